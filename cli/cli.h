@@ -1,0 +1,65 @@
+/* What the parts of the command share. It uses the library only through weft.h. */
+#ifndef WEFT_CLI_H
+#define WEFT_CLI_H
+
+#include "weft.h"
+
+typedef enum ExitStatus { EXIT_DONE = 0, EXIT_SHADER = 1, EXIT_USAGE = 2 } ExitStatus;
+
+typedef enum Command { COMMAND_TRANSLATE, COMMAND_CHECK } Command;
+
+typedef struct Options {
+    Command command;
+    char **inputs;
+    size_t input_count;
+    const char *output, *out_dir;
+    weft_language from;
+    weft_target target;
+    long jobs;
+} Options;
+
+typedef struct Task {
+    char *input;  /* "-" is standard input. */
+    char *output; /* NULL is standard output. */
+} Task;
+
+typedef struct Tasks {
+    Task *items;
+    size_t count, capacity;
+} Tasks;
+
+/* options.c. Exits after --help, --version or a mistake. */
+Options parse_options(int count, char **arguments);
+void free_options(Options *options);
+
+/* tasks.c: finds the inputs, and where each one's output goes. */
+ExitStatus plan_tasks(const Options *options, Tasks *tasks);
+void free_tasks(Tasks *tasks);
+
+/* run.c */
+ExitStatus run_tasks(const Options *options, const Tasks *tasks);
+
+/* files.c. Each of these reports its own failure. */
+typedef struct Bytes {
+    char *data;
+    size_t size;
+} Bytes;
+
+bool read_file(const char *path, Bytes *bytes);
+/* Leaves an older file as it was, unless all of the new one has been written. */
+bool write_file(const char *path, const void *data, size_t size);
+bool make_parent_folders(const char *path);
+
+/* report.c */
+void report_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void report_result(const char *name, const weft_result *result);
+/* These exit when out of memory. */
+void *reallocate(void *memory, size_t size);
+char *format_string(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+static inline ExitStatus worse(ExitStatus a, ExitStatus b)
+{
+    return a > b ? a : b;
+}
+
+#endif

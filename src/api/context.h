@@ -1,0 +1,32 @@
+/* What the files behind weft.h share. */
+#ifndef WEFT_API_CONTEXT_H
+#define WEFT_API_CONTEXT_H
+
+#include "ir/module.h"
+#include "wgsl/read.h"
+
+struct weft_context {
+    Job job;
+    const Vocabulary *vocabulary; /* Made when first needed. */
+};
+
+struct weft_module {
+    Arena arena;
+    Module *module;
+};
+
+typedef struct Output {
+    const void *data;
+    size_t size;
+} Output;
+
+/* language.c */
+Module *read_module(weft_context *context, Arena *arena, const weft_source *source);
+/* Changes the module. */
+Output write_module(Module *module, const weft_target *target);
+
+/* target.c: applies the options that choose part of a module or fix its overrides. */
+void select_entry_point(Module *module, const char *name);
+void apply_overrides(Module *module, const weft_override *overrides, size_t count);
+
+#endif

@@ -1,0 +1,157 @@
+/* The languages: how each is recognised, read and written. */
+#include "api/context.h"
+#include "base/limits.h"
+#include "base/unicode.h"
+#include "ir/text_form.h"
+#include "ir/validate.h"
+#include "spirv/write.h"
+
+static void read_wgsl(weft_context *context, Module *module)
+{
+    if (!context->vocabulary) {
+        Arena arena = arena_open(&context->job);
+        const Vocabulary *vocabulary = wgsl_vocabulary(&arena);
+        arena_keep(&arena);
+        context->vocabulary = vocabulary;
+    }
+    wgsl_read(module, context->vocabulary);
+}
+
+static void read_ir(weft_context *context, Module *module)
+{
+    (void)context;
+    ir_parse(module);
+}
+
+static Output write_spirv(Module *module, const weft_target *target)
+{
+    (void)target;
+    if (!module->entry_points.count)
+        job_fail(module->job, WEFT_UNSUPPORTED, NOWHERE, "the shader has no entry point, and SPIR-V needs one");
+    spirv_prepare(module);
+    Words words = spirv_write(module);
+    return (Output){words.items, words.count * sizeof(uint32_t)};
+}
+
+static Output write_ir(Module *module, const weft_target *target)
+{
+    (void)target;
+    Text text = ir_print(module);
+    return (Output){text.data, text.size};
+}
+
+typedef struct Language {
+    const char *name, *extension;
+    const char *magics[2]; /* What a file starts with, if anything is certain. */
+    bool is_binary;
+    void (*read)(weft_context *context, Module *module);
+    Output (*write)(Module *module, const weft_target *target);
+} Language;
+
+static const Language languages[] = {
+    [WEFT_WGSL] = {"wgsl", ".wgsl", {NULL}, false, read_wgsl, NULL},
+    [WEFT_SPIRV] = {"spirv", ".spv", {"\x03\x02\x23\x07", "\x07\x23\x02\x03"}, true, NULL, write_spirv},
+    [WEFT_IR] = {"ir", ".ir", {IR_TEXT_MAGIC}, false, read_ir, write_ir},
+};
+
+static bool equals_ignoring_case(const char *text, const char *lower)
+{
+    for (; *lower; text++, lower++)
+        if (to_lower(*text) != *lower)
+            return false;
+    return !*text;
+}
+
+weft_language weft_language_from_name(const char *name)
+{
+    for (uint32_t i = 1; name && i < COUNT_OF(languages); i++)
+        if (equals_ignoring_case(name, languages[i].name) || equals_ignoring_case(name, languages[i].extension + 1))
+            return (weft_language)i;
+    return WEFT_AUTO;
+}
+
+weft_language weft_language_from_path(const char *path)
+{
+    const char *extension = path ? strrchr(path, '.') : NULL;
+    for (uint32_t i = 1; extension && i < COUNT_OF(languages); i++)
+        if (equals_ignoring_case(extension, languages[i].extension))
+            return (weft_language)i;
+    return WEFT_AUTO;
+}
+
+const char *weft_language_extension(weft_language language)
+{
+    return (uint32_t)language < COUNT_OF(languages) ? languages[language].extension : NULL;
+}
+
+static const Language *language_of(Job *job, weft_language language)
+{
+    if ((uint32_t)language >= COUNT_OF(languages))
+        job_fail(job, WEFT_BAD_OPTION, NOWHERE, "there is no language number %d", (int)language);
+    return &languages[language];
+}
+
+static bool starts_with(const weft_source *source, const char *prefix)
+{
+    return prefix && source->size >= strlen(prefix) && memcmp(source->data, prefix, strlen(prefix)) == 0;
+}
+
+static weft_language detect_language(const weft_source *source)
+{
+    for (uint32_t i = 1; i < COUNT_OF(languages); i++)
+        if (starts_with(source, languages[i].magics[0]) || starts_with(source, languages[i].magics[1]))
+            return (weft_language)i;
+    weft_language named = weft_language_from_path(source->name);
+    return named ? named : WEFT_WGSL;
+}
+
+/* The job gets a padded copy, which also serves the messages of a later weft_write. */
+static void copy_source(Arena *arena, const weft_source *source)
+{
+    Job *job = arena->job;
+    if (source->size > LIMIT_SOURCE_SIZE)
+        job_fail(job, WEFT_LIMIT, NOWHERE, "the source is larger than %d MiB", LIMIT_SOURCE_SIZE >> 20);
+    char *text = arena_allocate(arena, source->size + SOURCE_PADDING);
+    if (source->size)
+        memcpy(text, source->data, source->size);
+    memset(text + source->size, 0, SOURCE_PADDING);
+    job->source.text = text;
+    job->source.size = (uint32_t)source->size;
+}
+
+Module *read_module(weft_context *context, Arena *arena, const weft_source *given)
+{
+    Job *job = &context->job;
+    weft_source source = *given;
+    if (source.name)
+        job->source.name = arena_string(arena, source.name, strlen(source.name));
+    if (!source.data && source.size)
+        job_fail(job, WEFT_BAD_OPTION, NOWHERE, "the source has a size but no data");
+    if (starts_with(&source, "\xff\xfe") || starts_with(&source, "\xfe\xff"))
+        job_fail(job, WEFT_INVALID, NOWHERE, "the file is UTF-16; save it as UTF-8");
+    if (starts_with(&source, "\xef\xbb\xbf")) {
+        source.data = (const char *)source.data + 3;
+        source.size -= 3;
+    }
+    const Language *language = language_of(job, source.language ? source.language : detect_language(&source));
+    if (!language->read)
+        job_fail(job, WEFT_UNSUPPORTED, NOWHERE, "Weft cannot read %s", language->name);
+    copy_source(arena, &source);
+    Module *module = module_new(arena);
+    language->read(context, module);
+    debug_validate(module, "reading");
+    return module;
+}
+
+Output write_module(Module *module, const weft_target *target)
+{
+    const Language *language = language_of(module->job, target->language ? target->language : WEFT_SPIRV);
+    if (!language->write)
+        job_fail(module->job, WEFT_UNSUPPORTED, NOWHERE, "Weft cannot write %s", language->name);
+    module->checks_bounds = !(target->flags & WEFT_NO_BOUNDS_CHECKS);
+    module->keeps_value_names = !language->is_binary;
+    select_entry_point(module, target->entry_point);
+    apply_overrides(module, target->overrides, target->override_count);
+    debug_validate(module, "substituting overrides");
+    return language->write(module, target);
+}

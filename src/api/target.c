@@ -1,0 +1,86 @@
+/* The options that mean the same for every target. */
+#include <math.h>
+
+#include "api/context.h"
+#include "base/number.h"
+#include "base/unicode.h"
+#include "ir/constant.h"
+#include "pass/passes.h"
+
+enum { MOST_LISTED = 12 };
+
+static void list_name(const Module *module, Text *list, uint32_t index, Name name)
+{
+    if (index <= MOST_LISTED)
+        text_format(list, "%s%s", index ? ", " : "", index < MOST_LISTED ? module_name(module, name) : "...");
+}
+
+static _Noreturn void fail_unknown(const Module *module, const char *what, const char *name, Text *known)
+{
+    Job *job = module->job;
+    job_fail(job, WEFT_BAD_OPTION, NOWHERE, "the shader has no %s '%s'; it has %s", what,
+             job_printable(job, name, strlen(name)), known->size ? text_finish(known) : "none");
+}
+
+void select_entry_point(Module *module, const char *name)
+{
+    if (!name)
+        return;
+    uint32_t kept = 0;
+    array_for (const EntryPoint, entry, &module->entry_points)
+        if (spelling_is(name_spelling(&module->names, entry->name), name))
+            module->entry_points.items[kept++] = *entry;
+    if (!kept) {
+        Text known = {.arena = module->arena};
+        for (uint32_t i = 0; i < module->entry_points.count; i++)
+            list_name(module, &known, i, module->entry_points.items[i].name);
+        fail_unknown(module, "entry point", name, &known);
+    }
+    module->entry_points.count = kept;
+    module->is_narrowed = true;
+}
+
+static const Override *find_override(const Module *module, const char *name)
+{
+    Numeral id = scan_numeral(name);
+    bool is_id = is_digit(*name) && !*id.end && !id.has_point && !id.has_exponent && !id.overflows;
+    array_for (const Override, override, &module->overrides)
+        if (is_id ? override->id == id.integer
+                  : *name && spelling_is(name_spelling(&module->names, override->name), name))
+            return override;
+    Text known = {.arena = module->arena};
+    for (uint32_t i = 0; i < module->overrides.count; i++)
+        list_name(module, &known, i, module->overrides.items[i].name);
+    fail_unknown(module, "override", name, &known);
+}
+
+static Value override_constant(Module *module, const Override *override, double value)
+{
+    Type type = module_inst(module, override->value)->type;
+    uint32_t width = type_width(type);
+    if (type == TYPE_BOOL)
+        return constant_bool(module, value != 0 && !isnan(value));
+    if (type_in(type, CLASS_FLOAT) && isfinite(float_round(value, width)))
+        return constant_float(module, type, value);
+    bool is_signed = type_in(type, CLASS_SINT);
+    double whole = trunc(value), past_highest = ldexp(1, (int)width - is_signed);
+    if (type_in(type, CLASS_INTEGER) && whole < past_highest && whole >= (is_signed ? -past_highest : 0))
+        return constant_bits(module, type, whole < 0 ? (uint64_t)(int64_t)whole : (uint64_t)whole);
+    job_fail(module->job, WEFT_BAD_OPTION, NOWHERE, "the value for '%s' does not fit in %s",
+             module_name(module, override->name), scalar_names[type / 4]);
+}
+
+void apply_overrides(Module *module, const weft_override *overrides, size_t count)
+{
+    if (!count)
+        return;
+    Arena scratch = arena_open(module->job);
+    Value *choices = NEW_ZEROED(&scratch, Value, module->overrides.count);
+    for (size_t i = 0; i < count; i++) {
+        const Override *override = find_override(module, overrides && overrides[i].name ? overrides[i].name : "");
+        choices[override - module->overrides.items] = override_constant(module, override, overrides[i].value);
+    }
+    substitute_overrides(module, &scratch, choices);
+    module->is_narrowed = true;
+    arena_release(&scratch);
+}

@@ -1,0 +1,106 @@
+/* Memory. A pool keeps the blocks that it got from the host, and lends them to arenas, which hand out pieces and give
+ * everything back at once. Allocation never returns NULL: it ends the job with `out of memory`. */
+#ifndef WEFT_BASE_ARENA_H
+#define WEFT_BASE_ARENA_H
+
+#include "base/base.h"
+#include "weft.h"
+
+typedef struct Job Job;
+typedef struct PoolBlock PoolBlock;
+
+typedef struct Pool {
+    weft_allocator allocator;
+    PoolBlock *blocks;
+    uint64_t last_owner;
+} Pool;
+
+typedef struct Arena {
+    char *cursor, *end;
+    Job *job;
+    uint64_t owner;
+    size_t chunk_size;
+} Arena;
+
+/* Takes back every block but those of kept arenas. */
+void pool_reclaim(Pool *pool);
+void pool_destroy(Pool *pool);
+
+Arena arena_open(Job *job);
+/* Gives the arena's memory back now, for the rest of the job to use. The arena may be used again. */
+void arena_release(Arena *arena);
+/* Lets what has been allocated outlast the job. */
+void arena_keep(Arena *arena);
+/* Says that an allocation is no longer needed. This frees it if it is large enough to have a block to itself. */
+void arena_discard(Arena *arena, const void *memory, size_t size);
+
+void *arena_allocate_slowly(Arena *arena, size_t size);
+
+#if defined(__SANITIZE_ADDRESS__)
+#define ARENA_SANITIZED 1
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define ARENA_SANITIZED 1
+#endif
+#endif
+
+/* Returns uninitialised memory, aligned to 8 bytes. */
+static inline void *arena_allocate(Arena *arena, size_t size)
+{
+#ifndef ARENA_SANITIZED
+    if (size < (size_t)(arena->end - arena->cursor)) {
+        char *memory = arena->cursor;
+        arena->cursor += (size + 7) & ~(size_t)7;
+        return memory;
+    }
+#endif
+    return arena_allocate_slowly(arena, size);
+}
+
+/* `count` times `size`, saturated so that an overflow is out of memory. */
+static inline size_t array_bytes(size_t count, size_t size)
+{
+    return count > SIZE_MAX / size ? SIZE_MAX : count * size;
+}
+
+void *arena_zeroed(Arena *arena, size_t size);
+void *arena_copy(Arena *arena, const void *memory, size_t size);
+char *arena_string(Arena *arena, const char *text, size_t length);
+
+#define NEW(arena, T, count) ((T *)arena_allocate(arena, array_bytes(count, sizeof(T))))
+#define NEW_ZEROED(arena, T, count) ((T *)arena_zeroed(arena, array_bytes(count, sizeof(T))))
+#define NEW_COPY(arena, T, items, count) ((T *)arena_copy(arena, items, array_bytes(count, sizeof(T))))
+
+/* A growing array. Growth leaves the old items where they were, so a pointer to one stays good for reading. */
+#define ARRAY(T) \
+    struct { \
+        T *items; \
+        uint32_t count, capacity; \
+    }
+
+typedef ARRAY(uint32_t) Words;
+
+void *array_grow(Arena *arena, void *items, uint32_t count, uint32_t *capacity, uint32_t extra, size_t item_size);
+
+#define array_reserve(arena, array, extra) \
+    (UNLIKELY((array)->capacity - (array)->count < (extra)) \
+         ? (void)((array)->items = array_grow(arena, (array)->items, (array)->count, &(array)->capacity, extra, \
+                                              sizeof *(array)->items)) \
+         : (void)0)
+/* Adds an uninitialised item and points to it. What is assigned to it must not touch the same array. */
+#define array_add(arena, array) (array_reserve(arena, array, 1), &(array)->items[(array)->count++])
+#define array_last(array) (&(array)->items[(array)->count - 1])
+/* Visits each item, as a `T *`. The array must not grow meanwhile. */
+#define array_for(T, item, array) \
+    for (T *item = (array)->count ? (array)->items : NULL; item; item = item == array_last(array) ? NULL : item + 1)
+/* Gives an array its own copy of its items. */
+#define array_unshare(arena, array) \
+    ((array)->items = arena_copy(arena, (array)->items, (array)->count * sizeof *(array)->items), \
+     (array)->capacity = (array)->count)
+
+static inline void words_add(Arena *arena, Words *words, uint32_t word)
+{
+    *array_add(arena, words) = word;
+}
+
+#endif

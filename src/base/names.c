@@ -1,0 +1,36 @@
+#include "base/names.h"
+
+#include "base/job.h"
+
+Names names_new(Arena *arena, uint32_t expected_count)
+{
+    static const char empty[8];
+    Names names = {.index = hash_index_new(arena, expected_count), .seed = hash_seed(arena->job)};
+    array_reserve(arena, &names.spellings, expected_count + 1);
+    *array_add(arena, &names.spellings) = (Spelling){empty, 0};
+    return names;
+}
+
+void names_unshare(Arena *arena, Names *names)
+{
+    array_unshare(arena, &names->spellings);
+    hash_index_unshare(arena, &names->index);
+}
+
+Name name_from_bytes(Arena *arena, Names *names, const char *text, size_t length)
+{
+    if (!length)
+        return NO_NAME;
+    char *padded = memcpy(arena_allocate(arena, length + 8), text, length);
+    memset(padded + length, 0, 8);
+    Spelling spelling = {padded, (uint32_t)length};
+    uint32_t hash = spelling_hash(names, spelling);
+    HashSlot *slot = name_find(names, spelling, hash);
+    return slot->id ? slot->id : name_add(arena, names, slot, spelling, hash);
+}
+
+const char *name_printable(Job *job, const Names *names, Name name)
+{
+    Spelling spelling = name_spelling(names, name);
+    return job_printable(job, spelling.text, spelling.length);
+}

@@ -1,0 +1,106 @@
+#include "base/text.h"
+
+#include <stdio.h>
+
+#include "base/job.h"
+
+void text_grow(Text *text, size_t extra)
+{
+    size_t capacity = text->size + (extra > text->size ? extra : text->size) + 64;
+    char *data = arena_allocate(text->arena, capacity);
+    if (text->size)
+        memcpy(data, text->data, text->size);
+    arena_discard(text->arena, text->data, text->capacity);
+    text->data = data;
+    text->capacity = capacity;
+}
+
+void text_repeat(Text *text, char c, size_t count)
+{
+    memset(text_reserve(text, count), c, count);
+    text->size += count;
+}
+
+void text_unsigned(Text *text, uint64_t value)
+{
+    size_t length = 1;
+    for (uint64_t rest = value; rest >= 10; rest /= 10)
+        length++;
+    char *digits = text_reserve(text, length);
+    text->size += length;
+    for (; length; value /= 10)
+        digits[--length] = (char)('0' + value % 10);
+}
+
+void text_signed(Text *text, int64_t value)
+{
+    if (value < 0)
+        text_char(text, '-');
+    text_unsigned(text, value < 0 ? 0 - (uint64_t)value : (uint64_t)value);
+}
+
+void text_format_with(Text *text, const char *format, va_list arguments)
+{
+    va_list copy;
+    va_copy(copy, arguments);
+    int length = vsnprintf(NULL, 0, format, copy);
+    va_end(copy);
+    if (length > 0)
+        text->size += (size_t)vsnprintf(text_reserve(text, (size_t)length), (size_t)length + 1, format, arguments);
+}
+
+void text_format(Text *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_with(text, format, arguments);
+    va_end(arguments);
+}
+
+const char *text_finish(Text *text)
+{
+    *text_reserve(text, 0) = 0;
+    return text->data;
+}
+
+enum { LONGEST_SUGGESTION = 63 };
+
+/* Insertions, deletions, replacements and swaps of neighbours. */
+static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
+{
+    uint32_t rows[3][LONGEST_SUGGESTION + 1] = {{0}};
+    for (uint32_t j = 0; j <= b_length; j++)
+        rows[0][j] = j;
+    for (uint32_t i = 1; i <= a_length; i++) {
+        uint32_t *row = rows[i % 3];
+        const uint32_t *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
+        row[0] = i;
+        for (uint32_t j = 1; j <= b_length; j++) {
+            row[j] = min_u32(min_u32(above[j], row[j - 1]) + 1, above[j - 1] + (a[i - 1] != b[j - 1]));
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                row[j] = min_u32(row[j], two_above[j - 2] + 1);
+        }
+    }
+    return rows[a_length % 3][b_length];
+}
+
+void suggestion_offer(Suggestion *suggestion, const char *candidate, size_t length)
+{
+    size_t allowed = suggestion->best ? suggestion->best_distance - 1 : (suggestion->length + 1) / 3;
+    if (length > LONGEST_SUGGESTION || suggestion->length > LONGEST_SUGGESTION ||
+        length > suggestion->length + allowed || suggestion->length > length + allowed)
+        return;
+    size_t distance = edit_distance(suggestion->word, suggestion->length, candidate, length);
+    if (distance == 0 || distance > allowed)
+        return;
+    suggestion->best = candidate;
+    suggestion->best_length = length;
+    suggestion->best_distance = distance;
+}
+
+const char *suggestion_text(Job *job, const Suggestion *suggestion)
+{
+    if (!suggestion->best)
+        return "";
+    return job_format(job, "; did you mean '%s'?", job_printable(job, suggestion->best, suggestion->best_length));
+}

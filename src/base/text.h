@@ -1,0 +1,65 @@
+/* A growing buffer of text. */
+#ifndef WEFT_BASE_TEXT_H
+#define WEFT_BASE_TEXT_H
+
+#include <stdarg.h>
+
+#include "base/arena.h"
+
+typedef struct Text {
+    Arena *arena;
+    char *data;
+    size_t size, capacity;
+} Text;
+
+void text_grow(Text *text, size_t extra);
+
+/* Makes room for `extra` more bytes, and points to it. */
+static inline char *text_reserve(Text *text, size_t extra)
+{
+    if (UNLIKELY(text->capacity - text->size <= extra))
+        text_grow(text, extra);
+    return text->data + text->size;
+}
+
+static inline void text_bytes(Text *text, const char *bytes, size_t count)
+{
+    memcpy(text_reserve(text, count), bytes, count);
+    text->size += count;
+}
+
+static inline void text_char(Text *text, char c)
+{
+    *text_reserve(text, 1) = c;
+    text->size++;
+}
+
+static inline void text_string(Text *text, const char *string)
+{
+    text_bytes(text, string, strlen(string));
+}
+
+void text_repeat(Text *text, char c, size_t count);
+void text_unsigned(Text *text, uint64_t value);
+void text_signed(Text *text, int64_t value);
+
+/* For messages. These are slow, and floats would depend on the locale. */
+void text_format(Text *text, const char *format, ...) PRINTF_LIKE(2, 3);
+void text_format_with(Text *text, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+
+/* Terminates the text, without counting the terminator. */
+const char *text_finish(Text *text);
+
+/* The candidate that a misspelt word most likely meant. Start with the word alone, and offer each candidate. */
+typedef struct Suggestion {
+    const char *word;
+    size_t length;
+    const char *best; /* NULL if none is close. */
+    size_t best_length, best_distance;
+} Suggestion;
+
+void suggestion_offer(Suggestion *suggestion, const char *candidate, size_t length);
+/* "; did you mean 'x'?", or "". */
+const char *suggestion_text(Job *job, const Suggestion *suggestion);
+
+#endif

@@ -1,0 +1,22 @@
+/* Which functions and module-level values are used. There are no use lists: each question is a walk. */
+#ifndef WEFT_IR_USES_H
+#define WEFT_IR_USES_H
+
+#include "ir/module.h"
+
+/* Adds the functions that `root` calls, directly or not, and then `root`, to `order`: callees before their callers.
+ * `seen` has a zeroed byte for each function, and lets several roots share one order. Recursion is an error. */
+void module_call_order(const Module *module, Arena *arena, uint32_t root, uint8_t *seen, Words *order);
+/* The same, for all the entry points, and for every function. */
+Words module_live_functions(const Module *module, Arena *arena);
+Words module_all_functions(const Module *module, Arena *arena);
+
+/* A byte for each module-level value: whether these functions or the entry points need it, directly or not. With
+ * `keeps_declarations`, every global and override counts as needed. A byte for each type follows, which is set for
+ * those that are needed and are sized by an override. */
+uint8_t *module_used_values(const Module *module, Arena *arena, const Words *functions, bool keeps_declarations);
+
+/* The indices of the globals that an entry point's code mentions, in the order of first mention. */
+Words entry_point_globals(const Module *module, Arena *arena, const EntryPoint *entry);
+
+#endif

@@ -1,0 +1,127 @@
+/* `discard` leaves an invocation running as a helper, for its neighbours' derivatives. `kill` ends it.
+ * Where nothing could tell the two apart, one becomes the other. Elsewhere a flag stands in:
+ *
+ *     discard            =>    store @discarded, true
+ *     store %buffer, %x        if not (load @discarded) { store %buffer, %x }
+ *     return                   if (load @discarded) { kill }  return
+ */
+#include "pass/passes.h"
+#include "pass/rewrite.h"
+
+static bool is_visible_write(const Rewriter *w)
+{
+    Op op = w->inst.op;
+    if (op != OP_STORE && (!op_is_atomic(op) || op == OP_ATOMIC_LOAD))
+        return op == OP_IMAGE_STORE;
+    Space space = space_of(&w->b, inst_operands(&w->inst)[0]);
+    return space == SPACE_STORAGE || space == SPACE_DEVICE || space == SPACE_HANDLE;
+}
+
+/* A helper's compare-exchange seems to succeed, so that a loop around it ends. */
+static void guard_write(Rewriter *w, Value flag)
+{
+    Builder *b = &w->b;
+    Value branch = build_if(b, build_unary(b, OP_NOT, build_load(b, flag)));
+    Value copy = rewrite_copy(w);
+    uint32_t count = w->inst.op == OP_ATOMIC_TRY_EXCHANGE ? 2 : w->inst.type != TYPE_VOID;
+    Value done[2] = {copy},
+          skipped[2] = {count ? inst_operands(&w->inst)[1] : NO_VALUE, constant_bool(w->module, true)};
+    for (uint32_t i = 0; count == 2 && i < count; i++)
+        done[i] = build_result(b, copy, type_of(b, skipped[i]));
+    build_exit(b, branch, done, count);
+    build_block(b);
+    build_exit(b, branch, skipped, count);
+    build_end(b);
+    for (uint32_t i = 0; i < count; i++)
+        w->values.items[count == 2 ? w->next++ : w->at] = build_result(b, branch, type_of(b, skipped[i]));
+}
+
+static void rewrite_with_flag(Rewriter *w, uint32_t function, Value flag, bool is_entry_point)
+{
+    Builder *b = &w->b;
+    rewrite_begin(w, function);
+    while (rewrite_next(w)) {
+        if (w->inst.op == OP_RETURN && is_entry_point) {
+            build_if(b, build_load(b, flag));
+            emit(b, OP_KILL, 0, TYPE_VOID, 0, NULL, 0);
+            build_end_if(b);
+        }
+        if (w->inst.op == OP_DISCARD)
+            build_store(b, flag, constant_bool(w->module, true));
+        else if (is_visible_write(w))
+            guard_write(w, flag);
+        else
+            rewrite_copy(w);
+    }
+    rewrite_finish(w);
+}
+
+static void rewrite_with_kill(Rewriter *w, uint32_t function)
+{
+    rewrite_begin(w, function);
+    while (rewrite_next(w)) {
+        if (w->inst.op != OP_DISCARD) {
+            rewrite_copy(w);
+            continue;
+        }
+        emit(&w->b, OP_KILL, 0, TYPE_VOID, 0, NULL, 0);
+        rewrite_skip_block(w);
+    }
+    rewrite_finish(w);
+}
+
+/* A loop's initializer and continuing block must run to their end, so they cannot hold a `kill`. */
+static bool discards_outside_loop_body(const Function *function)
+{
+    const Inst *code = function->code.items;
+    uint32_t forbidden_until = 0;
+    for (uint32_t at = 1; at < function->code.count; at++) {
+        Value parent = code[at].op == OP_BLOCK ? inst_operands(&code[at])[0] : NO_VALUE;
+        if (parent && code[parent].op == OP_LOOP && at != next_block(function, parent + 1))
+            forbidden_until = max_u32(forbidden_until, next_block(function, at));
+        if (code[at].op == OP_DISCARD && at < forbidden_until)
+            return true;
+    }
+    return false;
+}
+
+static Value add_flag(Module *module)
+{
+    Value initializer = constant_bool(module, false);
+    Global *flag = module_add_global(module, module_intern(module, "discarded"),
+                                     type_pointer(module, SPACE_PRIVATE, ACCESS_READ_WRITE, TYPE_BOOL));
+    flag->initializer = initializer;
+    return flag->value;
+}
+
+void lower_discard(Module *module, Arena *scratch)
+{
+    bool has_discard = false, needs_flag = false;
+    array_for (Function *const, function, &module->functions)
+        has_discard |= op_set_has(&(*function)->ops, OP_DISCARD);
+    if (!has_discard)
+        return;
+    Words functions = {0};
+    uint8_t *seen = NEW_ZEROED(scratch, uint8_t, module->functions.count);
+    array_for (const EntryPoint, entry, &module->entry_points)
+        if (entry->stage == STAGE_FRAGMENT)
+            module_call_order(module, scratch, entry->function, seen, &functions);
+    has_discard = false;
+    array_for (const uint32_t, index, &functions) {
+        const Function *function = module->functions.items[*index];
+        bool discards = op_set_has(&function->ops, OP_DISCARD);
+        has_discard |= discards;
+        needs_flag |=
+            op_set_has_traits(&function->ops, OP_COLLECTIVE) || (discards && discards_outside_loop_body(function));
+    }
+    Rewriter w = rewriter(module, scratch);
+    EntryPoint **entries = entry_points_by_function(module, scratch);
+    Value flag = has_discard && needs_flag ? add_flag(module) : NO_VALUE;
+    array_for (const uint32_t, index, &functions) {
+        const OpSet *ops = &module->functions.items[*index]->ops;
+        if (flag && (entries[*index] || op_set_has_traits(ops, OP_WRITES)))
+            rewrite_with_flag(&w, *index, flag, entries[*index] != NULL);
+        else if (op_set_has(ops, OP_DISCARD))
+            rewrite_with_kill(&w, *index);
+    }
+}

@@ -1,0 +1,209 @@
+/* Lowers exits that pass more constructs than `break` and `continue` can. Such an exit notes where it is going, and
+ * leaves one construct at a time:
+ *
+ *     loop ^a { loop ^b { exit ^a, %x } }    =>    loop ^a { loop ^b { store %carried, %x;  store %going, 1;  exit ^b }
+ *                                                            if eq (load %going), 1 { store %going, 0;  exit ^a, load
+ * %carried } }
+ *
+ * An `if` that is left from a construct inside it is first put in a scope, which is left instead. */
+#include "pass/passes.h"
+#include "pass/rewrite.h"
+
+/* An exit or continue to one target. Its number in `going` is its index plus one. */
+typedef struct Jump {
+    Op op;
+    uint32_t target; /* A depth in the stack of breakables. */
+    Words carried;   /* Variables. */
+    Value last_left; /* The last construct to list it as passing through. */
+} Jump;
+
+/* A loop, switch, scope or wrapped `if`. */
+typedef struct Breakable {
+    Value old_control, control;
+    uint32_t loop;     /* The depth of the nearest loop, which may be this. */
+    uint32_t jumps[2]; /* The exit and the continue that target it, plus one. */
+    Words passing;     /* The jumps that leave it on their way further out. */
+} Breakable;
+
+typedef struct ExitLowering {
+    Rewriter w;
+    uint8_t *is_wrapped; /* By old instruction. */
+    uint32_t *depths;    /* By old control instruction. */
+    ARRAY(Breakable) open;
+    ARRAY(Jump) jumps;
+    Value going;
+} ExitLowering;
+
+typedef struct Nesting {
+    Value control, breakable, loop;
+} Nesting;
+
+/* Whether any exit needs work. Marks the `if`s to wrap, if given somewhere to. */
+static bool find_far_exits(const Function *function, Arena *scratch, uint8_t *is_wrapped)
+{
+    ARRAY(Nesting) stack = {0};
+    Nesting here = {0};
+    bool has_far_exit = false;
+    for (uint32_t at = 1; at < function->code.count; at++) {
+        const Inst *inst = &function->code.items[at];
+        if (inst->op > OP_CONTINUE)
+            continue;
+        if (op_has(inst->op, OP_CONTROL)) {
+            *array_add(scratch, &stack) = here;
+            here = (Nesting){at, inst->op == OP_IF ? here.breakable : at, inst->op == OP_LOOP ? at : here.loop};
+        } else if (inst->op == OP_END && stack.count) {
+            here = stack.items[--stack.count];
+        } else if (inst->op >= OP_EXIT) {
+            Value target = inst_operands(inst)[0];
+            bool is_near =
+                inst->op == OP_CONTINUE ? target == here.loop : target == here.control || target == here.breakable;
+            has_far_exit |= !is_near;
+            if (!is_near && is_wrapped && function->code.items[target].op == OP_IF)
+                is_wrapped[target] = true;
+        }
+    }
+    return has_far_exit;
+}
+
+static bool is_near(const ExitLowering *e, Op op, uint32_t target)
+{
+    return target == (op == OP_CONTINUE ? array_last(&e->open)->loop : e->open.count - 1);
+}
+
+/* Leaves the innermost breakable with results that nothing will use. */
+static void leave_innermost(ExitLowering *e)
+{
+    Rewriter *w = &e->w;
+    const Breakable *inner = array_last(&e->open);
+    uint32_t end = w->old->code.items[inner->old_control].immediate, count = count_following(w->old, end, OP_RESULT);
+    Value *values = NEW(w->scratch, Value, count);
+    for (uint32_t i = 0; i < count; i++)
+        values[i] = undef_value(w->module, w->old->code.items[end + 1 + i].type);
+    build_exit(&w->b, inner->control, values, count);
+}
+
+static void note_passing(ExitLowering *e, uint32_t jump)
+{
+    Breakable *inner = array_last(&e->open);
+    if (e->jumps.items[jump].last_left != inner->control)
+        words_add(e->w.scratch, &inner->passing, jump);
+    e->jumps.items[jump].last_left = inner->control;
+}
+
+static void start_far_jump(ExitLowering *e, uint32_t target)
+{
+    Rewriter *w = &e->w;
+    const Value *values = inst_operands(&w->inst) + 1;
+    uint32_t *number = &e->open.items[target].jumps[w->inst.op == OP_CONTINUE];
+    if (!*number) {
+        Jump jump = {.op = w->inst.op, .target = target};
+        for (uint32_t i = 0; i + 1 < w->inst.count; i++)
+            words_add(w->scratch, &jump.carried, add_variable(&w->b, NO_NAME, type_of(&w->b, values[i])));
+        *array_add(w->scratch, &e->jumps) = jump;
+        *number = e->jumps.count;
+    }
+    for (uint32_t i = 0; i + 1 < w->inst.count; i++)
+        build_store(&w->b, e->jumps.items[*number - 1].carried.items[i], values[i]);
+    build_store(&w->b, e->going, constant_u32(w->module, *number));
+    note_passing(e, *number - 1);
+    leave_innermost(e);
+}
+
+static void finish_far_jump(ExitLowering *e, uint32_t index, Value going)
+{
+    Builder *b = &e->w.b;
+    const Jump *jump = &e->jumps.items[index];
+    build_if(b, build_with(b, OP_EQ, going, index + 1));
+    build_store(b, e->going, constant_u32(b->module, 0));
+    Value *values = NEW(e->w.scratch, Value, jump->carried.count);
+    for (uint32_t i = 0; i < jump->carried.count; i++)
+        values[i] = build_load(b, jump->carried.items[i]);
+    build_jump(b, jump->op, e->open.items[jump->target].control, values, jump->carried.count);
+    build_end_if(b);
+}
+
+static void carry_on(ExitLowering *e, const Words *passing)
+{
+    Builder *b = &e->w.b;
+    Value going = build_load(b, e->going);
+    bool goes_further = false;
+    array_for (const uint32_t, index, passing) {
+        if (is_near(e, e->jumps.items[*index].op, e->jumps.items[*index].target)) {
+            finish_far_jump(e, *index, going);
+        } else {
+            note_passing(e, *index);
+            goes_further = true;
+        }
+    }
+    if (goes_further) {
+        build_if(b, build_with(b, OP_NE, going, 0));
+        leave_innermost(e);
+        build_end_if(b);
+    }
+}
+
+static void open_breakable(ExitLowering *e)
+{
+    Rewriter *w = &e->w;
+    Value control = w->inst.op == OP_IF ? build_control(&w->b, OP_SCOPE, NO_VALUE) : rewrite_copy(w);
+    if (w->inst.op == OP_IF) {
+        build_block(&w->b);
+        rewrite_copy(w);
+        rewrite_as(w, control);
+    }
+    e->depths[w->at] = e->open.count;
+    uint32_t loop = w->inst.op == OP_LOOP ? e->open.count : array_last(&e->open)->loop;
+    *array_add(w->scratch, &e->open) = (Breakable){.old_control = w->at, .control = control, .loop = loop};
+}
+
+static void close_breakable(ExitLowering *e)
+{
+    Rewriter *w = &e->w;
+    Breakable closed = e->open.items[--e->open.count];
+    build_end(&w->b);
+    if (e->is_wrapped[closed.old_control]) {
+        emit(&w->b, OP_UNREACHABLE, 0, TYPE_VOID, 0, NULL, 0);
+        build_end(&w->b);
+    }
+    while (w->old->code.items[w->next].op == OP_RESULT && rewrite_next(w))
+        rewrite_copy(w);
+    if (closed.passing.count)
+        carry_on(e, &closed.passing);
+}
+
+static void lower_function(ExitLowering *e, uint32_t function)
+{
+    Rewriter *w = &e->w;
+    rewrite_begin(w, function);
+    e->is_wrapped = NEW_ZEROED(w->scratch, uint8_t, w->old->code.count);
+    e->depths = NEW_ZEROED(w->scratch, uint32_t, w->old->code.count);
+    e->jumps.count = 0;
+    find_far_exits(w->old, w->scratch, e->is_wrapped);
+    e->going = add_variable(&w->b, module_intern(w->module, "going"), TYPE_U32);
+    build_store(&w->b, e->going, constant_u32(w->module, 0));
+    while (rewrite_next(w)) {
+        Op op = w->inst.op;
+        uint32_t target = op == OP_END || op == OP_EXIT || op == OP_CONTINUE ? e->depths[old_operands(w)[0]] : 0;
+        if (op_has(op, OP_CONTROL) && (op != OP_IF || e->is_wrapped[w->at]))
+            open_breakable(e);
+        else if (target && op == OP_END)
+            close_breakable(e);
+        else if (target && !is_near(e, op, target))
+            start_far_jump(e, target);
+        else
+            rewrite_copy(w);
+    }
+    rewrite_finish(w);
+}
+
+void lower_exits(Module *module, Arena *scratch)
+{
+    if (module->has_only_near_exits)
+        return;
+    ExitLowering e = {.w = rewriter(module, scratch)};
+    *array_add(scratch, &e.open) = (Breakable){0};
+    Words live = module_live_functions(module, scratch);
+    array_for (const uint32_t, function, &live)
+        if (find_far_exits(module->functions.items[*function], scratch, NULL))
+            lower_function(&e, *function);
+}

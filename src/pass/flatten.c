@@ -1,0 +1,290 @@
+/* Turns a buffer into an array of words, and each pointer into it into a byte offset. That gives any layout, and any
+ * view, to a target that cannot declare it.
+ *
+ *     @m = var uniform mat3x2<f32>    =>    @m = var uniform [vec4<u32>; 2]
+ *     %c = load (access @m, 1)              %c = construct (bitcast (load @m[0].z)), (bitcast (load @m[0].w))
+ *
+ * A uniform buffer becomes vectors of four words, the one element that every uniform layout allows. Other memory
+ * becomes u32, or f16 if something in it is that small: invocations may write neighbouring halves at the same time. */
+#include "pass/passes.h"
+#include "pass/rewrite.h"
+#include "pass/split.h"
+
+enum { ROW = TYPE_U32 + 3, ROW_BYTES = 16 };
+
+typedef struct Flattener {
+    Splitter splitter;
+    Rewriter w;
+    Type *original_types; /* By global: its store type if it is flattened, else TYPE_VOID. */
+    Words place_indices;  /* By old instruction, plus one. */
+    ARRAY(Place) places;
+} Flattener;
+
+/* The array's element: a row, a u32 or an f16. */
+static Type unit_of(const Builder *b, const Place *place)
+{
+    return pointee_info(b->module, type_of(b, place->pointer))->element;
+}
+
+static void advance(Builder *b, Place *place, Value index, uint32_t stride)
+{
+    if (is_constant(b->module, index)) {
+        place->displacement += (uint32_t)constant_lane(b->module, index, 0) * stride;
+        return;
+    }
+    Value bytes = build_with(b, OP_MUL, build_convert(b, TYPE_U32, index), stride);
+    place->offset = place->offset ? build_binary(b, OP_ADD, place->offset, bytes) : bytes;
+    place->alignment = min_u32(place->alignment, BIT(lowest_bit(stride)));
+}
+
+static Place flat_part(const Splitter *s, const Place *place, Value index)
+{
+    Module *module = s->b->module;
+    TypeInfo info = *type_info(module, place->type);
+    Place part = *place;
+    if (info.kind == KIND_STRUCT) {
+        const Member *member = &info.members[constant_lane(module, index, 0)];
+        part.type = member->type;
+        part.displacement += member->offset;
+        part.matrix_stride = member->matrix_stride;
+        part.is_row_major = member->is_row_major;
+        return part;
+    }
+    uint32_t stride = info.stride;
+    if (info.kind == KIND_MATRIX && place->is_row_major)
+        stride = type_width(info.element) / 8;
+    else if (place->matrix_stride && info.kind == (place->is_row_major ? KIND_VECTOR : KIND_MATRIX))
+        stride = place->matrix_stride;
+    part.type = info.element;
+    advance(s->b, &part, index, stride);
+    return part;
+}
+
+static Value byte_offset(Builder *b, const Place *place)
+{
+    return place->offset ? build_with(b, OP_ADD, place->offset, place->displacement)
+                         : constant_u32(b->module, place->displacement);
+}
+
+/* (byte offset / unit) % count, as a constant wherever the alignment shows that it is one. */
+static Value lane_within(Builder *b, const Place *place, uint32_t unit, uint32_t count)
+{
+    if (place->alignment >= unit * count)
+        return constant_u32(b->module, place->displacement / unit % count);
+    return build_with(b, OP_AND, build_with(b, OP_SHR, byte_offset(b, place), lowest_bit(unit)), count - 1);
+}
+
+/* The address of the u32 or f16 that holds the place's first byte. */
+static Value unit_pointer(Builder *b, const Place *place)
+{
+    Type unit = unit_of(b, place);
+    Value index = build_with(b, OP_SHR, byte_offset(b, place), lowest_bit(type_info(b->module, unit)->size));
+    Value pointer = build_access(b, place->pointer, index, place->flags);
+    return unit == ROW ? build_access(b, pointer, lane_within(b, place, 4, 4), 0) : pointer;
+}
+
+static uint32_t unit_width(const Builder *b, const Place *place)
+{
+    return type_width(unit_of(b, place));
+}
+
+static Place unit_at(const Builder *b, const Place *place, uint32_t index)
+{
+    Place unit = *place;
+    unit.displacement += index * unit_width(b, place) / 8;
+    return unit;
+}
+
+static bool flat_is_whole(const Splitter *s, const Place *place, bool is_store)
+{
+    (void)is_store;
+    if (type_holds(s->b->module, place->type, HOLDS_8_BITS | HOLDS_BOOL) ||
+        type_kind(s->b->module, place->type) == KIND_POINTER)
+        job_fail(s->b->module->job, WEFT_UNSUPPORTED, s->b->module->offset,
+                 "bytes or addresses in a buffer whose layout the target cannot declare");
+    return type_is_scalar(place->type);
+}
+
+static Value flat_load(const Splitter *s, const Place *place)
+{
+    Builder *b = s->b;
+    uint32_t count = type_width(place->type) / unit_width(b, place);
+    if (!count) {
+        Value halves = build_bitcast(b, type_vector(place->type, 2), build_load(b, unit_pointer(b, place)));
+        Value half = lane_within(b, place, 2, 2);
+        return is_constant(b->module, half) ? build_extract(b, halves, (uint32_t)constant_lane(b->module, half, 0))
+                                            : emit(b, OP_INDEX, 0, place->type, 0, (Value[]){halves, half}, 2);
+    }
+    Value units[4];
+    for (uint32_t i = 0; i < count; i++) {
+        Place unit = unit_at(b, place, i);
+        units[i] = build_load(b, unit_pointer(b, &unit));
+    }
+    return build_bitcast(b, place->type, build_construct(b, type_vector(unit_of(b, place), count), units, count));
+}
+
+static void flat_store(const Splitter *s, const Place *place, Value value)
+{
+    Builder *b = s->b;
+    uint32_t count = type_width(place->type) / unit_width(b, place);
+    Value units = build_bitcast(b, type_vector(unit_of(b, place), count), value);
+    for (uint32_t i = 0; i < count; i++) {
+        Place unit = unit_at(b, place, i);
+        Value pointer = unit_pointer(b, &unit);
+        build_store(b, pointer, build_swizzle(b, units, i, 1));
+    }
+}
+
+static Type original_type(const Flattener *f, Value global)
+{
+    return f->original_types[module_inst(f->w.module, global)->immediate];
+}
+
+static bool find_place(const Flattener *f, Value old_pointer, Place *place)
+{
+    if (value_is_code(old_pointer) && f->place_indices.items[old_pointer])
+        *place = f->places.items[f->place_indices.items[old_pointer] - 1];
+    else if (value_global(f->w.module, old_pointer) && original_type(f, old_pointer))
+        *place = (Place){.type = original_type(f, old_pointer), .pointer = old_pointer, .alignment = ROW_BYTES};
+    else
+        return false;
+    return true;
+}
+
+static Value end_of(Flattener *f, const Place *place)
+{
+    Builder *b = &f->w.b;
+    Type original = original_type(f, place->pointer);
+    if (place->end)
+        return place->end;
+    if (type_holds(b->module, original, HOLDS_RUNTIME_ARRAY))
+        return build_with(b, OP_MUL, build_length(b, pointee_of(b, place->pointer), place->pointer),
+                          type_info(b->module, unit_of(b, place))->size);
+    return build_length(b, original, NO_VALUE);
+}
+
+static Value length_of(Flattener *f, const Place *place)
+{
+    Builder *b = &f->w.b;
+    const TypeInfo *info = type_info(b->module, place->type);
+    if (info->count || info->length)
+        return build_length(b, place->type, NO_VALUE);
+    Value end = end_of(f, place), start = byte_offset(b, place);
+    return build_with(b, OP_DIV, build_binary(b, OP_SUB, build_binary(b, OP_MAX, end, start), start), info->stride);
+}
+
+/* A view may be anywhere, so the bounds check falls on the final word. */
+static Place view_of(Flattener *f, const Place *buffer, const Inst *inst)
+{
+    Builder *b = &f->w.b;
+    Place view = *buffer;
+    view.type = type_info(b->module, inst->type)->element;
+    view.flags |= inst->flags & INST_DEFINED;
+    uint32_t align = type_info(b->module, view.type)->align;
+    advance(b, &view, build_with(b, OP_SHR, inst_operands(inst)[1], lowest_bit(align)), align);
+    if (inst->count == 3) {
+        Value end = build_binary(b, OP_ADD, byte_offset(b, &view), inst->many[2]);
+        view.end = build_binary(b, OP_MIN, end, end_of(f, buffer));
+    }
+    return view;
+}
+
+static void rewrite_use(Flattener *f, Place *place)
+{
+    Rewriter *w = &f->w;
+    Value *operands = rewrite_operands(w);
+    switch (w->inst.op) {
+    case OP_LOAD: rewrite_as(w, split_load(&f->splitter, place)); return;
+    case OP_STORE: split_store(&f->splitter, place, operands[1]); return;
+    case OP_ARRAY_LENGTH: rewrite_as(w, length_of(f, place)); return;
+    case OP_KEEP: emit(&w->b, OP_KEEP, 0, TYPE_VOID, 0, &place->pointer, 1); return;
+    case OP_VIEW: *place = view_of(f, place, &w->inst); break;
+    case OP_UNIFORM_LOAD:
+        build_workgroup_barrier(&w->b);
+        rewrite_as(w, split_load(&f->splitter, place));
+        build_workgroup_barrier(&w->b);
+        return;
+    case OP_ACCESS:
+        if (w->inst.flags & INST_DEFINED && w->module->checks_bounds)
+            operands[1] = build_clamped_index(&w->b, operands[1], length_of(f, place));
+        *place = flat_part(&f->splitter, place, operands[1]);
+        break;
+    default:
+        job_fail(w->module->job, WEFT_UNSUPPORTED, w->inst.offset,
+                 "'%s' on a buffer whose layout the target cannot declare", op_table[w->inst.op].name);
+    }
+    *array_add(w->scratch, &f->places) = *place;
+    f->place_indices.items[w->at] = f->places.count;
+}
+
+static void flatten_function(Flattener *f, uint32_t function)
+{
+    Rewriter *w = &f->w;
+    rewrite_begin(w, function);
+    array_reserve(w->scratch, &f->place_indices, w->old->code.count);
+    memset(f->place_indices.items, 0, w->old->code.count * sizeof(uint32_t));
+    f->places.count = 0;
+    while (rewrite_next(w)) {
+        Place place;
+        if (w->inst.count && find_place(f, old_operands(w)[0], &place))
+            rewrite_use(f, &place);
+        else
+            rewrite_copy(w);
+    }
+    rewrite_finish(w);
+}
+
+static void retype_global(Module *module, const Global *global, bool has_halves)
+{
+    TypeInfo pointer = *global_pointer(module, global), original = *type_info(module, pointer.element);
+    Type unit = pointer.space == SPACE_UNIFORM ? ROW : has_halves ? TYPE_F16 : TYPE_U32;
+    uint32_t size = type_info(module, unit)->size;
+    TypeInfo array = {.kind = KIND_ARRAY, .element = unit, .stride = size};
+    if (original.length) {
+        Builder b = {.module = module};
+        array.length = build_with(&b, OP_DIV, build_with(&b, OP_ADD, original.length, size - 1), size);
+    } else if (!(original.holds & HOLDS_RUNTIME_ARRAY)) {
+        array.count = (original.size + size - 1) / size;
+    }
+    Type type = type_pointer(module, pointer.space, pointer.access, type_intern(module, array));
+    module->values.items[value_index(global->value)].type = type;
+}
+
+/* For each global, the HOLDS_ traits of its views. */
+static uint16_t *find_views(const Module *module, Arena *scratch, const Words *live)
+{
+    uint16_t *views = NEW_ZEROED(scratch, uint16_t, module->globals.count);
+    array_for (const uint32_t, index, live) {
+        const Function *function = module->functions.items[*index];
+        for (uint32_t at = 0; op_set_has(&function->ops, OP_VIEW) && at < function->code.count; at++)
+            if (function->code.items[at].op == OP_VIEW)
+                views[module_inst(module, pointer_root(function, at))->immediate] |=
+                    pointee_info(module, function->code.items[at].type)->holds;
+    }
+    return views;
+}
+
+void flatten_buffers(Module *module, Arena *scratch, FlatteningRule *needs_flattening)
+{
+    uint8_t *notes = NEW_ZEROED(scratch, uint8_t, module->types.count);
+    Flattener f = {.w = rewriter(module, scratch)};
+    for (uint32_t i = 0; i < module->globals.count; i++) {
+        const Global *global = &module->globals.items[i];
+        if (!(global->flags & GLOBAL_OPAQUE) && !needs_flattening(module, global, notes))
+            continue;
+        if (!f.original_types)
+            f.original_types = NEW_ZEROED(scratch, Type, module->globals.count);
+        f.original_types[i] = global_pointer(module, global)->element;
+    }
+    if (!f.original_types)
+        return;
+    f.splitter = (Splitter){&f.w.b, flat_is_whole, flat_part, flat_load, flat_store};
+    Words live = module_live_functions(module, scratch);
+    const uint16_t *views = find_views(module, scratch, &live);
+    for (uint32_t i = 0; i < module->globals.count; i++)
+        if (f.original_types[i])
+            retype_global(module, &module->globals.items[i],
+                          (views[i] | type_info(module, f.original_types[i])->holds) & HOLDS_16_BITS);
+    array_for (const uint32_t, function, &live)
+        flatten_function(&f, *function);
+}

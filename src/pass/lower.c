@@ -1,0 +1,73 @@
+/* The one walk that applies every lowering of a single instruction, and adds what an entry point does first. */
+#include "pass/lower.h"
+
+#include "pass/split.h"
+
+static bool split_copy(Rewriter *w)
+{
+    Builder *b = &w->b;
+    Value pointer = w->inst.few[0];
+    if (pointer >= VALUE_LOCAL)
+        return false;
+    const TypeInfo *info = type_info(w->module, type_of(b, pointer));
+    if (type_is_basic(info->element) || !space_has_layout(info->space))
+        return false;
+    Splitter splitter = buffer_splitter(b);
+    Place place = {.type = info->element, .pointer = pointer};
+    if (w->inst.op == OP_LOAD)
+        rewrite_as(w, split_load(&splitter, &place));
+    else
+        split_store(&splitter, &place, w->inst.few[1]);
+    return true;
+}
+
+static bool lower_instruction(Lowerer *l)
+{
+    Rewriter *w = &l->w;
+    if (w->inst.op == OP_LOAD || w->inst.op == OP_STORE)
+        return !type_is_basic(w->inst.type) && l->lowering->splits_buffer_copies && split_copy(w);
+    if (w->inst.flags & INST_DEFINED) {
+        w->inst.flags &= (uint8_t)~INST_DEFINED;
+        if (guard_instruction(w))
+            return true;
+    }
+    return op_set_has(&l->lowering->lacks, w->inst.op) && expand_instruction(l);
+}
+
+static void start_entry_point(Lowerer *l, EntryPoint *entry)
+{
+    Module *module = l->w.module;
+    if (entry->stage == STAGE_COMPUTE)
+        zero_workgroup_memory(&l->w, entry);
+    if (entry->stage == STAGE_VERTEX && module->points_have_unit_size && l->lowering->needs_point_size) {
+        Value size = entry_point_builtin(module, entry, SPACE_OUTPUT, BUILTIN_POINT_SIZE, TYPE_F32);
+        build_store(&l->w.b, size, constant_float(module, TYPE_F32, 1));
+    }
+}
+
+static bool may_need_lowering(const Lowering *lowering, const Function *function)
+{
+    for (uint32_t i = 0; i < COUNT_OF(function->ops.words); i++)
+        if (function->ops.words[i] & lowering->lacks.words[i])
+            return true;
+    return function->flags & INST_DEFINED || op_set_has(&function->ops, OP_LOAD) ||
+           op_set_has(&function->ops, OP_STORE);
+}
+
+void lower_instructions(Module *module, Arena *scratch, const Lowering *lowering)
+{
+    Lowerer l = {.w = rewriter(module, scratch), .lowering = lowering};
+    EntryPoint **entries = entry_points_by_function(module, scratch);
+    Words live = module_live_functions(module, scratch);
+    array_for (const uint32_t, function, &live) {
+        if (!entries[*function] && !may_need_lowering(lowering, module->functions.items[*function]))
+            continue;
+        rewrite_begin(&l.w, *function);
+        if (entries[*function])
+            start_entry_point(&l, entries[*function]);
+        while (rewrite_next(&l.w))
+            if (!lower_instruction(&l))
+                rewrite_copy(&l.w);
+        rewrite_finish(&l.w);
+    }
+}

@@ -1,0 +1,42 @@
+/* The passes. Each takes the module and an arena for its own notes, works on the functions that the entry points
+ * reach, and returns at once if it has nothing to do. The file of each shows its before and after. */
+#ifndef WEFT_PASS_PASSES_H
+#define WEFT_PASS_PASSES_H
+
+#include "ir/module.h"
+
+/* What to replace an override with: NO_VALUE to keep it, a constant, or this. */
+enum { OVERRIDE_DEFAULT = VALUE_LOCAL };
+
+/* overrides.c. `choices` has an entry for each override. Reports what WebGPU calls pipeline-creation errors. */
+void substitute_overrides(Module *module, Arena *scratch, const Value *choices);
+/* inline_overrides.c. Computes expressions over overrides in the functions that use them, for targets that need that.
+ */
+void inline_override_expressions(Module *module, Arena *scratch);
+
+/* pointers.c. Afterwards a pointer argument is always a whole variable in the function space. */
+void specialize_pointer_parameters(Module *module, Arena *scratch);
+
+/* `notes` is a zeroed byte for each type, for the rule to remember what it has seen. */
+typedef bool FlatteningRule(const Module *module, const Global *global, uint8_t *notes);
+
+/* flatten.c. Turns opaque buffers, and those that `needs_flattening`, into arrays of words. Pointer
+ * parameters must have been specialized. */
+void flatten_buffers(Module *module, Arena *scratch, FlatteningRule *needs_flattening);
+
+/* discard.c. For targets that can only end an invocation, not make it a helper. */
+void lower_discard(Module *module, Arena *scratch);
+
+/* exits.c. Afterwards an exit is one that `break`, `continue` or the end of an `if` can say. */
+void lower_exits(Module *module, Arena *scratch);
+
+/* lower.c: all the lowerings of single instructions, in one walk. */
+typedef struct Lowering {
+    bool splits_buffer_copies; /* An array or struct in a buffer is not the same type as one outside it. */
+    bool needs_point_size;
+    OpSet lacks; /* To be built from other operations. expand.c says which can be. */
+} Lowering;
+
+void lower_instructions(Module *module, Arena *scratch, const Lowering *lowering);
+
+#endif

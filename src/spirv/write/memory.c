@@ -1,0 +1,112 @@
+/* Addresses, loads, stores, atomics and barriers. */
+#include "base/limits.h"
+#include "spirv/write/writer.h"
+
+static bool starts_wrapped(const Writer *w, Value root)
+{
+    const Global *global = value_global(w->module, root);
+    return global && is_wrapped(w->module, global);
+}
+
+static NOINLINE Id write_access_chain(Writer *w, Value pointer)
+{
+    Id chain[LIMIT_TYPE_DEPTH + 3];
+    Id *first = chain + COUNT_OF(chain);
+    Value root = pointer;
+    for (; value_is_code(root); root = w->function->code.items[root].few[0])
+        *--first = value_id(w, w->function->code.items[root].few[1]);
+    if (starts_wrapped(w, root))
+        *--first = u32_id(w, 0);
+    *--first = value_id(w, root);
+    return write_op(w, SpvOpAccessChain, type_id(w, value_type(w, pointer)), first,
+                    (uint32_t)(chain + COUNT_OF(chain) - first));
+}
+
+Id pointer_id(Writer *w, Value pointer)
+{
+    if (!value_is_code(pointer))
+        return starts_wrapped(w, pointer) ? write_access_chain(w, pointer) : value_id(w, pointer);
+    if (w->ids.items[pointer] < w->first_id_in_block)
+        w->ids.items[pointer] = write_access_chain(w, pointer);
+    return w->ids.items[pointer];
+}
+
+/* A runtime array is the last member of a buffer's struct, or else the whole of a wrapped buffer. */
+static Id write_array_length(Writer *w, Value array)
+{
+    const Inst *access = value_is_code(array) ? &w->function->code.items[array] : NULL;
+    Id buffer = access ? pointer_id(w, access->few[0]) : value_id(w, array);
+    uint32_t member = access ? (uint32_t)constant_lane(w->module, access->few[1], 0) : 0;
+    return WRITE_OP(w, SpvOpArrayLength, type_id(w, TYPE_U32), buffer, member);
+}
+
+static void write_barrier(Writer *w, uint32_t flags)
+{
+    uint32_t memories = (flags & BARRIER_WORKGROUP_MEMORY ? SpvMemorySemanticsWorkgroupMemoryMask : 0) |
+                        (flags & BARRIER_STORAGE_MEMORY ? SpvMemorySemanticsUniformMemoryMask : 0) |
+                        (flags & BARRIER_IMAGE_MEMORY ? SpvMemorySemanticsImageMemoryMask : 0);
+    SpvScope waiting = flags & BARRIER_WAIT_SUBGROUP ? SpvScopeSubgroup : SpvScopeWorkgroup;
+    Id words[3] = {u32_id(w, waiting)};
+    words[1] = u32_id(w, flags & BARRIER_DEVICE_SCOPE ? SpvScopeDevice : waiting);
+    words[2] = u32_id(w, memories ? memories | SpvMemorySemanticsAcquireReleaseMask : 0);
+    if (flags & (BARRIER_WAIT_WORKGROUP | BARRIER_WAIT_SUBGROUP))
+        append_instruction(w, &w->code, SpvOpControlBarrier, words, 3);
+    else if (memories)
+        append_instruction(w, &w->code, SpvOpMemoryBarrier, words + 1, 2);
+}
+
+static Id write_atomic(Writer *w, const Inst *inst)
+{
+    /* For unsigned integers, then signed ones, in the order of the opcodes. */
+    static const SpvOp opcodes[][2] = {{SpvOpAtomicLoad, SpvOpAtomicLoad},
+                                       {SpvOpAtomicStore, SpvOpAtomicStore},
+                                       {SpvOpAtomicIAdd, SpvOpAtomicIAdd},
+                                       {SpvOpAtomicISub, SpvOpAtomicISub},
+                                       {SpvOpAtomicUMin, SpvOpAtomicSMin},
+                                       {SpvOpAtomicUMax, SpvOpAtomicSMax},
+                                       {SpvOpAtomicAnd, SpvOpAtomicAnd},
+                                       {SpvOpAtomicOr, SpvOpAtomicOr},
+                                       {SpvOpAtomicXor, SpvOpAtomicXor},
+                                       {SpvOpAtomicExchange, SpvOpAtomicExchange},
+                                       {SpvOpAtomicCompareExchange, SpvOpAtomicCompareExchange}};
+    const Value *operands = inst_operands(inst);
+    TypeInfo pointer = *type_info(w->module, value_type(w, operands[0]));
+    if (type_width(pointer.element) == 64)
+        require_capability(w, SpvCapabilityInt64Atomics);
+    uint32_t count = 0;
+    Id words[6];
+    words[count++] = pointer_id(w, operands[0]);
+    words[count++] = u32_id(w, pointer.space == SPACE_WORKGROUP ? SpvScopeWorkgroup : SpvScopeDevice);
+    words[count++] = u32_id(w, SpvMemorySemanticsMaskNone);
+    if (inst->op == OP_ATOMIC_COMPARE_EXCHANGE)
+        words[count++] = u32_id(w, SpvMemorySemanticsMaskNone);
+    /* SPIR-V has the new value before the one to compare with. */
+    for (uint32_t i = inst->count; i-- > 1;)
+        words[count++] = value_id(w, operands[i]);
+    SpvOp opcode = opcodes[inst->op - OP_ATOMIC_LOAD][type_in(pointer.element, CLASS_SINT)];
+    if (inst->type)
+        return write_op(w, opcode, type_id(w, inst->type), words, count);
+    append_instruction(w, &w->code, opcode, words, count);
+    return 0;
+}
+
+Id write_memory_operation(Writer *w, const Inst *inst)
+{
+    if (inst->op == OP_LOAD) {
+        Id pointer = pointer_id(w, inst->few[0]);
+        return write_op(w, SpvOpLoad, type_id(w, inst->type), &pointer, 1);
+    }
+    if (inst->op == OP_STORE) {
+        Id pointer = pointer_id(w, inst->few[0]), value = value_id(w, inst->few[1]);
+        uint32_t *words = start_instruction(w, SpvOpStore, 2);
+        words[0] = pointer;
+        words[1] = value;
+    } else if (inst->op == OP_BARRIER) {
+        write_barrier(w, inst->immediate);
+    } else if (inst->op == OP_KEEP) {
+        value_id(w, pointer_root(w->function, inst->few[0]));
+    } else {
+        return inst->op == OP_ARRAY_LENGTH ? write_array_length(w, inst->few[0]) : write_atomic(w, inst);
+    }
+    return 0;
+}

@@ -1,0 +1,174 @@
+/* The numeric, logical, packing, derivative and subgroup built-in functions (17). Most are one instruction, and their
+ * overloads are that opcode's signature. */
+#include "ir/signature.h"
+#include "wgsl/read/reader.h"
+
+static bool is_generic(char letter)
+{
+    return letter == 'T' || letter == 'V' || letter == '3' || letter == 'S';
+}
+
+/* The signature's generic type for these arguments, or TYPE_VOID. */
+static Type infer_generic(const Call *call, const char *letters, uint32_t scalars, Phase phase)
+{
+    Type first = call->arguments->type, scalar = type_scalar(first);
+    for (uint32_t i = 0; i < call->count; i++) {
+        if (!type_is_basic(call->arguments[i].type))
+            return TYPE_VOID;
+        if (is_generic(letters[i]))
+            scalar = common_scalar(scalar, type_scalar(call->arguments[i].type));
+    }
+    scalar = choose_scalar(scalar, scalars, phase);
+    return scalar ? type_with_scalar(first, scalar) : TYPE_VOID;
+}
+
+/* Overload resolution (6.1.3). Converts the arguments, and returns the generic type. */
+static Type resolve(Reader *r, const Call *call, const char *letters, uint32_t scalars, Phase earliest)
+{
+    if (call->count != strlen(letters))
+        fail_overload(r, call);
+    Type generic = TYPE_VOID;
+    if (is_generic(letters[0])) {
+        generic = infer_generic(call, letters, scalars, max_u32(earliest, latest_phase(call->arguments, call->count)));
+        if (!generic)
+            fail_overload(r, call);
+    }
+    for (uint32_t i = 0; i < call->count; i++) {
+        Operand *argument = &call->arguments[i];
+        try_convert(r, argument, signature_type(letters[i], generic));
+        if (!signature_accepts(letters[i], generic, argument->type))
+            fail_overload(r, call);
+    }
+    return generic;
+}
+
+void note_collective(Reader *r, const Call *call, Op op)
+{
+    uint32_t offset = call->callee->offset;
+    const char *name = word_of(r, call->callee)->spelling;
+    bool is_subgroup = op_is_subgroup(op);
+    if (is_subgroup)
+        require_extension(r, EXTENSION_SUBGROUPS, offset, name);
+    restrict_stages(r, BIT(STAGE_FRAGMENT) | (is_subgroup ? BIT(STAGE_COMPUTE) : 0), offset, name);
+    Severity severity = r->filters.severity[is_subgroup ? RULE_SUBGROUP_UNIFORMITY : RULE_DERIVATIVE_UNIFORMITY];
+    if (severity != SEVERITY_ERROR)
+        map_set(r->arena, &r->severities, offset, 0, severity);
+}
+
+Operand call_operation(Reader *r, const Call *call, const Word *word)
+{
+    Op op = word->a;
+    const OpInfo *info = &op_table[op];
+    Type generic = resolve(r, call, signature_operands(info->signature), word->c ? word->c : info->scalars,
+                           op_has(op, OP_PURE) ? PHASE_CONST : PHASE_RUNTIME);
+    if (op_has(op, OP_COLLECTIVE))
+        note_collective(r, call, op);
+    if ((op == OP_SUBGROUP_BROADCAST || op == OP_QUAD_BROADCAST) && call->arguments[1].phase != PHASE_CONST)
+        fail(r, call->arguments[1].offset, "the lane of %s must be a constant expression", word->spelling);
+    return apply(r, op, signature_type(info->signature[0], generic), word->b, call->arguments, call->count);
+}
+
+static uint32_t total_bits(Type type)
+{
+    return type_in(type, CLASS_NUMBER) ? type_width(type) * type_lanes(type) : 0;
+}
+
+static Operand call_bitcast(Reader *r, const Call *call)
+{
+    Operand *argument = call->arguments;
+    Type type = call->template_type;
+    if (call->count != 1)
+        fail_overload(r, call);
+    if (!type_in(type, CLASS_OF(TYPE_U32)) || !try_convert(r, argument, type))
+        concretize(r, argument);
+    if (!total_bits(type) || total_bits(type) != total_bits(argument->type))
+        fail(r, call->callee->offset, "there is no bitcast from '%s' to '%s'", type_name(r, argument->type),
+             type_name(r, type));
+    return argument->type == type ? *argument : apply(r, OP_BITCAST, type, 0, argument, 1);
+}
+
+static Operand call_mix(Reader *r, const Call *call)
+{
+    Operand *arguments = call->arguments;
+    bool has_scalar_weight = call->count == 3 && type_is_vector(arguments[0].type) && type_is_scalar(arguments[2].type);
+    Type type = resolve(r, call, has_scalar_weight ? "VVS" : "TTT", CLASS_FLOAT, PHASE_CONST);
+    if (has_scalar_weight)
+        arguments[2] = apply(r, OP_SPLAT, type, 0, &arguments[2], 1);
+    return apply(r, OP_MIX, type, 0, arguments, 3);
+}
+
+/* The two arguments are abstract together or not at all. */
+static Operand call_ldexp(Reader *r, const Call *call)
+{
+    Operand *arguments = call->arguments;
+    bool is_all_abstract = call->count == 2 && type_in(arguments[1].type, CLASS_OF(TYPE_ABSTRACT_INT)) &&
+                           try_convert(r, &arguments[0], type_with_scalar(arguments[1].type, TYPE_ABSTRACT_FLOAT));
+    if (!is_all_abstract)
+        resolve(r, call, "TI", CLASS_FLOAT, PHASE_RUNTIME);
+    return apply(r, OP_LDEXP, arguments[0].type, 0, arguments, 2);
+}
+
+/* frexp and modf. */
+static Operand call_split(Reader *r, const Call *call, Op op)
+{
+    Type type = resolve(r, call, "T", CLASS_FLOAT, PHASE_CONST);
+    Type result = result_struct(r, op == OP_TRUNC ? FACT_MODF_RESULT : FACT_FREXP_RESULT, type);
+    Operand parts[2] = {call->arguments[0], apply(r, op, type, 0, call->arguments, 1)};
+    if (op == OP_TRUNC) {
+        parts[0] = apply(r, OP_SUB, type, 0, parts, 2);
+    } else {
+        parts[0] = parts[1];
+        parts[1] = apply(r, OP_EXPONENT, type_part(r->module, result, 1), 0, call->arguments, 1);
+    }
+    return apply(r, OP_CONSTRUCT, result, 0, parts, 2);
+}
+
+static Operand call_matrix(Reader *r, const Call *call, Op op)
+{
+    if (call->count != 1 || info_of(r, call->arguments->type)->kind != KIND_MATRIX)
+        fail_overload(r, call);
+    Type column = info_of(r, call->arguments->type)->element;
+    uint32_t columns = info_of(r, call->arguments->type)->count;
+    if (op == OP_DETERMINANT && columns != type_lanes(column))
+        fail_overload(r, call);
+    Type type = op == OP_DETERMINANT ? type_scalar(column)
+                                     : type_matrix(r->module, type_vector(column, columns), type_lanes(column));
+    return apply(r, op, type, 0, call->arguments, 1);
+}
+
+static Operand call_packed_dot(Reader *r, const Call *call, Op unpack)
+{
+    resolve(r, call, "uu", CLASS_NONE, PHASE_CONST);
+    Type vector = signature_type(op_table[unpack].signature[0], TYPE_VOID);
+    for (uint32_t i = 0; i < 2; i++)
+        call->arguments[i] = apply(r, unpack, vector, 0, &call->arguments[i], 1);
+    return apply(r, OP_DOT, type_scalar(vector), 0, call->arguments, 2);
+}
+
+static Operand call_clamped_pack(Reader *r, const Call *call, Op pack)
+{
+    resolve(r, call, signature_operands(op_table[pack].signature), CLASS_NONE, PHASE_CONST);
+    Type vector = call->arguments->type;
+    int lowest = pack == OP_PACK_I8 ? INT8_MIN : 0;
+    Operand bounded[3] = {call->arguments[0], constant_operand(r, constant_integer(r->module, vector, lowest), NOWHERE),
+                          constant_operand(r, constant_integer(r->module, vector, lowest + UINT8_MAX), NOWHERE)};
+    Operand clamped = apply(r, OP_CLAMP, vector, 0, bounded, 3);
+    return apply(r, pack, TYPE_U32, 0, &clamped, 1);
+}
+
+Operand call_compound(Reader *r, const Call *call, const Word *word)
+{
+    Op op = word->b;
+    switch ((Compound)word->a) {
+    case COMPOUND_BITCAST: return call_bitcast(r, call);
+    case COMPOUND_MIX: return call_mix(r, call);
+    case COMPOUND_LDEXP: return call_ldexp(r, call);
+    case COMPOUND_SPLIT: return call_split(r, call, op);
+    case COMPOUND_MATRIX: return call_matrix(r, call, op);
+    case COMPOUND_PACKED_DOT: return call_packed_dot(r, call, op);
+    case COMPOUND_CLAMPED_PACK: return call_clamped_pack(r, call, op);
+    case COMPOUND_REDUCE: break;
+    }
+    return resolve(r, call, "T", CLASS_BOOL, PHASE_CONST) == TYPE_BOOL ? call->arguments[0]
+                                                                       : apply(r, op, TYPE_BOOL, 0, call->arguments, 1);
+}

@@ -1,0 +1,130 @@
+/* Calls (11.2): finds what is called and reads the arguments, then hands over to the file for that kind of callee. */
+#include "base/text.h"
+#include "wgsl/read/reader.h"
+
+void fail_overload(Reader *r, const Call *call)
+{
+    enum { MOST_SHOWN = 16 };
+    Text types = {.arena = r->arena};
+    for (uint32_t i = 0; i < min_u32(call->count, MOST_SHOWN); i++)
+        text_format(&types, "%s%s", i ? ", " : "", type_name(r, call->arguments[i].type));
+    fail(r, call->callee->offset, "there is no form of '%s' that takes (%s%s)", name_of(r, call->callee->data),
+         text_finish(&types), call->count > MOST_SHOWN ? ", ..." : "");
+}
+
+/* A pointer to a buffer may be passed as one to a smaller buffer, or to one of any size. */
+static bool convert_buffer_pointer(Reader *r, Operand *argument, Type parameter)
+{
+    TypeInfo from = *info_of(r, argument->type), to = *info_of(r, parameter);
+    if (from.kind != KIND_POINTER || to.kind != KIND_POINTER || from.space != to.space || from.access != to.access ||
+        !is_buffer(r, from.element) || !is_buffer(r, to.element))
+        return false;
+    TypeInfo wanted = *info_of(r, to.element);
+    if (wanted.length || wanted.count > info_of(r, from.element)->count)
+        return false;
+    Value operands[] = {argument->value, constant_u32(r->module, 0), constant_u32(r->module, wanted.count)};
+    argument->value = emit(&r->b, OP_VIEW, 0, parameter, 0, operands, wanted.count ? 3 : 2);
+    return true;
+}
+
+static Operand call_function(Reader *r, const Call *call, uint32_t callee)
+{
+    const FunctionInfo *info = &r->functions.items[callee];
+    const Token *token = call->callee;
+    if (!r->function)
+        fail(r, token->offset, "only a function's body can call '%s'", name_of(r, token->data));
+    if (info->is_entry_point)
+        fail(r, token->offset, "'%s' is an entry point, and cannot be called", name_of(r, token->data));
+    if (call->count != info->parameter_count)
+        fail(r, token->offset, "'%s' takes %u argument%s, not %u", name_of(r, token->data), info->parameter_count,
+             info->parameter_count == 1 ? "" : "s", call->count);
+    Value *values = NEW(r->arena, Value, call->count);
+    for (uint32_t i = 0; i < call->count; i++) {
+        Operand *argument = &call->arguments[i];
+        Type type = info->parameters[i].type;
+        if (argument->type != type && !convert_buffer_pointer(r, argument, type))
+            convert_or_fail(r, argument, type, "this argument");
+        values[i] = argument->value;
+    }
+    note_call(r, callee, call->arguments);
+    Operand result = runtime_operand(info->result, build_call(&r->b, callee, values, call->count), token->offset);
+    result.must_use = info->must_use;
+    return result;
+}
+
+static Operand call_builtin(Reader *r, const Call *call, const Word *word)
+{
+    bool is_pure = word->kind == WORD_COMPOUND || (word->kind == WORD_OPERATION && op_has(word->a, OP_PURE));
+    if (!r->function && !is_pure)
+        fail(r, call->callee->offset, "only a function's body can call '%s'", word->spelling);
+    Operand result;
+    switch (word->kind) {
+    case WORD_OPERATION: result = call_operation(r, call, word); break;
+    case WORD_COMPOUND: result = call_compound(r, call, word); break;
+    case WORD_IMAGE_CALL: result = call_texture(r, call, word->a); break;
+    case WORD_ATOMIC_CALL: result = call_atomic(r, call, word->a); break;
+    case WORD_BARRIER: result = call_barrier(r, call, word->a); break;
+    default: result = call_memory(r, call, word->a); break;
+    }
+    result.must_use = result.type && word->kind != WORD_ATOMIC_CALL;
+    return result;
+}
+
+static bool takes_template_type(const Word *word)
+{
+    return (word->kind == WORD_COMPOUND && word->a == COMPOUND_BITCAST) ||
+           (word->kind == WORD_MEMORY_CALL && word->a >= MEMORY_BUFFER_VIEW);
+}
+
+/* Reads up to the `(`, and returns the type that is named or given as a template argument, if one is. */
+static Type read_callee(Reader *r, const Symbol *symbol, const Word *word)
+{
+    if (word_is_type(word))
+        return read_predeclared_type(r, word, true);
+    if (symbol && symbol->kind == SYMBOL_TYPE)
+        return read_type(r);
+    if (symbol && symbol->kind == SYMBOL_PENDING)
+        fail(r, r->token->offset, "'%s' depends on itself, and WGSL has no recursion", name_of(r, symbol->name));
+    if (symbol ? symbol->kind != SYMBOL_FUNCTION : !word_is_function(word))
+        fail_unresolved(r, r->token,
+                        r->token[1].kind == TOKEN_OPEN_PAREN ? "a function" : "a type before this '<...>'");
+    r->token++;
+    if (!takes_template_type(word))
+        return TYPE_VOID;
+    expect(r, TOKEN_OPEN_TEMPLATE);
+    Type type = read_type_argument(r);
+    accept(r, TOKEN_COMMA);
+    expect(r, TOKEN_CLOSE_TEMPLATE);
+    return type;
+}
+
+void read_call(Reader *r, Operand *result)
+{
+    Call call = {.callee = r->token};
+    const Symbol *symbol = symbol_of(r, call.callee);
+    const Word *word = word_of(r, call.callee);
+    descend(r);
+    call.template_type = read_callee(r, symbol, word);
+    expect(r, TOKEN_OPEN_PAREN);
+    uint32_t base = r->arguments.count;
+    array_reserve(r->arena, &r->arguments, 1);
+    if (!accept(r, TOKEN_CLOSE_PAREN))
+        do {
+            read_value(r, result);
+            *array_add(r->arena, &r->arguments) = *result;
+        } while (list_continues(r, TOKEN_CLOSE_PAREN));
+    call.arguments = r->arguments.items + base;
+    call.count = r->arguments.count - base;
+    r->module->offset = call.callee->offset;
+    if (word_is_function(word)) {
+        *result = call_builtin(r, &call, word);
+    } else if (symbol && symbol->kind == SYMBOL_FUNCTION) {
+        *result = call_function(r, &call, symbol->value);
+    } else {
+        *result = call.template_type ? construct(r, &call, call.template_type) : construct_inferred(r, &call, word);
+        result->must_use = true;
+    }
+    result->offset = call.callee->offset;
+    r->arguments.count = base;
+    r->depth--;
+}
