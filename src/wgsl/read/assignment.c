@@ -85,7 +85,6 @@ static void read_phony_assignment(Reader *r)
     if (operand.root && operand.root < r->global_count && r->symbols.items[operand.root].kind == SYMBOL_VARIABLE)
         emit(&r->b, OP_KEEP, 0, TYPE_VOID, 0, &r->symbols.items[operand.root].value, 1);
     make_value(r, &operand);
-    concretize(r, &operand);
 }
 
 void read_simple_statement(Reader *r)
