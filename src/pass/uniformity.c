@@ -6,6 +6,7 @@
  * does (stores, exits, returns and conditions), which comes to the same with far fewer nodes. */
 #include "pass/uniformity.h"
 
+#include "ir/uses.h"
 #include "pass/dependence.h"
 
 enum {
@@ -17,7 +18,7 @@ enum {
 
 typedef struct Demand {
     Node node;
-    uint8_t op, severity;
+    uint8_t kind, severity;
     bool is_operand;         /* Otherwise it is control flow that must be uniform. */
     uint32_t origin, offset; /* Of the operation, and of it or the call that leads to it. */
 } Demand;
@@ -42,7 +43,8 @@ typedef struct Frame {
 
 typedef struct Analysis {
     Module *module;
-    const Map *severities;
+    const Map *severities; /* NULL to report nothing, and only gather `failures`. */
+    uint32_t failures, barrier_offset;
     Graph graph;
     Summary *summaries;
     Node *input_nodes; /* By global. */
@@ -102,13 +104,14 @@ static uint32_t tracked_variable(const Analysis *a, Value pointer)
 static Node load_node(Analysis *a, const Inst *inst, Value pointer)
 {
     const TypeInfo *type = type_of_value(a, pointer);
+    Value root = pointer_root(a->function, pointer);
+    const Global *global = type->space == SPACE_INPUT ? value_global(a->module, root) : NULL;
     Node contents = 0;
-    if (type->space == SPACE_FUNCTION)
-        contents = a->graph.current.items[value_index(pointer_root(a->function, pointer))];
-    else if (type->space == SPACE_INPUT)
-        contents =
-            source(a, a->input_nodes[module_inst(a->module, pointer_root(a->function, pointer))->immediate], inst);
-    else if (type->access & ACCESS_WRITE)
+    if (type->space == SPACE_FUNCTION && root >= VALUE_LOCAL)
+        contents = a->graph.current.items[value_index(root)];
+    else if (global)
+        contents = source(a, a->input_nodes[global - a->module->globals.items], inst);
+    else if (type->space == SPACE_INPUT || type->access & ACCESS_WRITE)
         return source(a, DIFFERS, inst);
     return graph_union(&a->graph, contents, node_of(a, pointer));
 }
@@ -135,8 +138,11 @@ static void demand(Analysis *a, Demand wanted, Node node, const Inst *inst)
 static Node collective_node(Analysis *a, const Inst *inst)
 {
     Op op = inst->op;
-    Demand wanted = {
-        .op = inst->op, .severity = (uint8_t)map_get(a->severities, inst->offset, 0), .origin = inst->offset};
+    Demand wanted = {.kind = op_is_subgroup(op)     ? NONUNIFORM_SUBGROUP
+                             : op_is_derivative(op) ? NONUNIFORM_DERIVATIVE
+                                                    : NONUNIFORM_BARRIER,
+                     .severity = (uint8_t)(a->severities ? map_get(a->severities, inst->offset, 0) : SEVERITY_ERROR),
+                     .origin = inst->offset};
     demand(a, wanted, a->control, inst);
     wanted.is_operand = true;
     if (op == OP_UNIFORM_LOAD || (op >= OP_SHUFFLE_XOR && op <= OP_SHUFFLE_DOWN))
@@ -361,13 +367,13 @@ static void build_graph(Analysis *a)
     }
 }
 
-/* Adds the fixed nodes that `start` reaches and that this visit has not yet seen. Returns where the first source of
- * difference is, counting those up to `worst`, or NOWHERE. */
-static uint32_t trace(Analysis *a, Node start, uint32_t visit, Node worst, Words *fixed)
+/* Adds the fixed nodes that `start` reaches and that this visit has not yet seen. Returns the first source of
+ * difference, counting those up to `worst`, or 0. */
+static Node trace(Analysis *a, Node start, uint32_t visit, Node worst, Words *fixed)
 {
     Arena *arena = a->graph.arena;
     Node fixed_count = FIRST_PARAMETER + 2 * a->function->parameter_count;
-    uint32_t cause = NOWHERE;
+    Node cause = 0;
     a->stack.count = 0;
     words_add(arena, &a->stack, start);
     while (a->stack.count) {
@@ -378,19 +384,19 @@ static uint32_t trace(Analysis *a, Node start, uint32_t visit, Node worst, Words
         info->visit = visit;
         if (node < fixed_count)
             words_add(arena, fixed, node);
-        if (info->left && info->left <= worst && cause == NOWHERE)
-            cause = info->offset;
+        if (info->left && info->left <= worst && !cause)
+            cause = node;
         words_add(arena, &a->stack, info->left);
         words_add(arena, &a->stack, info->right);
     }
     return cause;
 }
 
-static void report(Analysis *a, const Demand *failed, uint32_t cause)
+static void report(Analysis *a, const Demand *failed, Node cause)
 {
     static const weft_severity severities[] = {WEFT_ERROR, WEFT_WARNING, WEFT_NOTE};
     Job *job = a->module->job;
-    bool is_subgroup = op_is_subgroup(failed->op), is_derivative = op_is_derivative(failed->op);
+    bool is_subgroup = failed->kind == NONUNIFORM_SUBGROUP, is_derivative = failed->kind == NONUNIFORM_DERIVATIVE;
     const char *operation = is_subgroup ? "a subgroup operation" : is_derivative ? "a derivative" : "a barrier";
     job_report(job, severities[failed->severity], failed->origin,
                failed->is_operand ? "this needs a uniform argument, as it is %s%s"
@@ -401,23 +407,34 @@ static void report(Analysis *a, const Demand *failed, uint32_t cause)
                                : "");
     if (failed->offset != failed->origin)
         job_report(job, WEFT_NOTE, failed->offset, "it is reached through this call");
-    job_report(job, WEFT_NOTE, cause, "it depends on this, which may differ between invocations");
+    job_report(job, WEFT_NOTE, a->graph.nodes.items[cause].offset,
+               "it depends on this, which may differ between invocations");
     if (failed->severity == SEVERITY_ERROR)
         job_stop(job, WEFT_INVALID);
 }
 
-/* Demands of one severity and scope share a visit: what an earlier one has traced needs no second look. */
-static void settle_demands(Analysis *a, Summary *summary, Severity severity, bool is_subgroup)
+static void record_failure(Analysis *a, const Demand *failed, Node cause)
+{
+    if (a->severities)
+        report(a, failed, cause);
+    if (failed->kind & NONUNIFORM_BARRIER & ~a->failures)
+        a->barrier_offset = failed->origin;
+    a->failures |= failed->kind;
+}
+
+/* Demands of one severity and kind share a visit: what an earlier one has traced needs no second look. */
+static void settle_demands(Analysis *a, Summary *summary, Severity severity, uint32_t kind)
 {
     uint32_t visit = ++a->graph.clock;
+    Node worst = kind == NONUNIFORM_SUBGROUP ? DIFFERS : DIFFERS_BETWEEN_SUBGROUPS;
     Words fixed = {0};
     array_for (const Demand, wanted, &a->demands) {
-        if (wanted->severity != severity || op_is_subgroup(wanted->op) != is_subgroup)
+        if (wanted->severity != severity || wanted->kind != kind)
             continue;
         fixed.count = 0;
-        uint32_t cause = trace(a, wanted->node, visit, is_subgroup ? DIFFERS : DIFFERS_BETWEEN_SUBGROUPS, &fixed);
-        if (cause != NOWHERE)
-            report(a, wanted, cause);
+        Node cause = trace(a, wanted->node, visit, worst, &fixed);
+        if (cause)
+            record_failure(a, wanted, cause);
         array_for (const Node, node, &fixed)
             if (*node >= ENTRY_CONTROL) {
                 *array_add(a->graph.arena, &summary->demands) = *wanted;
@@ -440,8 +457,9 @@ static void analyse_function(Analysis *a, const Function *function, Summary *sum
         if (tracked_variable(a, VALUE_LOCAL | i) == i)
             a->graph.current.items[i] = FIRST_PARAMETER + 2 * i + 1;
     build_graph(a);
-    for (uint32_t kind = 0; a->demands.count && kind < 2 * SEVERITY_OFF; kind++)
-        settle_demands(a, summary, kind / 2, kind % 2);
+    for (Severity severity = SEVERITY_ERROR; a->demands.count && severity < SEVERITY_OFF; severity++)
+        for (uint32_t kind = NONUNIFORM_DERIVATIVE; kind <= NONUNIFORM_BARRIER; kind <<= 1)
+            settle_demands(a, summary, severity, kind);
     trace(a, a->result, ++a->graph.clock, 0, &summary->result);
     summary->contents = NEW_ZEROED(arena, Words, parameters);
     for (uint32_t i = 0; i < parameters; i++)
@@ -460,6 +478,21 @@ static Node input_node(Builtin builtin, Stage stage)
     }
 }
 
+static Analysis start_analysis(Module *module, Arena *arena, const Map *severities)
+{
+    Analysis a = {.module = module,
+                  .severities = severities,
+                  .barrier_offset = NOWHERE,
+                  .graph.arena = arena,
+                  .summaries = NEW_ZEROED(arena, Summary, module->functions.count),
+                  .input_nodes = NEW_ZEROED(arena, Node, module->globals.count)};
+    *array_add(arena, &a.frames) = (Frame){0};
+    array_for (const EntryPoint, entry, &module->entry_points)
+        array_for (const uint32_t, global, &entry->interface)
+            a.input_nodes[*global] = input_node(module->globals.items[*global].varying.builtin, entry->stage);
+    return a;
+}
+
 void check_uniformity(Module *module, const Map *severities)
 {
     /* Callers come last, so nothing after the last function with a demand of its own or a call matters. */
@@ -472,16 +505,23 @@ void check_uniformity(Module *module, const Map *severities)
     if (!count)
         return;
     Arena arena = arena_open(module->job);
-    Analysis a = {.module = module,
-                  .severities = severities,
-                  .graph.arena = &arena,
-                  .summaries = NEW_ZEROED(&arena, Summary, count),
-                  .input_nodes = NEW_ZEROED(&arena, Node, module->globals.count)};
-    *array_add(&arena, &a.frames) = (Frame){0};
-    array_for (const EntryPoint, entry, &module->entry_points)
-        array_for (const uint32_t, global, &entry->interface)
-            a.input_nodes[*global] = input_node(module->globals.items[*global].varying.builtin, entry->stage);
+    Analysis a = start_analysis(module, &arena, severities);
     for (uint32_t i = 0; i < count; i++)
         analyse_function(&a, module->functions.items[i], &a.summaries[i]);
     arena_release(&arena);
+}
+
+uint32_t find_nonuniform_demands(Module *module, uint32_t *barrier_offset)
+{
+    Arena arena = arena_open(module->job);
+    Analysis a = start_analysis(module, &arena, NULL);
+    Words order = module_live_functions(module, &arena);
+    bool has_demands = false;
+    array_for (const uint32_t, index, &order)
+        has_demands |= op_set_has_traits(&module->functions.items[*index]->ops, OP_COLLECTIVE);
+    for (uint32_t i = 0; has_demands && i < order.count; i++)
+        analyse_function(&a, module->functions.items[order.items[i]], &a.summaries[order.items[i]]);
+    arena_release(&arena);
+    *barrier_offset = a.barrier_offset;
+    return a.failures;
 }

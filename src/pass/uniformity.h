@@ -10,4 +10,10 @@ typedef enum Severity { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_INFO, SEVERIT
  * `severities` maps an instruction's source offset, and 0, to its Severity. Callees must come before their callers. */
 void check_uniformity(Module *module, const Map *severities);
 
+enum { NONUNIFORM_DERIVATIVE = BIT(0), NONUNIFORM_SUBGROUP = BIT(1), NONUNIFORM_BARRIER = BIT(2) };
+
+/* The same analysis on the live functions of any module, reporting nothing. Returns the kinds of operation that fail
+ * it, and gives the source offset of the first such barrier, or NOWHERE. A `kill` counts as a return. */
+uint32_t find_nonuniform_demands(Module *module, uint32_t *barrier_offset);
+
 #endif
