@@ -1,0 +1,71 @@
+#!/usr/bin/env bash
+# Installs what is missing from each named group of tools.
+#   build, test, lint, bench   Debian packages, as root or with sudo
+#   conda, npm                 checkers and peers, into .tools/
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+# Pinned, because a newer checker is stricter and would change the corpus's list of known failures.
+conda_packages=(spirv-tools=2026.4 glslang=16.6 mesa-lavapipe=26.2 deno=2.8 nodejs=22)
+
+fail() {
+  echo "error: $*" >&2
+  exit 1
+}
+
+is_installed() {
+  [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null) == installed* ]]
+}
+
+# Where apt cannot be used, the same tools may have come from elsewhere, so the build is left to find out.
+install_debian() {
+  local missing=() as_root=(env DEBIAN_FRONTEND=noninteractive) package
+  for package; do
+    is_installed "$package" || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
+  if ! command -v apt-get >/dev/null || ! command -v "${as_root[0]}" >/dev/null; then
+    echo "note: cannot run apt-get as root; assuming that you have the equivalents of: ${missing[*]}" >&2
+    return 0
+  fi
+  echo "Installing ${missing[*]}"
+  "${as_root[@]}" apt-get -qq update
+  "${as_root[@]}" apt-get -qq install -y --no-install-recommends "${missing[@]}"
+}
+
+install_conda() {
+  local stamp=.tools/conda/weft-packages
+  [[ -f $stamp && $(<"$stamp") == "${conda_packages[*]}" ]] && return 0
+  command -v micromamba >/dev/null ||
+    fail "'make corpus' and 'make bench' need micromamba on the PATH, to install ${conda_packages[*]}" \
+      "from conda-forge into .tools/conda. Install micromamba and try again; 'make' and 'make test' work without it."
+  echo "Installing ${conda_packages[*]}"
+  rm -rf .tools/conda
+  micromamba create -q -y -p "$PWD/.tools/conda" --override-channels -c conda-forge "${conda_packages[@]}"
+  echo "${conda_packages[*]}" >"$stamp"
+}
+
+# Node finds packages only in a node_modules above the script, hence the link.
+install_npm() {
+  local stamp=.tools/node_modules/weft-lock.json
+  ln -sfn .tools/node_modules node_modules
+  cmp -s package-lock.json "$stamp" && return 0
+  command -v npm >/dev/null || install_debian nodejs npm
+  mkdir -p .tools
+  cp package.json package-lock.json .tools/
+  (cd .tools && npm ci --ignore-scripts --no-audit --no-fund)
+  cp package-lock.json "$stamp"
+}
+
+for group; do
+  case $group in
+    build) install_debian gcc libc6-dev cmake ninja-build spirv-headers libcjson-dev ;;
+    test) install_debian libcmocka-dev libvulkan-dev mesa-vulkan-drivers spirv-tools glslang-tools g++ ;;
+    lint) install_debian clang-format clang-tidy shellcheck ;;
+    bench) install_debian libspirv-cross-c-shared-dev hyperfine ;;
+    conda) install_conda ;;
+    npm) install_npm ;;
+    *) fail "there is no group '$group'" ;;
+  esac
+done
