@@ -1,0 +1,60 @@
+// The sets of files that routes start from. A file's name is its path from the shared folder or the repository.
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { readRows, ROOT, shared } from '../../tools/lib/programs.mjs';
+
+/** @typedef {{name: string, path: string, group: string}} Input Each group gets its own pass rate. */
+
+/** @param {string} folder @param {string} extension */
+const filesUnder = (folder, extension) =>
+  readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith(extension)).sort();
+
+/** @param {string} corpus @param {string} file @returns {Input} */
+function corpusInput(corpus, file) {
+  const group = file.match(/^(real|invalid)\//) ? `${corpus}/${file.split('/')[0]}` : `${corpus}, the rest`;
+  return { name: `${corpus}/${file}`, path: shared(`corpus/${corpus}/${file}`), group };
+}
+
+/** @param {Input} input */
+function hasEntryPoint({ path }) {
+  const code = readFileSync(path, 'utf8').replace(/\/\/.*|\/\*[^]*?\*\//g, ' ');
+  return /@\s*(compute|vertex|fragment)\b/.test(code);
+}
+
+const allWgsl = filesUnder(shared('corpus/wgsl'), '.wgsl').map((file) => corpusInput('wgsl', file));
+export const invalidWgsl = allWgsl.filter(({ group }) => group === 'wgsl/invalid');
+export const validWgsl = allWgsl.filter(({ group }) => group !== 'wgsl/invalid');
+const withEntryPoint = new Set(validWgsl.filter(hasEntryPoint));
+export const wgslPrograms = [...withEntryPoint];
+export const wgslLibraries = validWgsl.filter((input) => !withEntryPoint.has(input));
+
+/** The extensions in the corpus that Vulkan 1.2 took in, or that change no meaning. */
+const CORE_EXTENSIONS = new RegExp(
+  '^(-|SPV_GOOGLE_.*|SPV_(KHR|EXT)_(storage_buffer_storage_class|physical_storage_buffer|vulkan_memory_model|' +
+    'descriptor_indexing|non_semantic_info|float_controls|(8|16)bit_storage|multiview|shader_viewport_index_layer))$',
+);
+const LATER_CAPABILITIES = /(KHR|EXT|NV|ARM|AMD)$|^DemoteToHelperInvocation|^DotProduct/;
+
+const spirvIndex = readRows(shared('corpus/spirv/index.tsv')).map(([file, , capabilities, extensions, , webgpu]) => ({
+  ...corpusInput('spirv', file),
+  isWebgpu: webgpu === 'yes',
+  isCore:
+    extensions.split(',').every((name) => CORE_EXTENSIONS.test(name)) &&
+    !capabilities.split(',').some((name) => LATER_CAPABILITIES.test(name)),
+}));
+export const webgpuSpirv = spirvIndex.filter(({ isWebgpu }) => isWebgpu);
+export const nonWebgpuSpirv = spirvIndex.filter(({ isWebgpu }) => !isWebgpu);
+export const coreSpirv = spirvIndex.filter(({ isWebgpu, isCore }) => isWebgpu || isCore);
+export const extendedSpirv = spirvIndex.filter(({ isWebgpu, isCore }) => !isWebgpu && !isCore);
+
+/** @param {string} extension @returns {Input[]} */
+const casesOf = (extension) =>
+  Object.entries({ cases: shared('cases'), 'tests/cases': join(ROOT, 'tests/cases') }).flatMap(([group, folder]) =>
+    filesUnder(folder, extension).map((file) => ({ name: `${group}/${file}`, path: join(folder, file), group })),
+  );
+
+export const wgslCases = casesOf('.wgsl');
+export const glslCases = casesOf('.comp');
+
+/** @param {Input[]} cases */
+export const sharedOnly = (cases) => cases.filter(({ group }) => group === 'cases');

@@ -1,0 +1,47 @@
+// Every route: the files that it starts from, and the steps that each must get through. To add one, add a row.
+import { caseTo, runByDawn, runOnLavapipe } from './cases.mjs';
+import * as corpora from './corpora.mjs';
+import { acceptedBy, glslang, refused, sameAsDirect, spirvOpt, spirvVal, to, toOrRefused } from './steps.mjs';
+
+const dawn = acceptedBy('dawn');
+
+/**
+ * @typedef {object} Route
+ * @property {import('./corpora.mjs').Input[]} inputs
+ * @property {import('./steps.mjs').Step[]} steps
+ * @property {boolean} [isAdvisory] Its rate is reported, but a failure may be the checker's own.
+ */
+
+/** @type {Record<string, Route>} */
+export const routes = {
+  'wgsl-spirv': { inputs: corpora.wgslPrograms, steps: [to('spirv'), spirvVal('vulkan1.1')] },
+  'wgsl-check': { inputs: corpora.wgslLibraries, steps: [to('check')] },
+  'wgsl-refused': { inputs: corpora.invalidWgsl, steps: [refused] },
+  'wgsl-ir-ir': { inputs: corpora.validWgsl, steps: [to('ir'), to('ir'), sameAsDirect('ir')] },
+  'wgsl-ir-spirv': { inputs: corpora.wgslPrograms, steps: [to('ir'), to('spirv'), sameAsDirect('spirv')] },
+  'wgsl-wgsl': { inputs: corpora.validWgsl, steps: [to('wgsl'), dawn] },
+  'wgsl-spirv-wgsl': { inputs: corpora.wgslPrograms, steps: [to('spirv'), to('wgsl'), dawn] },
+
+  'spirv-wgsl': { inputs: corpora.webgpuSpirv, steps: [to('wgsl'), dawn] },
+  'spirv-wgsl-or-refused': { inputs: corpora.nonWebgpuSpirv, steps: [toOrRefused('wgsl'), dawn] },
+  'spirv-wgsl-naga': { inputs: corpora.webgpuSpirv, steps: [to('wgsl'), acceptedBy('naga')], isAdvisory: true },
+  // The corpus is valid for Vulkan 1.3, and a translation keeps what its source used.
+  'spirv-spirv': { inputs: corpora.coreSpirv, steps: [to('spirv'), spirvVal('vulkan1.3')] },
+  'spirv-spirv-or-refused': { inputs: corpora.extendedSpirv, steps: [toOrRefused('spirv'), spirvVal('vulkan1.3')] },
+  'spirv-ir-ir': { inputs: corpora.coreSpirv, steps: [to('ir'), to('ir'), sameAsDirect('ir')] },
+
+  // `make test` runs tests/cases on lavapipe.
+  'run-wgsl-spirv': { inputs: corpora.sharedOnly(corpora.wgslCases), steps: [caseTo('spirv'), runOnLavapipe] },
+  'run-glsl-wgsl-spirv': {
+    inputs: corpora.sharedOnly(corpora.glslCases),
+    steps: [glslang, caseTo('wgsl'), to('spirv'), runOnLavapipe],
+  },
+  'run-glsl-opt-wgsl-spirv': {
+    inputs: corpora.sharedOnly(corpora.glslCases),
+    steps: [glslang, spirvOpt, caseTo('wgsl'), to('spirv'), runOnLavapipe],
+  },
+  'run-wgsl-wgsl': { inputs: corpora.wgslCases, steps: [caseTo('wgsl'), runByDawn] },
+  'run-wgsl-spirv-wgsl': { inputs: corpora.wgslCases, steps: [caseTo('spirv'), to('wgsl'), runByDawn] },
+  'run-glsl-wgsl': { inputs: corpora.glslCases, steps: [glslang, caseTo('wgsl'), runByDawn] },
+  'run-glsl-opt-wgsl': { inputs: corpora.glslCases, steps: [glslang, spirvOpt, caseTo('wgsl'), runByDawn] },
+};
