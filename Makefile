@@ -38,4 +38,4 @@ sanitized:
 strict:
 	@tools/install.sh build test bench
 	cmake -S . -B build-strict -G Ninja -DCMAKE_BUILD_TYPE=Release -DWEFT_WERROR=ON -DWEFT_BUILD_TESTS=ON -DWEFT_BUILD_BENCH=ON
-	cmake --build build-strict --target weft
+	cmake --build build-strict --target weft measure_time measure_memory

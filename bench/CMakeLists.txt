@@ -1,0 +1,11 @@
+# The programs that bench/main.mjs drives. They use the library as a host would.
+find_path(SPIRV_CROSS_DIR spirv_cross_c.h PATH_SUFFIXES spirv_cross REQUIRED)
+find_library(SPIRV_CROSS_LIBRARY spirv-cross-c-shared REQUIRED)
+
+add_executable(measure_time measure_time.c input.c)
+target_include_directories(measure_time SYSTEM PRIVATE ${SPIRV_CROSS_DIR} ${SPIRV_HEADERS_DIR}/spirv/unified1)
+target_compile_definitions(measure_time PRIVATE _XOPEN_SOURCE=700)
+target_link_libraries(measure_time PRIVATE weft_static ${SPIRV_CROSS_LIBRARY})
+
+add_executable(measure_memory measure_memory.c input.c)
+target_link_libraries(measure_memory PRIVATE weft_static)

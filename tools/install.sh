@@ -63,7 +63,7 @@ for group; do
     build) install_debian gcc libc6-dev cmake ninja-build spirv-headers libcjson-dev ;;
     test) install_debian libcmocka-dev libvulkan-dev mesa-vulkan-drivers spirv-tools glslang-tools g++ ;;
     lint) install_debian clang-format clang-tidy shellcheck ;;
-    bench) install_debian libspirv-cross-c-shared-dev hyperfine ;;
+    bench) install_debian libspirv-cross-c-shared-dev hyperfine time ;;
     conda) install_conda ;;
     npm) install_npm ;;
     *) fail "there is no group '$group'" ;;

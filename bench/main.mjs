@@ -1,0 +1,178 @@
+// Measures Weft beside its peers, and prints the tables of docs/performance.md. Arguments pick sections.
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { cpus } from 'node:os';
+import { join, relative } from 'node:path';
+import { lines, output, ROOT, shared } from '../tools/lib/programs.mjs';
+import { markdownTable } from '../tools/lib/table.mjs';
+import { ask } from '../tools/lib/webgpu.mjs';
+import { shapes } from './shapes.mjs';
+
+const WEFT = join(ROOT, 'build/weft');
+const BUILD = join(ROOT, 'build-strict/bench');
+const CALLS = 15;
+const [SMALL, LARGE] = [1000, 10000];
+
+/** @typedef {{title: string, source: 'wgsl' | 'spirv', target: 'wgsl' | 'spirv', peers: (keyof typeof PEERS)[]}} Route */
+/** @type {Route[]} */
+const ROUTES = [
+  { title: 'WGSL to SPIR-V', source: 'wgsl', target: 'spirv', peers: ['Dawn', 'naga'] },
+  { title: 'SPIR-V to WGSL', source: 'spirv', target: 'wgsl', peers: ['SPIRV-Cross'] },
+];
+
+/** @param {string} target @param {string[]} files @returns {Promise<number[]>} Seconds. */
+async function timeNative(target, files, calls = CALLS) {
+  return lines(await output(join(BUILD, 'measure_time'), [target, `${calls}`, ...files])).map(Number);
+}
+
+/** @param {import('../tools/lib/webgpu.mjs').Peer} peer @param {string[]} files @param {number} calls */
+async function timeWebgpu(peer, files, calls) {
+  const answers = await ask(peer, files.map((file) => ({ task: 'time', file, calls })));
+  return answers.map(({ error, seconds = NaN }) => (error ? NaN : seconds));
+}
+
+/** A time is NaN where the peer refuses the file. */
+const PEERS = {
+  Dawn: (/** @type {string[]} */ files) => timeWebgpu('dawn', files, CALLS),
+  naga: (/** @type {string[]} */ files) => timeWebgpu('naga', files, CALLS),
+  'SPIRV-Cross': (/** @type {string[]} */ files) => timeNative('cross', files),
+};
+
+/** @param {number} value @param {number} digits */
+const figure = (value, digits = 0) =>
+  Number.isNaN(value) ? '' : value.toLocaleString('en', { minimumFractionDigits: digits, maximumFractionDigits: digits });
+const micros = (/** @type {number} */ seconds) => figure(seconds * 1e6, 1);
+const kilobytes = (/** @type {number} */ bytes) => figure(bytes / 1000);
+const sizeOf = (/** @type {string} */ file) => statSync(file).size;
+
+/** @param {number[]} values Those that are NaN are left out. */
+function geometricMean(values) {
+  const known = values.filter((value) => !Number.isNaN(value));
+  return Math.exp(known.reduce((sum, value) => sum + Math.log(value), 0) / known.length);
+}
+
+/** @param {string} title @param {Parameters<typeof markdownTable>} table */
+const print = (title, ...table) => console.log(`### ${title}\n\n${markdownTable(...table)}`);
+
+/** @param {Route} route */
+const benchFiles = ({ source }) =>
+  lines(readFileSync(shared(`corpus/${source}/bench.txt`), 'utf8')).map((file) => shared(`corpus/${source}/${file}`));
+
+/** @param {string} file */
+const labelOf = (file) => relative(shared('corpus'), file).replace(/^\w+\/(real\/)?|unity_webgpu_0+|\.\w+$/g, '');
+
+/** A generated shader in the route's source language. @param {Route} route @param {string} shape @param {number} count */
+async function generate({ source }, shape, count) {
+  const stem = join(BUILD, 'shapes', `${shape.replace(/\W+/g, '-')}-${count}`);
+  writeFileSync(`${stem}.wgsl`, shapes[shape](count));
+  if (source === 'wgsl') return `${stem}.wgsl`;
+  await output(WEFT, [`${stem}.wgsl`, '-o', `${stem}.spv`]);
+  return `${stem}.spv`;
+}
+
+/** @param {Route} route */
+async function speed(route) {
+  const files = benchFiles(route);
+  const weft = await timeNative(route.target, files);
+  /** @type {number[][]} */
+  const peers = [];
+  for (const peer of route.peers) peers.push(await PEERS[peer](files));
+  const rates = files.map((file, i) => sizeOf(file) / weft[i] / 1e6);
+  const rows = files.map((file, i) => [
+    ...[labelOf(file), figure(sizeOf(file) / 1000, 1), micros(weft[i]), figure(rates[i])],
+    ...peers.flatMap((times) => [micros(times[i]), figure(times[i] / weft[i], 1)]),
+  ]);
+  const means = peers.flatMap((times) => ['', `**${figure(geometricMean(times.map((t, i) => t / weft[i])), 1)}**`]);
+  const headings = ['shader', 'KB', 'Weft µs', 'MB/s', ...route.peers.flatMap((peer) => [`${peer} µs`, 'ratio'])];
+  print(`${route.title}: speed`, headings, [...rows, ['geometric mean', '', '', figure(geometricMean(rates)), ...means]]);
+}
+
+/** Repeating one shader trains the branch predictor, so this gives each only once. @param {Route} route */
+async function firstSight({ title, source, target }) {
+  if (source !== 'wgsl') return;
+  const folder = shared('corpus/wgsl/real');
+  const files = readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .sort()
+    .map((file) => join(folder, file))
+    .filter((file) => file.endsWith('.wgsl') && /@(compute|vertex|fragment)/.test(readFileSync(file, 'utf8')));
+  const weft = await timeNative(target, files, 1);
+  const rows = [];
+  for (const [name, peer] of /** @type {const} */ ([['Dawn', 'dawn'], ['naga', 'naga']])) {
+    const ratios = (await timeWebgpu(peer, files, 1)).map((time, i) => time / weft[i]);
+    rows.push([name, ratios.filter(Boolean).length, figure(geometricMean(ratios), 1)]);
+  }
+  print(`${title}: each real shader once`, ['peer', 'shaders that it accepts', 'ratio, geometric mean'], rows);
+}
+
+/** @param {string[]} command @returns {Promise<number>} Bytes. */
+async function peakResident(command) {
+  const report = join(BUILD, 'resident.txt');
+  await output('/usr/bin/time', ['-f', '%M', '-o', report, ...command]);
+  return Number(readFileSync(report, 'utf8')) * 1024;
+}
+
+/** @param {Route} route */
+async function memory(route) {
+  const inputs = benchFiles(route).map((file) => [labelOf(file), file]);
+  for (const shape of Object.keys(shapes)) inputs.push([`generated: ${shape}`, await generate(route, shape, LARGE)]);
+  const idle = await peakResident(['/bin/true']);
+  const rows = [];
+  for (const [label, file] of inputs) {
+    const [held, mallocs] = (await output(join(BUILD, 'measure_memory'), [route.target, file])).split(' ').map(Number);
+    const resident = (await peakResident([WEFT, file, '-f', route.target, '-o', '/dev/null'])) - idle;
+    const budget = 1e6 + 20 * sizeOf(file);
+    const shares = [held, resident].flatMap((bytes) => [kilobytes(bytes), `${figure((100 * bytes) / budget)}%`]);
+    rows.push([label, kilobytes(sizeOf(file)), ...shares, mallocs]);
+  }
+  const headings = ['shader', 'KB', 'allocated KB', 'of budget', 'resident KB', 'of budget', 'warm mallocs'];
+  print(`${route.title}: memory`, headings, rows);
+}
+
+/** @param {Route} route */
+async function growth(route) {
+  const rows = [];
+  for (const shape of Object.keys(shapes)) {
+    const files = [await generate(route, shape, SMALL), await generate(route, shape, LARGE)];
+    const [small, large] = await timeNative(route.target, files);
+    const sizes = files.map(sizeOf);
+    rows.push([shape, ...sizes.map(kilobytes), micros(small), micros(large), figure(large / small, 1)]);
+  }
+  print(`${route.title}: growth`, ['what grows', 'KB', '10x KB', 'µs', '10x µs', 'ratio'], rows);
+}
+
+/** @param {Route} route */
+async function command(route) {
+  const [file] = benchFiles(route);
+  const report = join(BUILD, 'command.json');
+  const commands = {
+    '`/bin/true`': '/bin/true',
+    '`weft`, to standard output': `'${WEFT}' '${file}' -f ${route.target}`,
+    '`weft`, replacing a file': `'${WEFT}' '${file}' -f ${route.target} -o '${join(BUILD, 'command.out')}'`,
+  };
+  const options = ['--shell=none', '--warmup=100', '--runs=1000', '--style=none', `--export-json=${report}`];
+  await output('hyperfine', [...options, ...Object.values(commands)]);
+  /** @type {{median: number}[]} */
+  const results = JSON.parse(readFileSync(report, 'utf8')).results;
+  const rows = Object.keys(commands).map((name, i) => {
+    return [name, figure(results[i].median * 1e6), figure(results[i].median / results[0].median, 2)];
+  });
+  print(`${route.title}: the whole command on ${labelOf(file)}`, ['command', 'median µs', 'ratio'], rows);
+}
+
+/** @type {Record<string, (route: Route) => Promise<void>>} */
+const SECTIONS = { speed, once: firstSight, memory, growth, command };
+
+const wanted = process.argv.slice(2);
+const choices = [ROUTES.map(({ source }) => source), Object.keys(SECTIONS)];
+if (wanted.some((word) => !choices.flat().includes(word))) {
+  console.error(`Usage: make bench ARGS='${choices.map((words) => `[${words.join('|')}]...`).join(' ')}'`);
+  process.exit(2);
+}
+const [sources, sections] = choices.map((words) => {
+  return wanted.some((word) => words.includes(word)) ? words.filter((word) => wanted.includes(word)) : words;
+});
+
+mkdirSync(join(BUILD, 'shapes'), { recursive: true });
+console.log(`\nMeasured on ${cpus()[0].model}, one thread.\n`);
+for (const route of ROUTES.filter(({ source }) => sources.includes(source))) {
+  for (const section of sections) await SECTIONS[section](route);
+}

@@ -1,0 +1,53 @@
+// WGSL shaders that grow along one axis each. Names have a fixed width, so ten times the count is ten times the text.
+
+/** @param {number} i */
+const id = (i) => (i + 36 ** 2).toString(36);
+
+/** @param {number} count @param {(name: string, i: number) => string} piece */
+const repeat = (count, piece) => Array.from({ length: count }, (_, i) => piece(id(i), i)).join('');
+
+/** @param {number} i */
+const number = (i) => 100000 + i;
+
+/** @param {string} declarations @param {string} body */
+const program = (declarations, body) => `@group(0) @binding(0) var<storage, read_write> b: array<i32>;
+${declarations}
+@compute @workgroup_size(1) fn main() {
+  var a = b[0];
+${body}
+  b[0] = a;
+}
+`;
+
+/** @type {Record<string, (count: number) => string>} */
+export const shapes = {
+  statements: (n) => program('', repeat(n, (_, i) => `  a = a * ${number(i)} + b[1];\n`)),
+  'statements, minified': (n) => program('', repeat(n, () => 'a+=a*a;a^=b[a];')),
+  variables: (n) => program('', repeat(n, (v) => `  var v${v} = a + 1; a ^= v${v};\n`)),
+  'one expression': (n) => program('', `  a = a${repeat(n, (_, i) => ` + a * ${number(i)}`)};`),
+  ifs: (n) => program('', repeat(n, (_, i) => `  if a < ${number(i)} && b[1] > 0 { a++; } else { a--; }\n`)),
+  loops: (n) => program('', repeat(n, () => '  for (var i = 0; i < b[1]; i++) { a += i; }\n')),
+  'switch cases': (n) => program('', `switch a {\n${repeat(n, (_, i) => `  case ${number(i)} { a++; }\n`)}default {} }`),
+  functions: (n) =>
+    program(
+      repeat(n, (f, i) => `fn f${f}(x: i32) -> i32 { return x * ${number(i)} + b[1]; }\n`),
+      repeat(n, (f) => `  a = f${f}(a);\n`),
+    ),
+  'call chain': (n) =>
+    program(
+      `${repeat(n, (f, i) => `fn f${f}(x: i32) -> i32 { return f${id(i + 1)}(x) + 1; }\n`)}` +
+        `fn f${id(n)}(x: i32) -> i32 { return x; }`,
+      `  a = f${id(0)}(a);`,
+    ),
+  globals: (n) => program(repeat(n, (g) => `var<private> g${g}: i32;\n`), repeat(n, (g) => `  a += g${g};\n`)),
+  structs: (n) =>
+    program(repeat(n, (s) => `struct S${s} { x: i32, y: vec2f }\n`), repeat(n, (s) => `  a = S${s}(a, vec2f()).x;\n`)),
+  members: (n) =>
+    program(
+      `struct S {\n${repeat(n, (m) => `  m${m}: i32,\n`)}}\n@group(0) @binding(1) var<storage> s: S;`,
+      repeat(n, (m) => `  a += s.m${m};\n`),
+    ),
+  'constant table': (n) => program(`const t = array(${repeat(n, (_, i) => `${number(i)}, `)});`, '  a = t[a];'),
+  'entry points': (n) =>
+    program(repeat(n, (e, i) => `@compute @workgroup_size(1) fn e${e}() { b[1] = ${number(i)}; }\n`), ''),
+};
