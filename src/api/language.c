@@ -148,6 +148,7 @@ Output write_module(Module *module, const weft_target *target)
     const Language *language = language_of(module->job, target->language ? target->language : WEFT_SPIRV);
     if (!language->write)
         job_fail(module->job, WEFT_UNSUPPORTED, NOWHERE, "Weft cannot write %s", language->name);
+    module->target = target;
     module->checks_bounds = !(target->flags & WEFT_NO_BOUNDS_CHECKS);
     module->keeps_value_names = !language->is_binary;
     select_entry_point(module, target->entry_point);

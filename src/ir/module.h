@@ -73,8 +73,19 @@ enum {
     GLOBAL_VOLATILE = BIT(2),
     GLOBAL_INVARIANT = BIT(3),
     GLOBAL_PATCH = BIT(4),
-    GLOBAL_OPAQUE = BIT(5) /* An array of bytes that is reached only through views. */
+    GLOBAL_OPAQUE = BIT(5), /* An array of bytes that is reached only through views. */
+    GLOBAL_ARRAYED = BIT(6) /* An array of buffers, each with its own descriptor: not one buffer that holds an array. */
 };
+
+/* What a resource was in the source. Passes keep it up, for choosing bindings and for reflection. */
+typedef struct Origin {
+    uint32_t global;         /* For a resource that a pass made, the index of the source's global plus one. */
+    uint32_t element;        /* Which one, if that was an array. */
+    uint32_t group, binding; /* The source's, whatever an option has made of them. */
+    uint8_t format;          /* Of the texels, in a buffer that stands for a texel buffer. */
+    bool is_split_sampler;
+    bool is_twin; /* A second binding of one resource, for uses that need another type. */
+} Origin;
 
 typedef struct Global {
     Name name;
@@ -83,6 +94,7 @@ typedef struct Global {
     uint32_t flags;
     uint32_t group, binding;
     Varying varying;
+    Origin origin;
 } Global;
 
 typedef struct Override {
@@ -108,7 +120,8 @@ struct Module {
     Job *job;
     Arena *arena;
     Source source;
-    uint32_t offset; /* Where in the source the work is. New instructions and errors take it. */
+    const weft_target *target; /* The options, while the module is being written. */
+    uint32_t offset;           /* Where in the source the work is. New instructions and errors take it. */
     Names names;
     ARRAY(TypeInfo) types;
     Insts values; /* Constants, globals, overrides and expressions over overrides. Operands come before their users. */
@@ -117,6 +130,7 @@ struct Module {
     ARRAY(Function *) functions; /* A pass replaces a function; it never changes one. */
     ARRAY(EntryPoint) entry_points;
     bool points_have_unit_size; /* The source has no point size, and draws points one pixel wide. */
+    bool is_webgpu;             /* The source obeys WebGPU's rules for resources and image operations. */
     bool has_only_near_exits;   /* The source has no exit that lower_exits would change. */
     bool is_narrowed;           /* Only what the entry points reach is still meaningful. */
     bool checks_bounds;         /* Whether an index or coordinate with INST_DEFINED must be kept in range. */

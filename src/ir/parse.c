@@ -363,6 +363,7 @@ void ir_parse(Module *module)
     ir_skip(p, 0);
     parse_version(p);
     module->points_have_unit_size = ir_accept(p, "unit_points");
+    module->is_webgpu = ir_accept(p, "webgpu");
     while (ir_offset(p) < module->source.size) {
         if (*p->at == '$')
             ir_struct(p);

@@ -438,7 +438,8 @@ Text ir_print(const Module *module)
     Words functions =
         module->is_narrowed ? module_live_functions(module, &p->arena) : module_all_functions(module, &p->arena);
     put_number(p, IR_TEXT_MAGIC " ", IR_TEXT_VERSION);
-    put(p, module->points_have_unit_size ? "\nunit_points\n\n" : "\n\n");
+    put(p, module->points_have_unit_size ? "\nunit_points" : "");
+    put(p, module->is_webgpu ? "\nwebgpu\n\n" : "\n\n");
     put_declarations(p, &functions, !module->is_narrowed);
     for (uint32_t i = 0; i < functions.count; i++) {
         p->function_numbers[functions.items[i]] = i + 1;

@@ -284,6 +284,10 @@ static void check_global(const Validator *v, const Inst *inst)
                !global->initializer ||
                    (space == SPACE_PRIVATE && is_data_value(module, global->initializer, pointer->element)),
                "cannot have this initializer");
+    require_of(v, inst,
+               !(global->flags & GLOBAL_ARRAYED) ||
+                   (pointee->kind == KIND_ARRAY && (space == SPACE_UNIFORM || space == SPACE_STORAGE)),
+               "can be arrayed only as an array of buffers");
     require_of(v, inst, !(global->flags & GLOBAL_ZEROED) || space == SPACE_WORKGROUP,
                "can be zeroed only in workgroup memory");
     require_of(v, inst,

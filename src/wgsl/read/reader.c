@@ -11,7 +11,7 @@ void wgsl_read(Module *module, const Vocabulary *vocabulary)
         .vocabulary = vocabulary,
     };
     Reader *r = &reader;
-    module->points_have_unit_size = module->has_only_near_exits = true;
+    module->is_webgpu = module->points_have_unit_size = module->has_only_near_exits = true;
     lex(r);
     /* Real shaders make about one instruction for every three tokens. */
     reserve_code(module, r->token_count * 2 / 5);
