@@ -29,6 +29,8 @@ int main(void)
 {
     int failed = run_cases("WGSL", ".wgsl", directly);
     failed += run_cases("WGSL through IR text", ".wgsl", through_ir_text);
+    failed += run_cases("IR", ".ir", directly);
+    failed += run_cases("IR printed again", ".ir", through_ir_text);
     failed += run_cases("GLSL", ".comp", through_glslang);
     return failed != 0;
 }

@@ -1,0 +1,8 @@
+// Immediate data need not be a struct.
+// in: 6 0
+// out: 6 7
+@group(0) @binding(0) var<storage, read_write> b: array<i32>;
+var<immediate> given: i32;
+@compute @workgroup_size(1) fn main() {
+  b[1] = given + 1;
+}
