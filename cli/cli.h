@@ -6,7 +6,7 @@
 
 typedef enum ExitStatus { EXIT_DONE = 0, EXIT_SHADER = 1, EXIT_USAGE = 2 } ExitStatus;
 
-typedef enum Command { COMMAND_TRANSLATE, COMMAND_CHECK } Command;
+typedef enum Command { COMMAND_TRANSLATE, COMMAND_CHECK, COMMAND_REFLECT } Command;
 
 typedef struct Options {
     Command command;
@@ -38,6 +38,10 @@ void free_tasks(Tasks *tasks);
 
 /* run.c */
 ExitStatus run_tasks(const Options *options, const Tasks *tasks);
+
+/* reflect.c. Call the first before any thread starts. The text is the caller's to free, and NULL past 2 GiB. */
+void prepare_json(void);
+char *reflection_json(const weft_reflection *reflection);
 
 /* files.c. Each of these reports its own failure. */
 typedef struct Bytes {

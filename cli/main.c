@@ -9,6 +9,7 @@ int main(int count, char **arguments)
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
     Options options = parse_options(count, arguments);
+    prepare_json();
     Tasks tasks = {0};
     ExitStatus status = plan_tasks(&options, &tasks);
     if (tasks.count)

@@ -14,6 +14,7 @@ static const char help[] = "Weft translates shaders.\n"
                            "  weft INPUT -f TARGET                 to standard output\n"
                            "  weft -f TARGET --out-dir DIR INPUT...  many files or folders, on all cores\n"
                            "  weft check INPUT...                  diagnostics only\n"
+                           "  weft reflect INPUT [-f TARGET]       JSON: entry points, bindings, layouts, overrides\n"
                            "\n"
                            "Sources: wgsl, ir. Targets: spirv (.spv), ir. '-' is standard input or output.\n"
                            "\n"
@@ -24,6 +25,11 @@ static const char help[] = "Weft translates shaders.\n"
                            "  -e, --entry-point NAME   translate only this entry point\n"
                            "      --override NAME=VALUE  set an override, by name or id; may be repeated\n"
                            "      --no-bounds-checks   trust the shader's indices\n"
+                           "      --flip-y             negate the y of the output position\n"
+                           "      --remap G:B=G:B      move a binding (GROUP:BINDING); may be repeated\n"
+                           "      --sampler-offset G:B  from an image to the sampler split from it (default: 0:500)\n"
+                           "      --push-constants G:B  where push constants go as a buffer (default: 0:999)\n"
+                           "      --texel-format G:B=FORMAT  the format of a storage image or texel buffer\n"
                            "      --out-dir DIR        write each output under DIR, keeping folder structure\n"
                            "  -j, --jobs N             use N threads (default: one a core)\n"
                            "  -h, --help               show this\n"
@@ -31,7 +37,18 @@ static const char help[] = "Weft translates shaders.\n"
                            "\n"
                            "Exit status: 0 done, 1 the shader is at fault, 2 the command line or a file is.\n";
 
-enum { OPTION_FROM = 256, OPTION_OVERRIDE, OPTION_NO_BOUNDS_CHECKS, OPTION_OUT_DIR, OPTION_VERSION };
+enum {
+    OPTION_FROM = 256,
+    OPTION_OVERRIDE,
+    OPTION_NO_BOUNDS_CHECKS,
+    OPTION_FLIP_Y,
+    OPTION_REMAP,
+    OPTION_SAMPLER_OFFSET,
+    OPTION_PUSH_CONSTANTS,
+    OPTION_TEXEL_FORMAT,
+    OPTION_OUT_DIR,
+    OPTION_VERSION
+};
 enum { MOST_JOBS = 1024 };
 
 static const struct option long_options[] = {
@@ -41,6 +58,11 @@ static const struct option long_options[] = {
     {"entry-point", required_argument, NULL, 'e'},
     {"override", required_argument, NULL, OPTION_OVERRIDE},
     {"no-bounds-checks", no_argument, NULL, OPTION_NO_BOUNDS_CHECKS},
+    {"flip-y", no_argument, NULL, OPTION_FLIP_Y},
+    {"remap", required_argument, NULL, OPTION_REMAP},
+    {"sampler-offset", required_argument, NULL, OPTION_SAMPLER_OFFSET},
+    {"push-constants", required_argument, NULL, OPTION_PUSH_CONSTANTS},
+    {"texel-format", required_argument, NULL, OPTION_TEXEL_FORMAT},
     {"out-dir", required_argument, NULL, OPTION_OUT_DIR},
     {"jobs", required_argument, NULL, 'j'},
     {"help", no_argument, NULL, 'h'},
@@ -95,6 +117,52 @@ static void add_override(weft_target *target, char *text)
     target->overrides = list;
 }
 
+/* Reads a number and the character that must follow it. Returns what comes next, or NULL. */
+static const char *scan_number(const char *text, uint32_t *number, char separator)
+{
+    char *end;
+    if (!text || *text < '0' || *text > '9')
+        return NULL;
+    unsigned long long value = strtoull(text, &end, 10);
+    *number = (uint32_t)value;
+    return value <= UINT32_MAX && *end == separator ? end + 1 : NULL;
+}
+
+static const char *scan_slot(const char *text, weft_slot *slot, char separator)
+{
+    return scan_number(scan_number(text, &slot->group, ':'), &slot->binding, separator);
+}
+
+static void set_slot(const weft_slot **option, const char *text, const char *complaint)
+{
+    weft_slot slot;
+    if (!scan_slot(text, &slot, 0))
+        fail_usage(complaint, text);
+    *option = memcpy(reallocate((void *)*option, sizeof slot), &slot, sizeof slot);
+}
+
+static void add_remap(weft_target *target, const char *text)
+{
+    weft_remap remap = {0};
+    if (!scan_slot(scan_slot(text, &remap.from, '='), &remap.to, 0))
+        fail_usage("--remap needs GROUP:BINDING=GROUP:BINDING, not '%s'", text);
+    weft_remap *list = reallocate((void *)target->remaps, (target->remap_count + 1) * sizeof *list);
+    list[target->remap_count++] = remap;
+    target->remaps = list;
+}
+
+static void add_texel_format(weft_target *target, const char *text)
+{
+    weft_texel_format format;
+    format.format = scan_slot(text, &format.slot, '=');
+    if (!format.format)
+        fail_usage("--texel-format needs GROUP:BINDING=FORMAT, not '%s'", text);
+    weft_texel_format *list =
+        reallocate((void *)target->texel_formats, (target->texel_format_count + 1) * sizeof *list);
+    list[target->texel_format_count++] = format;
+    target->texel_formats = list;
+}
+
 static void take_option(Options *options, int option, const char *spelling)
 {
     switch (option) {
@@ -105,6 +173,15 @@ static void take_option(Options *options, int option, const char *spelling)
     case OPTION_FROM: options->from = parse_language(optarg); break;
     case OPTION_OVERRIDE: add_override(&options->target, optarg); break;
     case OPTION_NO_BOUNDS_CHECKS: options->target.flags |= WEFT_NO_BOUNDS_CHECKS; break;
+    case OPTION_FLIP_Y: options->target.flags |= WEFT_FLIP_Y; break;
+    case OPTION_REMAP: add_remap(&options->target, optarg); break;
+    case OPTION_TEXEL_FORMAT: add_texel_format(&options->target, optarg); break;
+    case OPTION_SAMPLER_OFFSET:
+        set_slot(&options->target.sampler_offset, optarg, "--sampler-offset needs GROUP:BINDING, not '%s'");
+        break;
+    case OPTION_PUSH_CONSTANTS:
+        set_slot(&options->target.push_constants, optarg, "--push-constants needs GROUP:BINDING, not '%s'");
+        break;
     case OPTION_OUT_DIR: options->out_dir = optarg; break;
     case 'h': print_and_exit(help, "", "");
     case OPTION_VERSION: print_and_exit("weft ", weft_version(), "\n");
@@ -128,6 +205,8 @@ static void check_outputs(Options *options)
         fail_usage("%s", "--out-dir needs the name of a folder");
     if (options->input_count > 1 && !options->out_dir)
         fail_usage("%s", "several inputs need --out-dir");
+    if (options->command == COMMAND_REFLECT)
+        return;
     if (!options->target.language)
         options->target.language = weft_language_from_path(options->output);
     if (!options->target.language && options->output)
@@ -141,10 +220,11 @@ Options parse_options(int count, char **arguments)
     Options options = {0};
     for (int option; (option = getopt_long(count, arguments, ":o:f:e:j:h", long_options, NULL)) != -1;)
         take_option(&options, option, arguments[optind - 1]);
-    if (optind < count && !strcmp(arguments[optind], "check")) {
-        options.command = COMMAND_CHECK;
-        optind++;
-    }
+    const char *verb = optind < count ? arguments[optind] : "";
+    options.command = !strcmp(verb, "check")     ? COMMAND_CHECK
+                      : !strcmp(verb, "reflect") ? COMMAND_REFLECT
+                                                 : COMMAND_TRANSLATE;
+    optind += options.command != COMMAND_TRANSLATE;
     options.inputs = arguments + optind;
     options.input_count = (size_t)(count - optind);
     if (!options.input_count)
@@ -156,4 +236,8 @@ Options parse_options(int count, char **arguments)
 void free_options(Options *options)
 {
     free((void *)options->target.overrides);
+    free((void *)options->target.remaps);
+    free((void *)options->target.texel_formats);
+    free((void *)options->target.sampler_offset);
+    free((void *)options->target.push_constants);
 }

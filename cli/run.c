@@ -20,14 +20,27 @@ typedef struct Worker {
     ExitStatus status;
 } Worker;
 
+static bool write_reflection(const Task *task, const weft_reflection *reflection)
+{
+    char *json = reflection_json(reflection);
+    if (!json)
+        report_error("the reflection of '%s' is too large to write", task->input);
+    bool is_written = json && write_file(task->output, json, strlen(json));
+    free(json);
+    return is_written;
+}
+
 static bool write_output(const Options *options, const Task *task, const weft_result *result)
 {
+    if (options->out_dir && !make_parent_folders(task->output))
+        return false;
+    if (result->reflection)
+        return write_reflection(task, result->reflection);
     if (!task->output && options->target.language == WEFT_SPIRV && isatty(STDOUT_FILENO)) {
         report_error("SPIR-V is binary, and standard output is a terminal; use -o or redirect it");
         return false;
     }
-    return (!options->out_dir || make_parent_folders(task->output)) &&
-           write_file(task->output, result->data, result->size);
+    return write_file(task->output, result->data, result->size);
 }
 
 static ExitStatus run_task(const Options *options, weft_context *weft, const Task *task)
@@ -39,8 +52,9 @@ static ExitStatus run_task(const Options *options, weft_context *weft, const Tas
                           .size = bytes.size,
                           .name = strcmp(task->input, "-") ? task->input : "<stdin>",
                           .language = options->from};
-    weft_result result =
-        options->command == COMMAND_CHECK ? weft_check(weft, &source) : weft_translate(weft, &source, &options->target);
+    weft_result result = options->command == COMMAND_CHECK     ? weft_check(weft, &source)
+                         : options->command == COMMAND_REFLECT ? weft_reflect(weft, &source, &options->target)
+                                                               : weft_translate(weft, &source, &options->target);
     free(bytes.data);
     report_result(source.name, &result);
     if (result.status != WEFT_OK)

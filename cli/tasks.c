@@ -17,8 +17,9 @@ static void add_task(const Options *options, Tasks *tasks, const char *input, co
     if (options->out_dir) {
         const char *extension = strrchr(relative, '.');
         size_t length = extension && !strchr(extension, '/') ? (size_t)(extension - relative) : strlen(relative);
-        task->output = format_string("%s/%.*s%s", options->out_dir, (int)length, relative,
-                                     weft_language_extension(options->target.language));
+        task->output = format_string(
+            "%s/%.*s%s", options->out_dir, (int)length, relative,
+            options->command == COMMAND_REFLECT ? ".json" : weft_language_extension(options->target.language));
     } else if (options->output && strcmp(options->output, "-") != 0) {
         task->output = format_string("%s", options->output);
     }
@@ -36,7 +37,7 @@ static bool is_wanted(const Options *options, const char *path)
     weft_language language = weft_language_from_path(path);
     if (options->from)
         return language == options->from;
-    return language && (options->command == COMMAND_CHECK || language != options->target.language);
+    return language && (options->command != COMMAND_TRANSLATE || language != options->target.language);
 }
 
 static ExitStatus add_folder(const Options *options, Tasks *tasks, const char *folder, size_t root_length)
@@ -69,7 +70,7 @@ static ExitStatus add_input(const Options *options, Tasks *tasks, const char *in
     struct stat status;
     bool is_standard_input = !strcmp(input, "-"), exists = !is_standard_input && !stat(input, &status);
     bool is_folder = exists && S_ISDIR(status.st_mode);
-    if (options->command == COMMAND_TRANSLATE && (options->out_dir ? is_standard_input : is_folder)) {
+    if (options->command != COMMAND_CHECK && (options->out_dir ? is_standard_input : is_folder)) {
         report_error(is_folder ? "'%s' is a folder, which needs --out-dir" : "'%s' has no name to use in --out-dir",
                      input);
         return EXIT_USAGE;

@@ -75,8 +75,27 @@ typedef struct weft_override {
     double value;
 } weft_override;
 
+/* Where a resource is bound. A group is what Vulkan calls a set. This struct and the next two never grow. */
+typedef struct weft_slot {
+    uint32_t group, binding;
+} weft_slot;
+
+/* Moves the source's resources at `from`, with whatever is split from them. `from` may instead be where a split
+ * sampler or another new resource would go by default. docs/bindings.md gives those places. */
+typedef struct weft_remap {
+    weft_slot from, to;
+} weft_remap;
+
+/* The format of a storage image or a texel buffer, for a target that must name one. */
+typedef struct weft_texel_format {
+    weft_slot slot;     /* The source's. */
+    const char *format; /* As WebGPU spells it: "rgba8unorm". */
+} weft_texel_format;
+
 enum {
-    WEFT_NO_BOUNDS_CHECKS = 1 << 0 /* Trust the shader's indices and texel coordinates. */
+    WEFT_NO_BOUNDS_CHECKS = 1 << 0, /* Trust the shader's indices and texel coordinates. */
+    WEFT_FLIP_Y = 1 << 1,           /* Negate the y of the position that goes to the rasterizer. */
+    WEFT_REFLECT = 1 << 2           /* Give the result a reflection, beside the output. */
 };
 
 typedef struct weft_target {
@@ -85,6 +104,14 @@ typedef struct weft_target {
     const weft_override *overrides;
     size_t override_count;
     uint64_t flags; /* Any of the WEFT_ flags above. */
+    /* An item for a slot that the shader lacks is ignored, so that one list can serve every stage. */
+    const weft_remap *remaps;
+    size_t remap_count;
+    const weft_texel_format *texel_formats;
+    size_t texel_format_count;
+    /* These two are for a target that has no combined samplers, or no push constants. */
+    const weft_slot *sampler_offset; /* Added to an image's group and binding to give its sampler's. NULL: 0 and 500. */
+    const weft_slot *push_constants; /* Where their uniform buffer goes. NULL: group 0, binding 999. */
 } weft_target;
 
 typedef enum weft_severity { WEFT_ERROR = 0, WEFT_WARNING = 1, WEFT_NOTE = 2 } weft_severity;
@@ -97,6 +124,170 @@ typedef struct weft_diagnostic {
     const char *excerpt;   /* The source line and a caret line under it, or "". */
 } weft_diagnostic;
 
+/* Reflection: what a host needs to know to make a pipeline. docs/reflection.md says more about each field.
+ *
+ * The library owns all of these structs and may add fields at their ends, so lists are arrays of pointers. The enums
+ * may gain values. No string is NULL; each is UTF-8, with U+FFFD for any other byte of a name. */
+
+enum {
+    WEFT_STAGE_VERTEX = 1 << 0, /* These are Vulkan's VkShaderStageFlagBits. */
+    WEFT_STAGE_TESS_CONTROL = 1 << 1,
+    WEFT_STAGE_TESS_EVALUATION = 1 << 2,
+    WEFT_STAGE_GEOMETRY = 1 << 3,
+    WEFT_STAGE_FRAGMENT = 1 << 4,
+    WEFT_STAGE_COMPUTE = 1 << 5
+};
+
+typedef enum weft_type_kind {
+    WEFT_TYPE_SCALAR = 0,
+    WEFT_TYPE_VECTOR = 1,
+    WEFT_TYPE_MATRIX = 2,
+    WEFT_TYPE_ARRAY = 3,
+    WEFT_TYPE_STRUCT = 4,
+    WEFT_TYPE_ADDRESS = 5 /* A buffer's 64-bit address. */
+} weft_type_kind;
+
+typedef struct weft_member {
+    const char *name;
+    const struct weft_type *type;
+    uint32_t offset;
+    uint32_t matrix_stride; /* If it is a matrix or an array of them: from one column, or row, to the next. Else 0. */
+    uint32_t is_row_major;
+    uint32_t reserved;
+} weft_member;
+
+typedef struct weft_type {
+    const char *id;                  /* Unique in its reflection: "f32", "mat4x3<f32>", "array#5", "struct#6". */
+    const char *name;                /* What the source called a struct, else "". */
+    const struct weft_type *element; /* A vector's scalar, a matrix's column or an array's element, else NULL. */
+    const weft_member *const *members;
+    weft_type_kind kind;
+    uint32_t count;  /* Of components, columns, elements or members. 0 for a scalar, or an array of no fixed length. */
+    uint32_t stride; /* Of an array. */
+    uint32_t size;   /* In bytes, counting one element for an array of no fixed length. */
+} weft_type;
+
+typedef enum weft_descriptor_kind {
+    WEFT_UNIFORM_BUFFER = 0,
+    WEFT_STORAGE_BUFFER = 1,
+    WEFT_PUSH_CONSTANTS = 2, /* Has no slot. */
+    WEFT_SAMPLER = 3,
+    WEFT_TEXTURE = 4,
+    WEFT_COMBINED_TEXTURE = 5, /* A texture with its sampler. */
+    WEFT_STORAGE_TEXTURE = 6,
+    WEFT_EXTERNAL_TEXTURE = 7,
+    WEFT_TEXEL_BUFFER = 8,
+    WEFT_STORAGE_TEXEL_BUFFER = 9,
+    WEFT_INPUT_ATTACHMENT = 10
+} weft_descriptor_kind;
+
+typedef enum weft_access { WEFT_READ = 1, WEFT_WRITE = 2, WEFT_READ_WRITE = 3 } weft_access;
+
+typedef enum weft_dimension {
+    WEFT_DIMENSION_NONE = 0,
+    WEFT_DIMENSION_1D = 1,
+    WEFT_DIMENSION_1D_ARRAY = 2,
+    WEFT_DIMENSION_2D = 3,
+    WEFT_DIMENSION_2D_ARRAY = 4,
+    WEFT_DIMENSION_3D = 5,
+    WEFT_DIMENSION_CUBE = 6,
+    WEFT_DIMENSION_CUBE_ARRAY = 7
+} weft_dimension;
+
+typedef enum weft_sample_type {
+    WEFT_SAMPLE_NONE = 0,
+    WEFT_SAMPLE_FLOAT = 1,
+    WEFT_SAMPLE_UNFILTERABLE_FLOAT = 2, /* The shader never filters it, so any float or depth format will do. */
+    WEFT_SAMPLE_DEPTH = 3,
+    WEFT_SAMPLE_SINT = 4,
+    WEFT_SAMPLE_UINT = 5
+} weft_sample_type;
+
+typedef enum weft_sampler_type {
+    WEFT_SAMPLER_NONE = 0,
+    WEFT_SAMPLER_FILTERING = 1,
+    WEFT_SAMPLER_NON_FILTERING = 2,
+    WEFT_SAMPLER_COMPARISON = 3
+} weft_sampler_type;
+
+/* One entry of a bind group layout, or of a descriptor set layout. What does not apply to its kind is zero or "". */
+typedef struct weft_descriptor {
+    const char *name;
+    const char *format;           /* Of a storage texture or texel buffer, as WebGPU spells it, if it is known. */
+    const uint32_t *entry_points; /* The indices of those that use it. */
+    size_t entry_point_count;
+    weft_slot slot;
+    weft_descriptor_kind kind;
+    uint32_t stages;  /* The WEFT_STAGE_ bits of those entry points. */
+    uint32_t count;   /* How many descriptors: 1 unless it is an array, and 0 for an array of no fixed length. */
+    uint32_t element; /* The element of the source's array that it stands for, if the target split one. */
+    weft_access access;
+    uint32_t min_size; /* Of a buffer or of push constants, in bytes. */
+    weft_dimension dimension;
+    uint32_t is_multisampled;
+    weft_sample_type sample_type;
+    weft_sampler_type sampler_type;
+} weft_descriptor;
+
+/* A resource of the source, and what became of it. */
+typedef struct weft_binding {
+    const weft_descriptor *source;
+    const weft_type *type;                 /* What a buffer holds. Its layout is the same in every target. */
+    const weft_descriptor *const *targets; /* What the host must bind. None if no entry point uses it. */
+    size_t target_count;
+} weft_binding;
+
+/* A stage input or output. */
+typedef struct weft_varying {
+    const char *name;
+    const weft_type *type;
+    const char *builtin;       /* "position", "frag_coord" and so on, or "" if it has a location. */
+    const char *semantic;      /* Direct3D's, if the source has one. */
+    const char *interpolation; /* "perspective", "linear" or "flat". */
+    const char *sampling;      /* "center", "centroid" or "sample"; if flat, "first" or "either". */
+    uint32_t location, component;
+    uint32_t blend_source; /* 1 for the second source of dual-source blending, else 0. */
+    uint32_t is_per_patch;
+} weft_varying;
+
+typedef struct weft_override_info {
+    double default_value; /* 0 unless has_default_value. */
+    const char *name;
+    const char *target_key; /* How a pipeline names it: its id in decimal, or its name. "" if the target lacks it. */
+    const weft_type *type;
+    const uint32_t *entry_points; /* The indices of those that use it in the target. */
+    size_t entry_point_count;
+    size_t reserved;
+    uint32_t id;
+    uint32_t is_id_explicit;
+    uint32_t is_required;       /* It has no default, so a pipeline for one of those entry points must set it. */
+    uint32_t has_default_value; /* It has a default that depends on no required override. */
+} weft_override_info;
+
+typedef struct weft_entry_point {
+    const char *name;
+    const char *target_name; /* Differs if the target cannot spell the name. */
+    const weft_varying *const *inputs;
+    size_t input_count;
+    const weft_varying *const *outputs;
+    size_t output_count;
+    uint32_t stage;             /* One WEFT_STAGE_ bit. */
+    uint32_t workgroup_size[3]; /* With overrides at their defaults. 0 if a required one decides, or if not compute. */
+    uint32_t is_workgroup_size_overridable;
+    uint32_t push_constant_size; /* In the target. 0 if they became a buffer. */
+} weft_entry_point;
+
+typedef struct weft_reflection {
+    const weft_entry_point *const *entry_points;
+    size_t entry_point_count;
+    const weft_binding *const *bindings;
+    size_t binding_count;
+    const weft_override_info *const *overrides;
+    size_t override_count;
+    const weft_type *const *types; /* Every type above, each after its parts. */
+    size_t type_count;
+} weft_reflection;
+
 /* What a result points to belongs to the context, and lasts until the next call on it starts. To use it as that
  * call's source, copy it first. */
 typedef struct weft_result {
@@ -105,6 +296,7 @@ typedef struct weft_result {
     size_t size;         /* In bytes. */
     const char *message; /* Every diagnostic, ready to print. Never NULL; warnings come with WEFT_OK. */
     const weft_diagnostic *diagnostics; /* The same, as a list. */
+    const weft_reflection *reflection;  /* NULL on failure, and without WEFT_REFLECT. */
 } weft_result;
 
 /* The version of the library, as WEFT_VERSION is that of the header. */
@@ -141,6 +333,16 @@ static inline weft_result weft_translate(weft_context *context, const weft_sourc
     weft_result result;
     weft_translate_sized(context, source, sizeof *source, target, sizeof *target, &result, sizeof result);
     return result;
+}
+
+/* Translates with WEFT_REFLECT. If `target` is NULL or names no language, the reflection's target is the source. */
+static inline weft_result weft_reflect(weft_context *context, const weft_source *source, const weft_target *target)
+{
+    static weft_target defaults; /* Never written. It is not const so that C++ needs no initializer. */
+    weft_target chosen = target ? *target : defaults;
+    chosen.language = chosen.language ? chosen.language : WEFT_IR;
+    chosen.flags |= WEFT_REFLECT;
+    return weft_translate(context, source, &chosen);
 }
 
 /* Reads and checks a shader, for its diagnostics alone. It needs no entry point. */

@@ -18,6 +18,7 @@ struct weft_module {
 typedef struct Output {
     const void *data;
     size_t size;
+    const weft_reflection *reflection;
 } Output;
 
 /* language.c */
@@ -25,8 +26,9 @@ Module *read_module(weft_context *context, Arena *arena, const weft_source *sour
 /* Changes the module. */
 Output write_module(Module *module, const weft_target *target);
 
-/* target.c: applies the options that choose part of a module or fix its overrides. */
+/* target.c: applies the options that choose part of a module, fix its overrides or move its resources. */
 void select_entry_point(Module *module, const char *name);
 void apply_overrides(Module *module, const weft_override *overrides, size_t count);
+void apply_resource_options(Module *module);
 
 #endif

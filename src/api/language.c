@@ -1,5 +1,6 @@
 /* The languages: how each is recognised, read and written. */
 #include "api/context.h"
+#include "api/reflect.h"
 #include "base/limits.h"
 #include "base/unicode.h"
 #include "ir/text_form.h"
@@ -30,14 +31,14 @@ static Output write_spirv(Module *module, const weft_target *target)
         job_fail(module->job, WEFT_UNSUPPORTED, NOWHERE, "the shader has no entry point, and SPIR-V needs one");
     spirv_prepare(module);
     Words words = spirv_write(module);
-    return (Output){words.items, words.count * sizeof(uint32_t)};
+    return (Output){.data = words.items, .size = words.count * sizeof(uint32_t)};
 }
 
 static Output write_ir(Module *module, const weft_target *target)
 {
     (void)target;
     Text text = ir_print(module);
-    return (Output){text.data, text.size};
+    return (Output){.data = text.data, .size = text.size};
 }
 
 typedef struct Language {
@@ -154,5 +155,12 @@ Output write_module(Module *module, const weft_target *target)
     select_entry_point(module, target->entry_point);
     apply_overrides(module, target->overrides, target->override_count);
     debug_validate(module, "substituting overrides");
-    return language->write(module, target);
+    apply_resource_options(module);
+    debug_validate(module, "applying options");
+    if (!(target->flags & WEFT_REFLECT))
+        return language->write(module, target);
+    Reflector reflector = reflect_source(module);
+    Output output = language->write(module, target);
+    output.reflection = reflect_target(&reflector, !language->is_binary);
+    return output;
 }

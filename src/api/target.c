@@ -6,6 +6,7 @@
 #include "base/unicode.h"
 #include "ir/constant.h"
 #include "pass/passes.h"
+#include "pass/resources.h"
 
 enum { MOST_LISTED = 12 };
 
@@ -82,5 +83,46 @@ void apply_overrides(Module *module, const weft_override *overrides, size_t coun
     }
     substitute_overrides(module, &scratch, choices);
     module->is_narrowed = true;
+    arena_release(&scratch);
+}
+
+static TexelFormat find_format(Job *job, const char *name)
+{
+    Suggestion suggestion = {.word = name, .length = strlen(name)};
+    for (uint32_t format = FORMAT_UNKNOWN + 1; format < FORMAT_COUNT; format++) {
+        if (strcmp(name, format_names[format]) == 0)
+            return format;
+        suggestion_offer(&suggestion, format_names[format], strlen(format_names[format]));
+    }
+    job_fail(job, WEFT_BAD_OPTION, NOWHERE, "'%s' is not a texel format%s", job_printable(job, name, strlen(name)),
+             suggestion_text(job, &suggestion));
+}
+
+static void apply_texel_format(Module *module, const weft_texel_format *option)
+{
+    TexelFormat format = find_format(module->job, option->format ? option->format : "");
+    array_for (Global, global, &module->globals) {
+        const TypeInfo *image = descriptor_info(module, global);
+        if (global->group != option->slot.group || global->binding != option->slot.binding ||
+            image->kind != KIND_IMAGE || !(image->flags & IMAGE_STORAGE || image->dimension == DIM_BUFFER))
+            continue;
+        if (image->element != format_scalar(format))
+            job_fail(module->job, WEFT_BAD_OPTION, NOWHERE, "'%s' holds %s, so its format cannot be %s",
+                     module_name(module, global->name), scalar_names[image->element / 4], format_names[format]);
+        global->origin.format = (uint8_t)format;
+    }
+}
+
+void apply_resource_options(Module *module)
+{
+    const weft_target *target = module->target;
+    if ((target->remap_count && !target->remaps) || (target->texel_format_count && !target->texel_formats))
+        job_fail(module->job, WEFT_BAD_OPTION, NOWHERE, "a list of options has a count but no items");
+    Arena scratch = arena_open(module->job);
+    for (size_t i = 0; i < target->texel_format_count; i++)
+        apply_texel_format(module, &target->texel_formats[i]);
+    remap_bindings(module, &scratch);
+    if (target->flags & WEFT_FLIP_Y)
+        flip_y(module, &scratch);
     arena_release(&scratch);
 }

@@ -99,6 +99,7 @@ static void run(Request *request, weft_result *result, size_t result_size)
     if (request->result.status != WEFT_OK) {
         request->result.data = NULL;
         request->result.size = 0;
+        request->result.reflection = NULL;
         if (request->output) {
             weft_release(*request->output);
             *request->output = NULL;
@@ -113,6 +114,7 @@ static void write_output(Request *request, Module *module)
     Output output = write_module(module, &request->target);
     request->result.data = output.data;
     request->result.size = output.size;
+    request->result.reflection = output.reflection;
 }
 
 static void translate(Request *request)

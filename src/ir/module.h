@@ -83,7 +83,7 @@ typedef struct Origin {
     uint32_t element;        /* Which one, if that was an array. */
     uint32_t group, binding; /* The source's, whatever an option has made of them. */
     uint8_t format;          /* Of the texels, in a buffer that stands for a texel buffer. */
-    bool is_split_sampler;
+    bool is_split_sampler, is_push_constants;
     bool is_twin; /* A second binding of one resource, for uses that need another type. */
 } Origin;
 

@@ -1,0 +1,22 @@
+/* The parts of lower_images. Each takes the image instruction that the rewriter is at. */
+#ifndef WEFT_PASS_IMAGES_H
+#define WEFT_PASS_IMAGES_H
+
+#include "pass/resources.h"
+
+enum { TEXEL_LANES = 4 };
+
+/* image_forms.c. Builds the instruction from the forms that WebGPU has. The handles have their final types. */
+Value build_image_form(Rewriter *w, ImageOperands *operands);
+
+/* texel_buffers.c */
+/* The array that holds texels of this format. */
+Type texel_array(Module *module, TexelFormat format);
+Value build_texel_access(Rewriter *w, const Global *buffer, const ImageOperands *operands);
+
+static inline _Noreturn void fail_image_feature(const Module *module, const char *feature)
+{
+    job_fail(module->job, WEFT_UNSUPPORTED, module->offset, "the target has no %s", feature);
+}
+
+#endif

@@ -1,0 +1,62 @@
+/* What the code does with each resource, which says more than its declaration. */
+#include "pass/resources.h"
+
+uint32_t handle_global(const Module *module, const Function *function, Value handle)
+{
+    return module_inst(module, pointer_root(function, function->code.items[handle].few[0]))->immediate;
+}
+
+static void note_image_use(const Module *module, const Function *function, const Inst *inst, ResourceUse *uses)
+{
+    const Value *operands = inst_operands(inst);
+    ResourceUse *image = &uses[handle_global(module, function, operands[0])], *sampler = image;
+    image->is_operand = true;
+    image->roles |= (uint16_t)inst->immediate;
+    if (inst->op <= OP_IMAGE_STORE)
+        image->access |= inst->op == OP_IMAGE_STORE ? ACCESS_WRITE : ACCESS_READ;
+    if (inst->op > OP_GATHER)
+        return;
+    if (inst->immediate & BIT(ROLE_SAMPLER))
+        sampler = &uses[handle_global(module, function, operands[1])];
+    sampler->is_operand = true;
+    if (inst->immediate & BIT(ROLE_COMPARE)) {
+        image->is_compared = sampler->compares = true;
+        return;
+    }
+    const TypeInfo *info = type_info(module, function->code.items[operands[0]].type);
+    image->is_sampled = sampler->samples = true;
+    bool is_depth = info->flags & IMAGE_DEPTH || module->globals.items[image - uses].origin.is_twin;
+    sampler->samples_unfilterable |= is_depth || info->element != TYPE_F32;
+}
+
+/* Returns whether the function loads a handle. */
+static bool note_uses(const Module *module, const Function *function, ResourceUse *uses)
+{
+    bool loads_handle = false;
+    for (const Inst *inst = function->code.items, *end = inst + function->code.count; inst < end; inst++) {
+        if (inst->op == OP_LOAD && is_handle(module, inst->type)) {
+            uses[handle_global(module, function, (Value)(inst - function->code.items))].is_loaded = loads_handle = true;
+        } else if (inst->op == OP_STORE || op_is_atomic(inst->op)) {
+            const Global *global = value_global(module, pointer_root(function, inst_operands(inst)[0]));
+            if (global)
+                uses[global - module->globals.items].access |= ACCESS_WRITE;
+        } else if (op_is_image(inst->op)) {
+            note_image_use(module, function, inst, uses);
+        }
+    }
+    return loads_handle;
+}
+
+ResourceUses find_resource_uses(const Module *module, Arena *scratch)
+{
+    ResourceUses uses = {.globals = NEW_ZEROED(scratch, ResourceUse, module->globals.count)};
+    bool is_needed = false;
+    array_for (const Global, global, &module->globals)
+        is_needed |= global_pointer(module, global)->space == SPACE_HANDLE ||
+                     global_pointer(module, global)->space == SPACE_STORAGE;
+    Words live = is_needed ? module_live_functions(module, scratch) : (Words){0};
+    array_for (const uint32_t, function, &live)
+        if (note_uses(module, module->functions.items[*function], uses.globals))
+            words_add(scratch, &uses.handle_users, *function);
+    return uses;
+}
