@@ -10,6 +10,11 @@ struct weft_context {
     const Vocabulary *vocabulary; /* Made when first needed. */
 };
 
+static inline weft_context *context_of(Job *job)
+{
+    return (weft_context *)job; /* Its first member. */
+}
+
 struct weft_module {
     Arena arena;
     Module *module;

@@ -6,8 +6,9 @@
 #include "ir/text_form.h"
 #include "ir/validate.h"
 #include "spirv/write.h"
+#include "wgsl/write.h"
 
-static void read_wgsl(weft_context *context, Module *module)
+static const Vocabulary *vocabulary_of(weft_context *context)
 {
     if (!context->vocabulary) {
         Arena arena = arena_open(&context->job);
@@ -15,7 +16,20 @@ static void read_wgsl(weft_context *context, Module *module)
         arena_keep(&arena);
         context->vocabulary = vocabulary;
     }
-    wgsl_read(module, context->vocabulary);
+    return context->vocabulary;
+}
+
+static void read_wgsl(weft_context *context, Module *module)
+{
+    wgsl_read(module, vocabulary_of(context));
+}
+
+static Output write_wgsl(Module *module, const weft_target *target)
+{
+    (void)target;
+    wgsl_prepare(module);
+    Text text = wgsl_write(module, vocabulary_of(context_of(module->job)));
+    return (Output){.data = text.data, .size = text.size};
 }
 
 static void read_ir(weft_context *context, Module *module)
@@ -50,7 +64,7 @@ typedef struct Language {
 } Language;
 
 static const Language languages[] = {
-    [WEFT_WGSL] = {"wgsl", ".wgsl", {NULL}, false, read_wgsl, NULL},
+    [WEFT_WGSL] = {"wgsl", ".wgsl", {NULL}, false, read_wgsl, write_wgsl},
     [WEFT_SPIRV] = {"spirv", ".spv", {"\x03\x02\x23\x07", "\x07\x23\x02\x03"}, true, NULL, write_spirv},
     [WEFT_IR] = {"ir", ".ir", {IR_TEXT_MAGIC}, false, read_ir, write_ir},
 };

@@ -28,7 +28,7 @@ typedef struct Numeral {
     bool overflows; /* An integer past 64 bits. */
     bool is_exact;  /* A hexadecimal float that `real` holds exactly. */
     uint64_t integer;
-    double real; /* Correctly rounded, and infinite if too large. Set for integers too. */
+    double real; /* Rounded from the first 19 or 20 digits, and infinite if too large. Set for integers too. */
 } Numeral;
 
 /* Scans as much of a zero-terminated text as makes a numeral. It starts with a digit, or a point and a digit. */

@@ -42,12 +42,33 @@ void module_call_order(const Module *module, Arena *arena, uint32_t root, uint8_
     }
 }
 
+static bool takes_global_pointer(const Module *module, const Function *function)
+{
+    for (uint32_t i = 0; i < function->parameter_count; i++) {
+        const TypeInfo *info = type_info(module, function->locals.items[i].type);
+        if (info->holds & HOLDS_POINTER && info->space != SPACE_FUNCTION)
+            return true;
+    }
+    return false;
+}
+
+Words module_roots(const Module *module, Arena *arena)
+{
+    Words roots = {0};
+    array_for (const EntryPoint, entry, &module->entry_points)
+        words_add(arena, &roots, entry->function);
+    for (uint32_t i = 0; !module->entry_points.count && i < module->functions.count; i++)
+        if (!takes_global_pointer(module, module->functions.items[i]))
+            words_add(arena, &roots, i);
+    return roots;
+}
+
 Words module_live_functions(const Module *module, Arena *arena)
 {
-    Words order = {0};
+    Words order = {0}, roots = module_roots(module, arena);
     uint8_t *seen = NEW_ZEROED(arena, uint8_t, module->functions.count);
-    array_for (const EntryPoint, entry, &module->entry_points)
-        module_call_order(module, arena, entry->function, seen, &order);
+    array_for (const uint32_t, root, &roots)
+        module_call_order(module, arena, *root, seen, &order);
     return order;
 }
 

@@ -7,7 +7,10 @@
 /* Adds the functions that `root` calls, directly or not, and then `root`, to `order`: callees before their callers.
  * `seen` has a zeroed byte for each function, and lets several roots share one order. Recursion is an error. */
 void module_call_order(const Module *module, Arena *arena, uint32_t root, uint8_t *seen, Words *order);
-/* The same, for all the entry points, and for every function. */
+/* The functions that are wanted for their own sake: the entry points or, in a module that has none, every function
+ * that does not need a caller to say which global it works on. */
+Words module_roots(const Module *module, Arena *arena);
+/* module_call_order for all the roots, and for every function. */
 Words module_live_functions(const Module *module, Arena *arena);
 Words module_all_functions(const Module *module, Arena *arena);
 

@@ -24,9 +24,11 @@ static bool split_copy(Rewriter *w)
 static bool lower_instruction(Lowerer *l)
 {
     Rewriter *w = &l->w;
+    if (l->lowering->lower_first && l->lowering->lower_first(l))
+        return true;
     if (w->inst.op == OP_LOAD || w->inst.op == OP_STORE)
         return !type_is_basic(w->inst.type) && l->lowering->splits_buffer_copies && split_copy(w);
-    if (w->inst.flags & INST_DEFINED) {
+    if (w->inst.flags & INST_DEFINED && !l->lowering->has_defined_edges) {
         w->inst.flags &= (uint8_t)~INST_DEFINED;
         if (guard_instruction(w))
             return true;
@@ -37,7 +39,7 @@ static bool lower_instruction(Lowerer *l)
 static void start_entry_point(Lowerer *l, EntryPoint *entry)
 {
     Module *module = l->w.module;
-    if (entry->stage == STAGE_COMPUTE)
+    if (entry->stage == STAGE_COMPUTE && !l->lowering->has_defined_edges)
         zero_workgroup_memory(&l->w, entry);
     if (entry->stage == STAGE_VERTEX && module->points_have_unit_size && l->lowering->needs_point_size) {
         Value size = entry_point_builtin(module, entry, SPACE_OUTPUT, BUILTIN_POINT_SIZE, TYPE_F32);
@@ -50,7 +52,7 @@ static bool may_need_lowering(const Lowering *lowering, const Function *function
     for (uint32_t i = 0; i < COUNT_OF(function->ops.words); i++)
         if (function->ops.words[i] & lowering->lacks.words[i])
             return true;
-    return function->flags & INST_DEFINED || op_set_has(&function->ops, OP_LOAD) ||
+    return lowering->lower_first || function->flags & INST_DEFINED || op_set_has(&function->ops, OP_LOAD) ||
            op_set_has(&function->ops, OP_STORE);
 }
 

@@ -5,11 +5,11 @@
 #include "pass/passes.h"
 #include "pass/rewrite.h"
 
-typedef struct Lowerer {
+struct Lowerer {
     Rewriter w;
     const Lowering *lowering;
     Map tables; /* From a constant to the private variable that holds it, and from a part of one to its address. */
-} Lowerer;
+};
 
 /* guard.c. Gives an instruction with INST_DEFINED its defined result. Returns whether it replaced the instruction;
  * otherwise it has at most changed its operands. */

@@ -24,6 +24,9 @@ typedef bool FlatteningRule(const Module *module, const Global *global, uint8_t 
  * parameters must have been specialized. */
 void flatten_buffers(Module *module, Arena *scratch, FlatteningRule *needs_flattening);
 
+/* retype.c. Gives memory atomic types and plain matrices. The IR is then fit only for a text writer. */
+void retype_memory(Module *module, Arena *scratch);
+
 /* discard.c. For targets that can only end an invocation, not make it a helper. */
 void lower_discard(Module *module, Arena *scratch);
 
@@ -31,7 +34,12 @@ void lower_discard(Module *module, Arena *scratch);
 void lower_exits(Module *module, Arena *scratch);
 
 /* lower.c: all the lowerings of single instructions, in one walk. */
+typedef struct Lowerer Lowerer;
+
 typedef struct Lowering {
+    /* The target's own lowering of the current instruction, if it has any. Returns whether it dealt with it. */
+    bool (*lower_first)(Lowerer *l);
+    bool has_defined_edges;    /* The target gives WGSL's results, and clears workgroup memory, by itself. */
     bool splits_buffer_copies; /* An array or struct in a buffer is not the same type as one outside it. */
     bool needs_point_size;
     OpSet lacks; /* To be built from other operations. expand.c says which can be. */

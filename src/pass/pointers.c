@@ -155,8 +155,9 @@ void specialize_pointer_parameters(Module *module, Arena *scratch)
         return;
     Specializer s = {.w = rewriter(module, scratch),
                      .originals = NEW_COPY(scratch, Function *, module->functions.items, module->functions.count)};
-    array_for (const EntryPoint, entry, &module->entry_points)
-        *array_add(scratch, &s.variants) = (Variant){entry->function, entry->function, NULL};
+    Words roots = module_roots(module, scratch);
+    array_for (const uint32_t, root, &roots)
+        *array_add(scratch, &s.variants) = (Variant){*root, *root, NULL};
     for (uint32_t next = 0; next < s.variants.count; next++) {
         Variant variant = s.variants.items[next];
         if (variant.paths)

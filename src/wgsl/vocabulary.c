@@ -164,3 +164,12 @@ const Vocabulary *wgsl_vocabulary(Arena *arena)
         name_from_string(arena, &vocabulary->names, wgsl_words[i].spelling);
     return vocabulary;
 }
+
+const Word *handle_word(const TypeInfo *info)
+{
+    for (const Word *word = wgsl_words; word < wgsl_words + wgsl_word_count; word++)
+        if (word->kind == (info->kind == KIND_IMAGE ? WORD_TEXTURE : WORD_SAMPLER) && word->a == info->dimension &&
+            word->b == info->flags)
+            return word;
+    return NULL;
+}

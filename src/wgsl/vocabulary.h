@@ -87,6 +87,9 @@ struct Vocabulary {
     Names names;
 };
 
+/* The word for an image or sampler type, or NULL if WGSL has none. */
+const Word *handle_word(const TypeInfo *info);
+
 static inline bool word_is_type(const Word *word)
 {
     return word->kind >= WORD_BASIC && word->kind <= WORD_BUFFER;

@@ -39,10 +39,7 @@ static const char *array_name(Reader *r, const TypeInfo *array)
 
 static const char *handle_name(Reader *r, const TypeInfo *info)
 {
-    const Word *word = wgsl_words;
-    while (word->kind != (info->kind == KIND_IMAGE ? WORD_TEXTURE : WORD_SAMPLER) || word->a != info->dimension ||
-           word->b != info->flags)
-        word++;
+    const Word *word = handle_word(info);
     if (info->flags & IMAGE_STORAGE)
         return job_format(r->job, "%s<%s, %s>", word->spelling, format_names[info->format], access_names[info->access]);
     if (info->kind == KIND_SAMPLER || info->flags & (IMAGE_DEPTH | IMAGE_EXTERNAL))

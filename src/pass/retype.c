@@ -1,0 +1,231 @@
+/* Declares memory with other types than its values have, for a language in which atomics are types and a matrix has
+ * only one layout.
+ *
+ *     u32 that some atomic touches        =>    atomic<u32>, with every other access made atomic too
+ *     row-major mat4x3                    =>    mat3x4, transposed as it is loaded and stored
+ *     mat2x2 with columns 16 bytes apart  =>    array<vec2, 2, stride 16>
+ *
+ * Pointers then have atomic types, which only a text writer understands: this is the last pass. */
+#include "pass/passes.h"
+#include "pass/rewrite.h"
+#include "pass/split.h"
+
+typedef struct Retyper {
+    Splitter splitter;
+    Rewriter w;
+    Map paths;      /* A trie, from a node and a member or 0 to a node. Each global's index plus one is a root. */
+    Map structs;    /* From a struct with no atomics to its new type. */
+    Type *original; /* By global, if its type has changed. */
+    Words place_indices;
+    ARRAY(Place) places;
+} Retyper;
+
+static uint32_t atomic_path(Retyper *t, const Function *function, Value pointer)
+{
+    const Module *module = t->w.module;
+    const Inst *inst = value_inst(module, function, pointer);
+    if (inst->op == OP_GLOBAL) {
+        map_set(t->w.scratch, &t->paths, 0, inst->immediate, inst->immediate + 1);
+        return inst->immediate + 1;
+    }
+    if (inst->op != OP_ACCESS)
+        job_fail(module->job, WEFT_UNSUPPORTED, inst->offset, "atomics on anything but a buffer or workgroup memory");
+    bool is_member = pointee_info(module, value_inst(module, function, inst->few[0])->type)->kind == KIND_STRUCT;
+    uint32_t parent = atomic_path(t, function, inst->few[0]);
+    uint32_t *node =
+        map_at(t->w.scratch, &t->paths, parent, is_member ? (uint32_t)constant_lane(module, inst->few[1], 0) : 0);
+    if (!*node)
+        *node = module->globals.count + t->paths.entries.count;
+    return *node;
+}
+
+static Type matrix_storage(Module *module, const TypeInfo *matrix, const Member *member)
+{
+    uint32_t rows = type_lanes(matrix->element), count = member->is_row_major ? rows : matrix->count;
+    Type vector = type_vector(matrix->element, member->is_row_major ? matrix->count : rows);
+    if (member->matrix_stride == type_natural_stride(module, vector))
+        return type_matrix(module, vector, count);
+    return type_intern(
+        module, (TypeInfo){.kind = KIND_ARRAY, .element = vector, .count = count, .stride = member->matrix_stride});
+}
+
+static Type storage_type(Retyper *t, Type type, uint32_t node, const Member *member);
+
+static Type struct_storage(Retyper *t, Type type, uint32_t node)
+{
+    Module *module = t->w.module;
+    Type known = node ? TYPE_VOID : map_get(&t->structs, type, 0);
+    if (known)
+        return known;
+    TypeInfo info = *type_info(module, type);
+    Member *members = NULL;
+    uint32_t align = 1;
+    for (uint32_t i = 0; i < info.count; i++) {
+        Type part = storage_type(t, info.members[i].type, node ? map_get(&t->paths, node, i) : 0, &info.members[i]);
+        if (!members && (part != info.members[i].type || info.members[i].matrix_stride))
+            members = NEW_COPY(module->arena, Member, info.members, info.count);
+        if (members)
+            members[i] = (Member){.name = members[i].name, .type = part, .offset = members[i].offset};
+        align = max_u32(align, type_info(module, part)->align);
+    }
+    if (members) {
+        const Member *last = &members[info.count - 1];
+        uint64_t end = max_u32(info.size, last->offset + type_info(module, last->type)->size);
+        align = node ? info.align : align;
+        known = type_struct(module, info.name, members, info.count, round_up(end, align), align);
+    }
+    if (!node)
+        map_set(t->w.scratch, &t->structs, type, 0, members ? known : type);
+    return members ? known : type;
+}
+
+/* `node` is the type's place in the trie, or 0 if no atomic is in it. */
+static Type storage_type(Retyper *t, Type type, uint32_t node, const Member *member)
+{
+    Module *module = t->w.module;
+    if (type_is_basic(type) && !node)
+        return type;
+    TypeInfo info = *type_info(module, type);
+    if (info.kind == KIND_SCALAR)
+        return type_intern(module, (TypeInfo){.kind = KIND_ATOMIC, .element = type});
+    if (info.kind == KIND_MATRIX)
+        return member && member->matrix_stride ? matrix_storage(module, &info, member) : type;
+    if (info.kind == KIND_STRUCT)
+        return struct_storage(t, type, node);
+    if (info.kind > KIND_STRUCT)
+        return type;
+    Type element = storage_type(t, info.element, node ? map_get(&t->paths, node, 0) : 0, member);
+    if (element == info.element)
+        return type;
+    return type_intern(
+        module,
+        (TypeInfo){
+            .kind = KIND_ARRAY, .element = element, .count = info.count, .length = info.length, .stride = info.stride});
+}
+
+/* In a Place here, `offset` is the column that has been picked from a row-major matrix. */
+static Place retyped_part(const Splitter *s, const Place *place, Value index)
+{
+    Builder *b = s->b;
+    const TypeInfo *info = type_info(b->module, place->type);
+    Place part = {.type = info->element, .pointer = place->pointer, .is_row_major = place->is_row_major};
+    if (info->kind == KIND_STRUCT) {
+        const Member *member = &info->members[constant_lane(b->module, index, 0)];
+        part.type = member->type;
+        part.is_row_major = member->is_row_major;
+    } else if (info->kind == KIND_MATRIX && place->is_row_major) {
+        part.offset = index;
+        return part;
+    }
+    part.pointer = build_access(b, place->pointer, index, place->flags);
+    if (place->offset)
+        part.pointer = build_access(b, part.pointer, place->offset, 0);
+    return part;
+}
+
+static bool is_transposed(const Builder *b, const Place *place)
+{
+    return place->is_row_major && type_kind(b->module, place->type) == KIND_MATRIX &&
+           type_kind(b->module, pointee_of(b, place->pointer)) == KIND_MATRIX;
+}
+
+static bool retyped_is_whole(const Splitter *s, const Place *place, bool is_store)
+{
+    (void)is_store;
+    return type_is_scalar(place->type) || is_transposed(s->b, place) ||
+           (!place->is_row_major && pointee_of(s->b, place->pointer) == place->type);
+}
+
+static Value retyped_load(const Splitter *s, const Place *place)
+{
+    Builder *b = s->b;
+    if (type_kind(b->module, pointee_of(b, place->pointer)) == KIND_ATOMIC)
+        return emit(b, OP_ATOMIC_LOAD, 0, place->type, 0, &place->pointer, 1);
+    Value value = build_load(b, place->pointer);
+    return is_transposed(b, place) ? emit(b, OP_TRANSPOSE, 0, place->type, 0, &value, 1) : value;
+}
+
+static void retyped_store(const Splitter *s, const Place *place, Value value)
+{
+    Builder *b = s->b;
+    Type stored = pointee_of(b, place->pointer);
+    if (is_transposed(b, place))
+        value = build(b, OP_TRANSPOSE, 0, stored, 0, &value, 1);
+    emit(b, type_kind(b->module, stored) == KIND_ATOMIC ? OP_ATOMIC_STORE : OP_STORE, 0, TYPE_VOID, 0,
+         (Value[]){place->pointer, value}, 2);
+}
+
+static bool find_place(const Retyper *t, Value old_pointer, Place *place)
+{
+    const Global *global = value_global(t->w.module, old_pointer);
+    if (value_is_code(old_pointer) && t->place_indices.items[old_pointer])
+        *place = t->places.items[t->place_indices.items[old_pointer] - 1];
+    else if (global && t->original[global - t->w.module->globals.items])
+        *place = (Place){.type = t->original[global - t->w.module->globals.items], .pointer = old_pointer};
+    else
+        return false;
+    return true;
+}
+
+static void retype_function(Retyper *t, uint32_t function)
+{
+    Rewriter *w = &t->w;
+    rewrite_begin(w, function);
+    array_reserve(w->scratch, &t->place_indices, w->old->code.count);
+    memset(t->place_indices.items, 0, w->old->code.count * sizeof(uint32_t));
+    t->places.count = 0;
+    while (rewrite_next(w)) {
+        Place place;
+        if (!w->inst.count || !find_place(t, old_operands(w)[0], &place)) {
+            rewrite_copy(w);
+        } else if (w->inst.op == OP_LOAD) {
+            rewrite_as(w, split_load(&t->splitter, &place));
+        } else if (w->inst.op == OP_STORE) {
+            split_store(&t->splitter, &place, w->inst.few[1]);
+        } else if (w->inst.op == OP_ACCESS) {
+            place.flags = w->inst.flags;
+            place = retyped_part(&t->splitter, &place, w->inst.few[1]);
+            *array_add(w->scratch, &t->places) = place;
+            t->place_indices.items[w->at] = t->places.count;
+        } else {
+            rewrite_operands(w)[0] = place.pointer;
+            rewrite_copy(w);
+        }
+    }
+    rewrite_finish(w);
+}
+
+static void find_atomics(Retyper *t, const Function *function)
+{
+    bool has_any = false;
+    for (uint32_t op = OP_ATOMIC_LOAD; op_is_atomic(op); op++)
+        has_any |= op_set_has(&function->ops, op);
+    if (has_any)
+        array_for (const Inst, inst, &function->code)
+            if (op_is_atomic(inst->op))
+                atomic_path(t, function, inst_operands(inst)[0]);
+}
+
+void retype_memory(Module *module, Arena *scratch)
+{
+    Retyper t = {.w = rewriter(module, scratch), .original = NEW_ZEROED(scratch, Type, module->globals.count)};
+    t.splitter = (Splitter){&t.w.b, retyped_is_whole, retyped_part, retyped_load, retyped_store};
+    Words live = module_live_functions(module, scratch);
+    array_for (const uint32_t, function, &live)
+        find_atomics(&t, module->functions.items[*function]);
+    bool has_change = false;
+    for (uint32_t i = 0; i < module->globals.count; i++) {
+        TypeInfo pointer = *global_pointer(module, &module->globals.items[i]);
+        uint32_t root = map_get(&t.paths, 0, i);
+        Type type =
+            root || space_has_layout(pointer.space) ? storage_type(&t, pointer.element, root, NULL) : pointer.element;
+        if (type == pointer.element)
+            continue;
+        has_change = true;
+        t.original[i] = pointer.element;
+        type = type_pointer(module, pointer.space, root ? ACCESS_READ_WRITE : pointer.access, type);
+        module->values.items[value_index(module->globals.items[i].value)].type = type;
+    }
+    for (uint32_t i = 0; has_change && i < live.count; i++)
+        retype_function(&t, live.items[i]);
+}

@@ -1,0 +1,69 @@
+/* Values: by name, or as the expressions that the plan has inlined. */
+#include "text/printer.h"
+
+void put_value_name(Printer *p, Value value)
+{
+    Name name;
+    uint32_t number;
+    if (value_is_code(value)) {
+        const Step *step = step_of(&p->plan, value);
+        step = step->home ? step_of(&p->plan, step->home) : step;
+        name = step->name;
+        number = step->number;
+    } else {
+        name = p->local_names.items[value_index(value)];
+        number = value_index(value);
+    }
+    if (name)
+        put_name(p, name);
+    else
+        put_number(p, "_", number);
+}
+
+void put_binary(Printer *p, const Operator *operator, Value left, Value right, uint32_t place)
+{
+    bool is_open = open_bracket(p, operator->binds, place);
+    put_value(p, left, operator->left);
+    put(p, operator->spelling);
+    put_value(p, right, operator->right);
+    close_bracket(p, is_open);
+}
+
+void put_definition(Printer *p, Value value, uint32_t place)
+{
+    const Inst *inst = inst_at(p, value);
+    if (inst->op != OP_RESULT || inst_at(p, inst->few[0])->op != OP_IF) {
+        p->dialect->operation(p, value, inst, place);
+        return;
+    }
+    ShortCircuit circuit = as_short_circuit(&p->plan, inst->few[0]);
+    put_binary(p, circuit.is_and ? p->dialect->and_then : p->dialect->or_else, inst_at(p, inst->few[0])->few[0],
+               circuit.right, place);
+}
+
+void put_value(Printer *p, Value value, uint32_t place)
+{
+    if (value_is_module(value))
+        p->dialect->module_value(p, value, place);
+    else if (is_inlined(&p->plan, value))
+        put_definition(p, value, place);
+    else
+        put_value_name(p, value);
+}
+
+void put_negation(Printer *p, Value condition)
+{
+    static const Op opposites[] = {OP_NE, OP_EQ, OP_GE, OP_GT, OP_LE, OP_LT};
+    const Inst *inst = inlined_inst(p, condition);
+    if (inst && inst->op == OP_NOT) {
+        put_value(p, inst->few[0], ANYTHING);
+    } else if (inst && inst->op >= OP_EQ && inst->op <= OP_GE &&
+               (inst->op <= OP_NE || !type_in(inst_at(p, inst->few[0])->type, CLASS_FLOAT))) { /* NaN has no order. */
+        Inst opposite = *inst;
+        opposite.op = (uint8_t)opposites[inst->op - OP_EQ];
+        p->dialect->operation(p, condition, &opposite, ANYTHING);
+    } else {
+        put(p, "!");
+        put_value(p, condition, BINDS_PRIMARY);
+    }
+}

@@ -1,0 +1,151 @@
+/* Loops, as `for` or `while` where they have that shape. */
+#include "text/statement.h"
+
+typedef struct LoopShape {
+    Value loop;
+    uint32_t body, continuing;
+    Transfer first, next; /* To the body's parameters, from the initializer and from the continuing block. */
+    bool has_header;      /* Whether the continuing block is at most one statement, which a `for` can hold. */
+    uint32_t update;      /* That statement, or 0. */
+    uint32_t counter;     /* Or the index of the one parameter that it assigns, or UINT32_MAX. */
+    Value test;           /* The `if` that starts the body and only decides whether to go on. */
+    bool goes_on_if_true;
+} LoopShape;
+
+static void find_update(const Printer *p, LoopShape *shape)
+{
+    uint32_t last = next_block(p->function, shape->continuing) - 1,
+             first = next_statement(&p->plan, shape->continuing + 1);
+    shape->has_header = !(step_of(&p->plan, shape->loop)->flags & STEP_CONTINUED);
+    if (shape->has_header || inst_at(p, last)->op != OP_NEXT || step_of(&p->plan, last)->form == FORM_ABSENT)
+        return;
+    shape->next = transfer_to_parameters(p->function, inst_at(p, last));
+    uint32_t copies = count_copies(p, shape->next);
+    if (first == last) {
+        shape->has_header = copies <= 1;
+        for (uint32_t i = 0; copies == 1 && i < shape->next.count; i++)
+            shape->counter = needs_copy(p, shape->next, i) ? i : shape->counter;
+    } else if (inst_at(p, first)->op == OP_STORE && !(step_of(&p->plan, first)->flags & STEP_DECLARES)) {
+        shape->has_header = !copies && next_statement(&p->plan, first + 1) == last;
+        shape->update = first;
+    }
+}
+
+static void find_test(const Printer *p, LoopShape *shape)
+{
+    Value test = next_statement(&p->plan, shape->body + 1);
+    if (inst_at(p, test)->op != OP_IF || inst_at(p, inst_at(p, test)->immediate + 1)->op == OP_RESULT)
+        return;
+    uint32_t blocks[2] = {next_block(p->function, test + 1), test + 1};
+    for (uint32_t when = 0; when < 2; when++)
+        if (is_only_jump(p, blocks[when], OP_EXIT, test) && is_only_jump(p, blocks[!when], OP_EXIT, shape->loop)) {
+            shape->test = test;
+            shape->goes_on_if_true = when;
+        }
+}
+
+static void put_whole_statement(Printer *p, uint32_t at)
+{
+    start_line(p);
+    put_simple_statement(p, at);
+    end_statement(p);
+}
+
+static void declare_parameter(Printer *p, const LoopShape *shape, uint32_t index)
+{
+    put_declaration(p, shape->body + 1 + index, shape->first.values[index], true);
+}
+
+/* Prints all that comes before the loop, but for one declaration that a `for` can hold, which it returns. */
+static uint32_t put_preamble(Printer *p, const LoopShape *shape, uint32_t lead)
+{
+    uint32_t first = next_statement(&p->plan, shape->loop + 2), last = shape->body - 1;
+    uint32_t held = first == last                                                                               ? lead
+                    : next_statement(&p->plan, first + 1) == last && !op_has(inst_at(p, first)->op, OP_CONTROL) ? first
+                                                                                                                : 0;
+    if (!shape->has_header || !shape->update || shape->first.count || !held ||
+        !(step_of(&p->plan, held)->flags & STEP_DECLARES) ||
+        p->plan.locals.items[value_index(inst_at(p, held)->few[0])].last > inst_at(p, shape->loop)->immediate)
+        held = 0;
+    if (lead && held != lead)
+        put_whole_statement(p, lead);
+    if (held != first)
+        put_statements(p, shape->loop + 2, OP_LOOP, shape->loop);
+    for (uint32_t i = 0; i < shape->first.count; i++)
+        if (i != shape->counter) {
+            start_line(p);
+            declare_parameter(p, shape, i);
+            end_statement(p);
+        }
+    declare_arrivals(p, shape->continuing, OP_BLOCK_PARAMETER);
+    return held;
+}
+
+static void put_test(Printer *p, const LoopShape *shape)
+{
+    if (shape->goes_on_if_true)
+        put_value(p, inst_at(p, shape->test)->few[0], ANYTHING);
+    else if (shape->test)
+        put_negation(p, inst_at(p, shape->test)->few[0]);
+}
+
+static void put_header(Printer *p, const LoopShape *shape, uint32_t declaration)
+{
+    bool has_counter = shape->counter != UINT32_MAX;
+    start_line(p);
+    if (!shape->has_header || (!shape->update && !has_counter)) {
+        put(p, shape->test ? "while " : "loop");
+        put_test(p, shape);
+        return;
+    }
+    put(p, "for (");
+    if (has_counter)
+        declare_parameter(p, shape, shape->counter);
+    else if (declaration)
+        put_simple_statement(p, declaration);
+    put(p, "; ");
+    put_test(p, shape);
+    put(p, "; ");
+    if (has_counter)
+        put_copy(p, shape->body + 1 + shape->counter, shape->next.values[shape->counter]);
+    else
+        put_simple_statement(p, shape->update);
+    put(p, ")");
+}
+
+static void put_continuing(Printer *p, const LoopShape *shape)
+{
+    bool was_in_continuing = p->is_in_continuing;
+    start_line(p);
+    put(p, "continuing");
+    open_block(p);
+    p->is_in_continuing = true;
+    put_statements(p, shape->continuing + 1, OP_NEXT, shape->loop);
+    p->is_in_continuing = was_in_continuing;
+    close_block(p, "\n");
+}
+
+void put_loop(Printer *p, Value loop, uint32_t lead)
+{
+    LoopShape shape = {.loop = loop, .body = next_block(p->function, loop + 1), .counter = UINT32_MAX};
+    shape.continuing = next_block(p->function, shape.body);
+    shape.first = transfer_to_parameters(p->function, inst_at(p, shape.body - 1));
+    find_update(p, &shape);
+    if (shape.has_header)
+        find_test(p, &shape);
+    put_header(p, &shape, put_preamble(p, &shape, lead));
+    open_block(p);
+    /* A language may refuse a loop with no way out. */
+    uint32_t flags = step_of(&p->plan, loop)->flags;
+    bool is_endless = !(flags & STEP_LEFT) && (!(flags & STEP_RETURNS) || p->is_in_continuing);
+    if (is_endless) {
+        start_line(p);
+        put(p, "if false { break; }\n");
+    }
+    put_statements(p, 1 + (shape.test ? inst_at(p, shape.test)->immediate : shape.body), OP_CONTINUE, loop);
+    if (!shape.has_header)
+        put_continuing(p, &shape);
+    close_block(p, "\n");
+    if (is_endless)
+        p->dialect->ending(p, &(Inst){.op = OP_UNREACHABLE}, false);
+}

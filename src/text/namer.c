@@ -1,0 +1,107 @@
+#include "text/namer.h"
+
+#include "base/scan.h"
+#include "base/text.h"
+
+enum { LONGEST_NAME = 200, UNUSABLE = WORD_FORBIDDEN + 1 };
+
+static NameUse *use_of(Namer *namer, Name name)
+{
+    if (name >= namer->uses.count) {
+        uint32_t count = namer->module->names.spellings.count + 32;
+        array_reserve(namer->arena, &namer->uses, count - namer->uses.count);
+        memset(namer->uses.items + namer->uses.count, 0, (count - namer->uses.count) * sizeof(NameUse));
+        namer->uses.count = count;
+    }
+    return &namer->uses.items[name];
+}
+
+static bool is_word_character(uint32_t point, bool is_first)
+{
+    if (point >= 0x80)
+        return point != INVALID_CODE_POINT && (is_first ? is_xid_start(point) : is_xid_continue(point));
+    char lower = to_lower((char)point);
+    return (lower >= 'a' && lower <= 'z') || point == '_' || (!is_first && is_digit(lower));
+}
+
+/* An identifier that no language reserves by its shape: it has a letter, and does not start with two underscores. */
+static bool is_well_formed(Spelling spelling)
+{
+    const char *at = spelling.text, *end = at + spelling.length;
+    if (!spelling.length || (at[0] == '_' && (spelling.length == 1 || at[1] == '_' || is_digit(at[1]))))
+        return false;
+    for (CodePoint point; at < end; at += point.length) {
+        point = (signed char)*at >= 0 ? (CodePoint){(uint32_t)*at, 1} : utf8_decode(at, end);
+        if (!is_word_character(point.value, at == spelling.text))
+            return false;
+    }
+    return true;
+}
+
+/* Keeps the words of a name such as `type.UBO` or `blur(vf2;`, without the parameters that some compilers add. */
+static Name tidy(Namer *namer, Name name)
+{
+    Spelling spelling = name_spelling(&namer->module->names, name);
+    char text[LONGEST_NAME];
+    size_t length = 0;
+    for (uint32_t i = 0; i < spelling.length && spelling.text[i] != '(' && length < sizeof text; i++) {
+        char c = spelling.text[i];
+        if ((signed char)c > 0 && c != '_' && is_word_character((uint32_t)c, !length))
+            text[length++] = c;
+        else if (length && text[length - 1] != '_')
+            text[length++] = '_';
+    }
+    length -= length && text[length - 1] == '_';
+    return name_from_bytes(namer->module->arena, &namer->module->names, text, length);
+}
+
+static uint32_t verdict_on(Namer *namer, Name name)
+{
+    NameUse *use = use_of(namer, name);
+    Spelling spelling = name_spelling(&namer->module->names, name);
+    if (!use->verdict)
+        use->verdict = is_well_formed(spelling) ? (uint8_t)namer->judge(namer->language, spelling) : (uint8_t)UNUSABLE;
+    return use->verdict;
+}
+
+static bool try_to_take(Namer *namer, uint32_t scope, Name name)
+{
+    uint32_t verdict = verdict_on(namer, name);
+    NameUse *use = use_of(namer, name);
+    if (scope & SCOPE_MEMBERS) {
+        if (verdict > WORD_ONLY_FOR_MEMBERS || use->member_scope == scope)
+            return false;
+        use->member_scope = scope;
+        return true;
+    }
+    if (verdict != WORD_FREE || use->scope == SCOPE_MODULE || (use->scope && use->scope == namer->function_scope))
+        return false;
+    use->scope = scope;
+    return true;
+}
+
+Name claim_name(Namer *namer, uint32_t scope, Name wanted, const char *fallback)
+{
+    Module *module = namer->module;
+    if (wanted && verdict_on(namer, wanted) == UNUSABLE)
+        wanted = tidy(namer, wanted);
+    if (!wanted && fallback)
+        wanted = module_intern(module, fallback);
+    if (!wanted)
+        return NO_NAME;
+    if (try_to_take(namer, scope, wanted)) {
+        use_of(namer, wanted)->suffix *= scope == SCOPE_MODULE;
+        return wanted;
+    }
+    Spelling stem = name_spelling(&module->names, wanted);
+    Text text = {.arena = namer->arena};
+    for (;;) {
+        text.size = 0;
+        text_bytes(&text, stem.text, stem.length);
+        text_char(&text, '_');
+        text_unsigned(&text, ++use_of(namer, wanted)->suffix);
+        Name numbered = name_from_bytes(module->arena, &module->names, text.data, text.size);
+        if (try_to_take(namer, scope, numbered))
+            return numbered;
+    }
+}

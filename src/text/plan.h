@@ -1,0 +1,92 @@
+/* Decides how a function reads as text: what is left out, which values are written inside the expression that uses
+ * them, which variable holds each value that an exit carries, and where variables are declared. It knows no language.
+ */
+#ifndef WEFT_TEXT_PLAN_H
+#define WEFT_TEXT_PLAN_H
+
+#include "ir/module.h"
+
+typedef enum Form {
+    FORM_STATEMENT, /* Written where it stands. A value is given a name. */
+    FORM_INLINE,    /* Written where it is used. */
+    FORM_ABSENT     /* Unused, or cannot be reached. */
+} Form;
+
+enum {
+    STEP_LEFT = BIT(0),       /* A control instruction that something exits. */
+    STEP_CONTINUED = BIT(1),  /* A loop whose continuing block can be reached. */
+    STEP_RETURNS = BIT(2),    /* A control instruction with a return inside. */
+    STEP_DECLARES = BIT(3),   /* A store that can be its variable's declaration. */
+    STEP_HAS_EFFECT = BIT(4), /* An expression with a call or an atomic in it. */
+    STEP_EARLY = BIT(5),      /* An expression over constants and overrides alone. */
+    STEP_REPEATED = BIT(6)    /* Written at each use, however many: an address, a handle, a part of a name. */
+};
+
+/* What is known about one instruction and, for an expression, about everything inlined into it. */
+typedef struct Step {
+    uint64_t reads;    /* A hashed set of the memory that it reads. */
+    uint32_t earliest; /* Where the first of those reads is, or its effect. */
+    uint32_t homes;    /* A hashed set of the loop variables that it mentions. */
+    uint32_t uses, block;
+    Value home; /* For a block parameter: the one whose variable it lives in. */
+    Name name;  /* The source's, and then the printed one. */
+    uint32_t number;
+    uint8_t form, flags, depth;
+} Step;
+
+typedef struct LocalUse {
+    uint32_t first, last; /* Instructions. `first` is 0 if there are none. */
+} LocalUse;
+
+typedef struct Plan {
+    const Module *module;
+    const Function *function;
+    ARRAY(Step) steps;
+    ARRAY(LocalUse) locals;
+    /* While planning: where each part of memory was last written, all of it, and any of it touched. */
+    uint32_t written[64], clobbered, touched;
+} Plan;
+
+/* Keeps the plan's memory from an earlier function. */
+void plan_function(Plan *plan, Arena *arena, const Module *module, const Function *function);
+
+static inline Step *step_of(const Plan *plan, Value value)
+{
+    return &plan->steps.items[value];
+}
+
+static inline bool is_inlined(const Plan *plan, Value value)
+{
+    return value_is_code(value) && step_of(plan, value)->form == FORM_INLINE;
+}
+
+static inline uint32_t home_bit(Value home)
+{
+    return BIT(home % 32);
+}
+
+/* The first instruction from `at` on that is a statement or ends the block. */
+uint32_t next_statement(const Plan *plan, uint32_t at);
+
+/* Whether leaving it out, or doing it with fewer invocations, could be noticed. */
+bool must_be_evaluated(const Plan *plan, Value value);
+
+/* An `if` whose one result is `left && right` or `left || right`. */
+typedef struct ShortCircuit {
+    Value right; /* NO_VALUE if it is no such thing. */
+    bool is_and;
+} ShortCircuit;
+
+ShortCircuit as_short_circuit(const Plan *plan, Value control);
+
+/* The values that a jump carries to its target's parameters or results, which follow the instruction `before`. */
+typedef struct Transfer {
+    const Value *values;
+    uint32_t count, before;
+} Transfer;
+
+/* A break_if has both. */
+Transfer transfer_to_results(const Function *function, const Inst *jump);
+Transfer transfer_to_parameters(const Function *function, const Inst *jump);
+
+#endif

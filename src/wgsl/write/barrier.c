@@ -1,0 +1,71 @@
+/* WGSL must be able to prove that all invocations reach a barrier, and takes whatever is read from workgroup memory to
+ * differ between them. What is read from one address straight after a barrier does not, and can say so:
+ *
+ *     barrier;  %n = load @count;  if %n { barrier }    =>    barrier;  %n = uniform_load @count;  if %n { barrier }
+ */
+#include "pass/uniformity.h"
+#include "wgsl/write/writer.h"
+
+static bool is_fixed_workgroup_address(const Builder *b, Value pointer)
+{
+    for (; value_is_code(pointer); pointer = inst_of(b, pointer)->few[0])
+        if (inst_of(b, pointer)->op != OP_ACCESS || !value_is_module(inst_of(b, pointer)->few[1]))
+            return false;
+    return space_of(b, pointer) == SPACE_WORKGROUP;
+}
+
+static void load_uniformly(Rewriter *w, uint32_t function)
+{
+    bool follows_barrier = false;
+    rewrite_begin(w, function);
+    while (rewrite_next(w)) {
+        Op op = w->inst.op;
+        if (op == OP_LOAD && follows_barrier && type_is_basic(w->inst.type) &&
+            is_fixed_workgroup_address(&w->b, w->inst.few[0]))
+            w->inst.op = OP_UNIFORM_LOAD;
+        else if (op == OP_BARRIER)
+            follows_barrier = true;
+        else if (op == OP_BLOCK || op == OP_END)
+            follows_barrier = false;
+        rewrite_copy(w);
+    }
+    rewrite_finish(w);
+}
+
+static bool has_barrier(const Module *module, const Words *functions)
+{
+    array_for (const uint32_t, index, functions)
+        if (op_set_has(&module->functions.items[*index]->ops, OP_BARRIER))
+            return true;
+    return false;
+}
+
+static void require_compute_stage(Module *module, Arena *scratch)
+{
+    Words functions = {0};
+    uint8_t *seen = NEW_ZEROED(scratch, uint8_t, module->functions.count);
+    array_for (const EntryPoint, entry, &module->entry_points)
+        if (entry->stage != STAGE_COMPUTE)
+            module_call_order(module, scratch, entry->function, seen, &functions);
+    module->offset = NOWHERE;
+    if (has_barrier(module, &functions))
+        fail_unsupported(module, "a barrier outside a compute shader");
+}
+
+void make_barriers_uniform(Module *module, Arena *scratch)
+{
+    if (module->is_webgpu)
+        return;
+    Words live = module_live_functions(module, scratch);
+    if (!has_barrier(module, &live))
+        return;
+    require_compute_stage(module, scratch);
+    if (!(find_nonuniform_demands(module, &module->offset) & NONUNIFORM_BARRIER))
+        return;
+    Rewriter w = rewriter(module, scratch);
+    array_for (const uint32_t, index, &live)
+        if (op_set_has(&module->functions.items[*index]->ops, OP_BARRIER))
+            load_uniformly(&w, *index);
+    if (find_nonuniform_demands(module, &module->offset) & NONUNIFORM_BARRIER)
+        fail_unsupported(module, "a barrier that it cannot prove all invocations reach");
+}

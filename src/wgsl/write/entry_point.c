@@ -1,0 +1,457 @@
+/* Entry points. Inputs are parameters, and are passed on by value to the functions that read them, which keeps a
+ * uniform one uniform. Outputs are variables, gathered at each return.
+ *
+ * WGSL has only scalars and vectors here, one to a location, so a matrix or array is taken apart into leaves, and
+ * leaves that share a location are put together in one slot. */
+#include "wgsl/write/writer.h"
+
+typedef struct Slot {
+    Varying varying;
+    Type type;
+    Name name;
+    bool is_invariant;
+    uint32_t leaf_count;
+} Slot;
+
+typedef struct Leaf {
+    Value global;
+    Type type;
+    const char *path; /* From the global: "[1][2]". */
+    uint32_t slot, component;
+} Leaf;
+
+typedef struct Side {
+    ARRAY(Slot) slots;
+    ARRAY(Leaf) leaves;
+    bool is_input;
+} Side;
+
+struct Stagework {
+    const EntryPoint *entry;
+    Side inputs, outputs;
+    Name output_struct;
+};
+
+enum { UVEC3 = TYPE_U32 + 2, VEC4 = TYPE_F32 + 3, MOST_SLOTS = 128 };
+
+static const struct {
+    Type type; /* TYPE_VOID if WGSL lacks it. */
+    uint32_t needs;
+} builtins[BUILTIN_COUNT] = {
+    [BUILTIN_POSITION] = {VEC4, 0},
+    [BUILTIN_FRAG_COORD] = {VEC4, 0},
+    [BUILTIN_CLIP_DISTANCES] = {TYPE_F32, NEEDS_CLIP_DISTANCES},
+    [BUILTIN_VERTEX_INDEX] = {TYPE_U32, 0},
+    [BUILTIN_INSTANCE_INDEX] = {TYPE_U32, 0},
+    [BUILTIN_PRIMITIVE_INDEX] = {TYPE_U32, NEEDS_PRIMITIVE_INDEX},
+    [BUILTIN_FRONT_FACING] = {TYPE_BOOL, 0},
+    [BUILTIN_SAMPLE_INDEX] = {TYPE_U32, 0},
+    [BUILTIN_SAMPLE_MASK] = {TYPE_U32, 0},
+    [BUILTIN_FRAG_DEPTH] = {TYPE_F32, 0},
+    [BUILTIN_NUM_WORKGROUPS] = {UVEC3, 0},
+    [BUILTIN_WORKGROUP_ID] = {UVEC3, 0},
+    [BUILTIN_LOCAL_INVOCATION_ID] = {UVEC3, 0},
+    [BUILTIN_GLOBAL_INVOCATION_ID] = {UVEC3, 0},
+    [BUILTIN_LOCAL_INVOCATION_INDEX] = {TYPE_U32, 0},
+    [BUILTIN_SUBGROUP_SIZE] = {TYPE_U32, NEEDS_SUBGROUPS},
+    [BUILTIN_SUBGROUP_INVOCATION_ID] = {TYPE_U32, NEEDS_SUBGROUPS},
+    [BUILTIN_NUM_SUBGROUPS] = {TYPE_U32, NEEDS_SUBGROUPS},
+    [BUILTIN_SUBGROUP_ID] = {TYPE_U32, NEEDS_SUBGROUPS},
+};
+
+static void note_global(WgslWriter *w, uint32_t function, Value value, uint32_t *seen_in, uint8_t use)
+{
+    const Module *module = w->p.module;
+    const Global *global = value_global(module, value);
+    if (!global || seen_in[global - module->globals.items] == function + 1)
+        return;
+    seen_in[global - module->globals.items] = function + 1;
+    w->global_uses[global - module->globals.items] |= use;
+    if (global_pointer(module, global)->space == SPACE_INPUT)
+        words_add(w->p.arena, &w->inputs[function], value);
+}
+
+void find_global_uses(WgslWriter *w, const Words *functions)
+{
+    const Module *module = w->p.module;
+    uint32_t *seen_in = NEW_ZEROED(w->p.arena, uint32_t, module->globals.count);
+    EntryPoint **entries = entry_points_by_function(module, w->p.arena);
+    w->inputs = NEW_ZEROED(w->p.arena, Words, module->functions.count);
+    w->global_uses = NEW_ZEROED(w->p.arena, uint8_t, module->globals.count);
+    array_for (const uint32_t, index, functions) {
+        uint8_t use = entries[*index] ? USED_BY_ENTRY_POINT : USED_BY_CALLEE;
+        const Insts *code = &module->functions.items[*index]->code;
+        for (const Inst *inst = code->items, *end = inst + code->count; inst < end; inst++)
+            if (inst->op == OP_CALL)
+                array_for (const Value, input, &w->inputs[inst->immediate])
+                    note_global(w, *index, *input, seen_in, use);
+            else if (inst->count && value_is_module(inst_operands(inst)[0]))
+                note_global(w, *index, inst_operands(inst)[0], seen_in, use);
+    }
+}
+
+static void add_leaf(WgslWriter *w, Side *side, const Global *global, Leaf leaf, Varying varying)
+{
+    Type type = varying.builtin                  ? builtins[varying.builtin].type
+                : type_in(leaf.type, CLASS_BOOL) ? type_with_scalar(leaf.type, TYPE_U32)
+                                                 : leaf.type;
+    if (varying.builtin == BUILTIN_CLIP_DISTANCES)
+        type = leaf.type;
+    else if (!type_is_basic(leaf.type) || varying.component + type_lanes(leaf.type) > 4)
+        fail_unsupported(w->p.module, "an input or output of this type");
+    else if (!varying.builtin)
+        type = type_vector(type, varying.component + type_lanes(type));
+    Slot *slot = NULL;
+    array_for (Slot, other, &side->slots)
+        if (!varying.builtin && !other->varying.builtin && other->varying.location == varying.location &&
+            other->varying.blend_source == varying.blend_source)
+            slot = other;
+    if (slot && type_scalar(slot->type) != type_scalar(type))
+        fail_unsupported(w->p.module, "components of different types in one location");
+    if (side->slots.count == MOST_SLOTS)
+        fail_unsupported(w->p.module, "this many inputs or outputs");
+    if (!slot)
+        *(slot = array_add(w->p.arena, &side->slots)) =
+            (Slot){.varying = varying, .is_invariant = global->flags & GLOBAL_INVARIANT};
+    slot->type = max_u32(slot->type, type);
+    slot->leaf_count++;
+    leaf.slot = (uint32_t)(slot - side->slots.items);
+    leaf.component = varying.component;
+    *array_add(w->p.arena, &side->leaves) = leaf;
+}
+
+static bool is_leaf(const Module *module, Type type, Builtin builtin)
+{
+    TypeKind kind = type_kind(module, type);
+    return kind < KIND_MATRIX || kind > KIND_STRUCT || builtin == BUILTIN_CLIP_DISTANCES;
+}
+
+static void add_leaves(WgslWriter *w, Side *side, const Global *global, Leaf leaf, Varying *varying)
+{
+    Printer *p = &w->p;
+    if (is_leaf(p->module, leaf.type, varying->builtin)) {
+        add_leaf(w, side, global, leaf, *varying);
+        varying->location++;
+        return;
+    }
+    uint32_t count = type_info(p->module, leaf.type)->count;
+    if (!count || (varying->builtin && count > 1) || has_padded_elements(p, leaf.type))
+        fail_unsupported(p->module, "an input or output array of this kind");
+    for (uint32_t i = 0; i < count; i++) {
+        Text outer = p->out;
+        p->out = (Text){.arena = p->arena};
+        put(p, leaf.path);
+        if (type_kind(p->module, leaf.type) == KIND_STRUCT)
+            put_member(p, leaf.type, i);
+        else
+            text_format(&p->out, "[%u]", i);
+        Leaf part = {leaf.global, type_part(p->module, leaf.type, i), text_finish(&p->out), 0, 0};
+        p->out = outer;
+        add_leaves(w, side, global, part, varying);
+    }
+}
+
+static void add_varying(WgslWriter *w, Stagework *stage, uint32_t index)
+{
+    Module *module = w->p.module;
+    const Global *global = &module->globals.items[index];
+    Varying varying = global->varying;
+    Side *side = global_pointer(module, global)->space == SPACE_INPUT ? &stage->inputs : &stage->outputs;
+    bool is_lacking = varying.builtin && (!builtins[varying.builtin].type ||
+                                          (varying.builtin == BUILTIN_CLIP_DISTANCES && side->is_input));
+    module->offset = module_inst(module, global->value)->offset;
+    /* An output that nothing writes is not WGSL's zero: a depth or a mask of zero would change the picture. */
+    if (varying.builtin == BUILTIN_POINT_SIZE ||
+        (varying.builtin && !w->global_uses[index] && (is_lacking || !module->is_webgpu)))
+        return;
+    if (is_lacking)
+        fail_unsupported(module, job_format(module->job, "the built-in value '%s'", builtin_names[varying.builtin]));
+    w->needs |= builtins[varying.builtin].needs | (varying.blend_source ? NEEDS_DUAL_SOURCE_BLENDING : 0);
+    add_leaves(w, side, global, (Leaf){global->value, global_pointer(module, global)->element, "", 0, 0}, &varying);
+}
+
+static void gather_interface(WgslWriter *w, Stagework *stage)
+{
+    array_for (const uint32_t, index, &stage->entry->interface)
+        add_varying(w, stage, *index);
+    bool has_position = false, is_blended = false;
+    array_for (const Slot, slot, &stage->outputs.slots) {
+        has_position |= slot->varying.builtin == BUILTIN_POSITION;
+        is_blended |= slot->varying.blend_source == 2;
+    }
+    /* WGSL marks both sources of a dual-source blend, and neither of an ordinary output. */
+    array_for (Slot, slot, &stage->outputs.slots)
+        slot->varying.blend_source =
+            is_blended && !slot->varying.builtin ? (uint8_t)max_u32(slot->varying.blend_source, 1) : 0;
+    if (stage->entry->stage == STAGE_VERTEX && !has_position)
+        *array_add(w->p.arena, &stage->outputs.slots) = (Slot){.varying.builtin = BUILTIN_POSITION, .type = VEC4};
+}
+
+static void put_interpolation(Printer *p, const Slot *slot)
+{
+    static const char *const types[] = {"perspective", "linear", "flat"};
+    static const char *const samplings[] = {"", ", centroid", ", sample", ", either"};
+    uint32_t type = type_in(slot->type, CLASS_INTEGER) ? INTERPOLATE_FLAT : slot->varying.interpolation;
+    uint32_t sampling =
+        (type == INTERPOLATE_FLAT) == (slot->varying.sampling == SAMPLING_EITHER) ? slot->varying.sampling : 0;
+    if (!type && !sampling)
+        return;
+    put(p, "@interpolate(");
+    put(p, types[type]);
+    put(p, samplings[sampling]);
+    put(p, ") ");
+}
+
+static void put_attributes(Printer *p, const EntryPoint *entry, const Side *side, const Slot *slot)
+{
+    Builtin builtin = slot->varying.builtin;
+    if (!builtin) {
+        put_number(p, "@location(", slot->varying.location);
+        if (slot->varying.blend_source)
+            put_number(p, ") @blend_src(", slot->varying.blend_source - 1u);
+        put(p, ") ");
+        if (side->is_input == (entry->stage == STAGE_FRAGMENT))
+            put_interpolation(p, slot);
+        return;
+    }
+    put(p, slot->is_invariant && builtin == BUILTIN_POSITION ? "@invariant @builtin(" : "@builtin(");
+    put(p, builtin_names[builtin == BUILTIN_FRAG_COORD ? BUILTIN_POSITION : builtin]);
+    /* Only a hint, and one that needs a recent language feature. */
+    if (builtin == BUILTIN_FRAG_DEPTH && p->module->is_webgpu)
+        put(p, entry->modes & BIT(MODE_DEPTH_LESS)      ? ", less"
+               : entry->modes & BIT(MODE_DEPTH_GREATER) ? ", greater"
+                                                        : "");
+    put(p, ") ");
+}
+
+/* Whether the slot is simply the global. */
+static bool is_direct(const Side *side, const Leaf *leaf)
+{
+    const Slot *slot = &side->slots.items[leaf->slot];
+    return !*leaf->path && slot->leaf_count == 1 && slot->type == leaf->type;
+}
+
+static void name_slots(WgslWriter *w, Side *side, uint32_t scope)
+{
+    array_for (const Leaf, leaf, &side->leaves) {
+        Slot *slot = &side->slots.items[leaf->slot];
+        Name name = *value_name(w, leaf->global);
+        if (!slot->name)
+            slot->name = side->is_input && is_direct(side, leaf) ? name : claim_name(&w->p.namer, scope, name, NULL);
+    }
+    array_for (Slot, slot, &side->slots)
+        slot->name = slot->name ? slot->name : claim_name(&w->p.namer, scope, NO_NAME, "position");
+}
+
+static void put_slots(Printer *p, const EntryPoint *entry, const Side *side, bool is_on_lines)
+{
+    array_for (const Slot, slot, &side->slots) {
+        put(p, is_on_lines ? "  " : "");
+        put_attributes(p, entry, side, slot);
+        put_name(p, slot->name);
+        put(p, ": ");
+        put_type(p, slot->type);
+        put(p, is_on_lines ? ",\n" : "");
+    }
+}
+
+static void put_input_leaf(Printer *p, const Side *side, const Leaf *leaf)
+{
+    const Slot *slot = &side->slots.items[leaf->slot];
+    bool converts = type_scalar(slot->type) != type_scalar(leaf->type);
+    if (converts) {
+        put_type(p, leaf->type);
+        put(p, "(");
+    }
+    put_name(p, slot->name);
+    if (type_lanes(slot->type) != type_lanes(leaf->type)) {
+        put(p, ".");
+        text_bytes(&p->out, &"xyzw"[leaf->component], type_lanes(leaf->type));
+    }
+    close_bracket(p, converts);
+}
+
+/* Prints a value of this type from the leaves that start at `leaf`, and returns the one after them. */
+static const Leaf *put_assembled_input(Printer *p, const Side *side, const Leaf *leaf, Type type)
+{
+    if (type_is_basic(type)) {
+        put_input_leaf(p, side, leaf);
+        return leaf + 1;
+    }
+    put_type(p, type);
+    for (uint32_t i = 0; i < type_info(p->module, type)->count; i++) {
+        put(p, i ? ", " : "(");
+        leaf = put_assembled_input(p, side, leaf, type_part(p->module, type, i));
+    }
+    put(p, ")");
+    return leaf;
+}
+
+static void put_output_leaf(WgslWriter *w, const Slot *slot, const Leaf *leaf)
+{
+    Printer *p = &w->p;
+    bool converts = type_is_basic(leaf->type) && type_scalar(slot->type) != type_scalar(leaf->type);
+    if (converts) {
+        put_type(p, type_with_scalar(leaf->type, type_scalar(slot->type)));
+        put(p, "(");
+    }
+    put_name(p, *value_name(w, leaf->global));
+    put(p, leaf->path);
+    close_bracket(p, converts);
+}
+
+static const Leaf *leaf_at(const Side *side, uint32_t slot, uint32_t component)
+{
+    array_for (const Leaf, leaf, &side->leaves)
+        if (leaf->slot == slot && leaf->component == component)
+            return leaf;
+    return NULL;
+}
+
+static void put_output_slot(WgslWriter *w, const Side *side, uint32_t index)
+{
+    const Slot *slot = &side->slots.items[index];
+    const Leaf *leaf = leaf_at(side, index, 0);
+    if (leaf && (!type_is_basic(slot->type) || type_lanes(leaf->type) == type_lanes(slot->type))) {
+        put_output_leaf(w, slot, leaf);
+        return;
+    }
+    put_type(&w->p, slot->type);
+    for (uint32_t component = 0; component < type_lanes(slot->type); component += leaf ? type_lanes(leaf->type) : 1) {
+        put(&w->p, component ? ", " : "(");
+        leaf = leaf_at(side, index, component);
+        if (leaf)
+            put_output_leaf(w, slot, leaf);
+        else
+            put(&w->p, "0");
+    }
+    put(&w->p, ")");
+}
+
+bool has_outputs(const WgslWriter *w)
+{
+    return w->stage && w->stage->outputs.slots.count;
+}
+
+void put_outputs(WgslWriter *w)
+{
+    const Stagework *stage = w->stage;
+    put_name(&w->p, stage->output_struct);
+    for (uint32_t i = 0; i < stage->outputs.slots.count; i++) {
+        put(&w->p, i ? ", " : stage->output_struct ? "(" : "");
+        put_output_slot(w, &stage->outputs, i);
+    }
+    close_bracket(&w->p, stage->output_struct != NO_NAME);
+}
+
+static void put_output_struct(WgslWriter *w, Stagework *stage)
+{
+    Printer *p = &w->p;
+    stage->output_struct = claim_name(&p->namer, SCOPE_MODULE, NO_NAME,
+                                      stage->entry->stage == STAGE_VERTEX ? "VertexOutput" : "FragmentOutput");
+    name_slots(w, &stage->outputs, SCOPE_MEMBERS | SCOPE_MEMBERS / 2 | stage->entry->function);
+    put(p, "struct ");
+    put_name(p, stage->output_struct);
+    put(p, " {\n");
+    put_slots(p, stage->entry, &stage->outputs, true);
+    put(p, "}\n\n");
+}
+
+static void put_stage_attributes(WgslWriter *w, const EntryPoint *entry)
+{
+    Printer *p = &w->p;
+    put(p, "@");
+    put(p, stage_names[entry->stage]);
+    const Value *size = entry->workgroup_size, one = constant_u32(p->module, 1);
+    uint32_t axes = entry->stage != STAGE_COMPUTE ? 0 : size[2] != one ? 3 : size[1] != one ? 2 : 1;
+    for (uint32_t axis = 0; axis < axes; axis++) {
+        put(p, axis ? ", " : " @workgroup_size(");
+        if (is_constant(p->module, size[axis]))
+            text_unsigned(&p->out, constant_lane(p->module, size[axis], 0));
+        else
+            put_module_value(p, size[axis], UP_TO_SUM);
+    }
+    if (entry->subgroup_size) {
+        w->needs |= NEEDS_SUBGROUPS | NEEDS_SUBGROUP_SIZE_CONTROL;
+        put(p, ") @subgroup_size(");
+        put_module_value(p, entry->subgroup_size, ANYTHING);
+    }
+    put(p, axes ? ")\n" : "\n");
+}
+
+static void put_signature(WgslWriter *w, const Stagework *stage)
+{
+    Printer *p = &w->p;
+    bool is_on_lines = stage->inputs.slots.count > 1;
+    put(p, "fn ");
+    put_name(p, w->function_names[stage->entry->function]);
+    put(p, is_on_lines ? "(\n" : "(");
+    put_slots(p, stage->entry, &stage->inputs, is_on_lines);
+    put(p, has_outputs(w) ? ") -> " : ")");
+    put_name(p, stage->output_struct);
+    if (has_outputs(w) && !stage->output_struct) {
+        put_attributes(p, stage->entry, &stage->outputs, stage->outputs.slots.items);
+        put_type(p, stage->outputs.slots.items->type);
+    }
+}
+
+static void start_declaration(WgslWriter *w, const char *keyword, Value global, const char *after)
+{
+    put(&w->p, keyword);
+    put_name(&w->p, *value_name(w, global));
+    put(&w->p, after);
+}
+
+static void put_prologue(WgslWriter *w, const Stagework *stage)
+{
+    Printer *p = &w->p;
+    Module *module = p->module;
+    const Side *inputs = &stage->inputs;
+    for (uint32_t i = 0; i < inputs->leaves.count;) {
+        const Leaf *leaf = &inputs->leaves.items[i++];
+        if (is_direct(inputs, leaf))
+            continue;
+        start_declaration(w, "  let ", leaf->global, " = ");
+        i = (uint32_t)(put_assembled_input(p, inputs, leaf,
+                                           type_info(module, inst_at(p, leaf->global)->type)->element) -
+                       inputs->leaves.items);
+        put(p, ";\n");
+    }
+    array_for (const uint32_t, index, &stage->entry->interface) {
+        const Global *global = &module->globals.items[*index];
+        const TypeInfo *pointer = global_pointer(module, global);
+        if (pointer->space != SPACE_OUTPUT || w->global_uses[*index] & USED_BY_CALLEE ||
+            (!w->global_uses[*index] && global->varying.builtin && !module->is_webgpu))
+            continue;
+        start_declaration(w, "  var ", global->value, ": ");
+        put_type(p, pointer->element);
+        put(p, ";\n");
+    }
+    array_for (const Global, global, &module->globals)
+        if (global->initializer && w->global_uses[global - module->globals.items] &&
+            !is_finite_constant(module, global->initializer)) {
+            start_declaration(w, "  ", global->value, " = ");
+            put_module_value(p, global->initializer, ANYTHING);
+            put(p, ";\n");
+        }
+}
+
+void put_entry_point(WgslWriter *w, const EntryPoint *entry)
+{
+    Printer *p = &w->p;
+    Stagework stage = {.entry = entry, .inputs.is_input = true};
+    w->stage = &stage;
+    p->function = NULL;
+    gather_interface(w, &stage);
+    if (stage.outputs.slots.count > 1)
+        put_output_struct(w, &stage);
+    put_stage_attributes(w, entry);
+    start_function(p, p->module->functions.items[entry->function]);
+    name_slots(w, &stage.inputs, p->namer.function_scope);
+    put_signature(w, &stage);
+    open_block(p);
+    put_prologue(w, &stage);
+    put_function_body(p);
+    close_block(p, "\n");
+    w->stage = NULL;
+}

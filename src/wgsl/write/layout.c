@@ -1,0 +1,76 @@
+/* Which layouts WGSL can declare (14.4), with @size for gaps and a padded struct for an array's wider stride. */
+#include "wgsl/write/writer.h"
+
+enum { FITS = BIT(0), MISFITS = BIT(1), UNIFORM_ALIGNMENT = 16 };
+
+typedef struct Footprint {
+    uint64_t size;
+    uint32_t align;
+} Footprint;
+
+/* A member's matrix may have a layout of its own. */
+static Footprint footprint(const Module *module, Type type, const Member *member)
+{
+    const TypeInfo *info = type_info(module, type);
+    if (!member || !member->matrix_stride || info->kind > KIND_ARRAY)
+        return (Footprint){info->size, info->align};
+    if (info->kind == KIND_ARRAY)
+        return (Footprint){info->size, footprint(module, info->element, member).align};
+    uint32_t rows = type_lanes(info->element);
+    Type vector = type_vector(info->element, member->is_row_major ? info->count : rows);
+    return (Footprint){(uint64_t)member->matrix_stride * (member->is_row_major ? rows : info->count),
+                       type_info(module, vector)->align};
+}
+
+static bool fits(const Module *module, Type type, const Member *member, bool is_uniform, uint8_t *notes);
+
+static bool members_fit(const Module *module, const TypeInfo *info, bool is_uniform, uint8_t *notes)
+{
+    uint64_t end = 0;
+    for (const Member *member = info->members; member < info->members + info->count; member++) {
+        Footprint taken = footprint(module, member->type, member);
+        TypeKind kind = type_kind(module, member->type);
+        bool is_widened = is_uniform && (kind == KIND_ARRAY || kind == KIND_STRUCT || member->matrix_stride);
+        if (member->offset < end || member->offset % taken.align ||
+            (is_widened && member->offset % UNIFORM_ALIGNMENT) ||
+            !fits(module, member->type, member, is_uniform, notes))
+            return false;
+        end =
+            member->offset + (is_uniform && kind == KIND_STRUCT ? round_up(taken.size, UNIFORM_ALIGNMENT) : taken.size);
+    }
+    return true;
+}
+
+static bool fits(const Module *module, Type type, const Member *member, bool is_uniform, uint8_t *notes)
+{
+    const TypeInfo *info = type_info(module, type);
+    uint32_t least_stride = is_uniform ? UNIFORM_ALIGNMENT : 1, shift = is_uniform ? 2 : 0;
+    if (info->kind == KIND_MATRIX && member && member->matrix_stride)
+        return member->matrix_stride % max_u32(footprint(module, type, member).align, least_stride) == 0;
+    if (info->kind == KIND_ARRAY) {
+        Footprint element = footprint(module, info->element, member);
+        return info->stride >= element.size && info->stride % max_u32(element.align, least_stride) == 0 &&
+               fits(module, info->element, member, is_uniform, notes);
+    }
+    if (info->kind != KIND_STRUCT)
+        return true;
+    if (!(notes[type] >> shift & (FITS | MISFITS))) {
+        /* Nothing can come before a struct's first member, but the writer can put a filler there. */
+        uint32_t verdict = members_fit(module, info, is_uniform, notes) ? FITS : MISFITS;
+        notes[type] |= (uint8_t)(verdict << shift);
+    }
+    return notes[type] >> shift & FITS;
+}
+
+bool layout_fits(const Module *module, Type type, uint8_t *notes)
+{
+    return fits(module, type, NULL, false, notes);
+}
+
+/* A module that came from WGSL may keep relying on uniform_buffer_standard_layout. */
+bool wgsl_needs_flattening(const Module *module, const Global *global, uint8_t *notes)
+{
+    const TypeInfo *pointer = global_pointer(module, global);
+    return space_has_layout(pointer->space) &&
+           !fits(module, pointer->element, NULL, pointer->space == SPACE_UNIFORM && !module->is_webgpu, notes);
+}

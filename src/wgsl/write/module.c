@@ -1,0 +1,344 @@
+/* A whole module: its directives, declarations and functions. */
+#include "wgsl/write/writer.h"
+
+/* The least that WGSL guarantees. */
+enum { DEEPEST_BLOCK = 127 };
+
+void fail_unsupported(const Module *module, const char *feature)
+{
+    job_fail(module->job, WEFT_UNSUPPORTED, module->offset, "WGSL cannot express %s", feature);
+}
+
+static WordUse judge_word(const void *vocabulary, Spelling spelling)
+{
+    const Names *names = &((const Vocabulary *)vocabulary)->names;
+    Name word = name_find(names, spelling, spelling_hash(names, spelling))->id;
+    return !word ? WORD_FREE : wgsl_words[word].kind == WORD_KEYWORD ? WORD_FORBIDDEN : WORD_ONLY_FOR_MEMBERS;
+}
+
+static void put_declaration(Printer *p, Value value, Type type, bool is_mutable, bool is_initialized)
+{
+    put(p, is_mutable ? "var " : "let ");
+    put_value_name(p, value);
+    if (!is_initialized) {
+        put(p, ": ");
+        put_type(p, type);
+    }
+}
+
+/* WGSL has no way to say that code is not reached, and after `discard` the invocation goes on, so both return. */
+static void put_ending(Printer *p, const Inst *inst, bool ends_function)
+{
+    WgslWriter *w = writer_of(p);
+    if (inst->op == OP_KILL) {
+        start_line(p);
+        put(p, "discard;\n");
+    }
+    if (p->is_in_continuing || (ends_function && !p->function->result && !has_outputs(w)))
+        return;
+    start_line(p);
+    put(p, p->function->result || has_outputs(w) ? "return " : "return");
+    if (has_outputs(w))
+        put_outputs(w);
+    else if (p->function->result)
+        put_value(p, inst->count ? inst->few[0] : undef_value(p->module, p->function->result), ANYTHING);
+    put(p, ";\n");
+}
+
+static const Dialect wgsl_dialect = {
+    .declaration = put_declaration,
+    .module_value = put_module_value,
+    .operation = put_operation,
+    .reference = put_reference,
+    .ending = put_ending,
+    .compound_operator = compound_operator,
+    .and_then = &wgsl_and_then,
+    .or_else = &wgsl_or_else,
+    .deepest_block = DEEPEST_BLOCK,
+};
+
+static void index_builtin_functions(WgslWriter *w)
+{
+    static const struct {
+        Op op;
+        const char *name;
+    } others[] = {{OP_ALL, "all"},
+                  {OP_ANY, "any"},
+                  {OP_MIX, "mix"},
+                  {OP_LDEXP, "ldexp"},
+                  {OP_SIGNIFICAND, "frexp"},
+                  {OP_EXPONENT, "frexp"},
+                  {OP_TRANSPOSE, "transpose"},
+                  {OP_DETERMINANT, "determinant"},
+                  {OP_ARRAY_LENGTH, "arrayLength"},
+                  {OP_UNIFORM_LOAD, "workgroupUniformLoad"}};
+    for (const Word *word = wgsl_words; word < wgsl_words + wgsl_word_count; word++)
+        if (word->kind == WORD_OPERATION || word->kind == WORD_ATOMIC_CALL)
+            w->functions[word->a][word->b] = word->spelling;
+    for (uint32_t i = 0; i < COUNT_OF(others); i++)
+        w->functions[others[i].op][0] = others[i].name;
+}
+
+/* The host knows entry points and overrides by name, so they choose first, and then the other module-scope things. */
+static void name_declarations(WgslWriter *w, const Words *functions, const uint8_t *used)
+{
+    Module *module = w->p.module;
+    Namer *namer = &w->p.namer;
+    array_for (EntryPoint, entry, &module->entry_points) {
+        Name name = w->function_names[entry->function] = claim_name(namer, SCOPE_MODULE, entry->name, "main");
+        if (name != entry->name)
+            job_report(module->job, WEFT_WARNING, module->functions.items[entry->function]->offset,
+                       "the entry point '%s' is called '%s' in WGSL", module_name(module, entry->name),
+                       module_name(module, name));
+        entry->name = name;
+    }
+    array_for (const Override, override, &module->overrides)
+        if (!used || used[value_index(override->value)])
+            *value_name(w, override->value) = claim_name(namer, SCOPE_MODULE, override->name, "setting");
+    array_for (const Global, global, &module->globals) {
+        Space space = global_pointer(module, global)->space;
+        bool is_varying = space == SPACE_INPUT || space == SPACE_OUTPUT;
+        const char *fallback = global->varying.builtin ? builtin_names[global->varying.builtin]
+                               : is_varying            ? space_names[space]
+                                                       : "data";
+        if (is_varying || w->global_uses[global - module->globals.items])
+            *value_name(w, global->value) = claim_name(namer, SCOPE_MODULE, global->name, fallback);
+    }
+    array_for (const uint32_t, index, functions)
+        if (!w->function_names[*index])
+            w->function_names[*index] =
+                claim_name(namer, SCOPE_MODULE, module->functions.items[*index]->name, "helper");
+}
+
+static void put_parameter(Printer *p, uint32_t index, Value value, Type type)
+{
+    put(p, index ? ", " : "");
+    if (value_is_module(value))
+        put_name(p, *value_name(writer_of(p), value));
+    else
+        put_value_name(p, value);
+    put(p, ": ");
+    put_type(p, type);
+}
+
+static void put_function(WgslWriter *w, uint32_t index)
+{
+    Printer *p = &w->p;
+    const Function *function = p->module->functions.items[index];
+    start_function(p, function);
+    put(p, "fn ");
+    put_name(p, w->function_names[index]);
+    put(p, "(");
+    uint32_t count = 0;
+    for (; count < function->parameter_count; count++)
+        put_parameter(p, count, VALUE_LOCAL | count, function->locals.items[count].type);
+    array_for (const Value, input, &w->inputs[index])
+        put_parameter(p, count++, *input, type_info(p->module, inst_at(p, *input)->type)->element);
+    put(p, function->result ? ") -> " : ")");
+    if (function->result)
+        put_type(p, function->result);
+    open_block(p);
+    put_function_body(p);
+    close_block(p, "\n");
+}
+
+static void put_override(WgslWriter *w, Override *override)
+{
+    Printer *p = &w->p;
+    Name name = *value_name(w, override->value);
+    p->module->offset = inst_at(p, override->value)->offset;
+    /* WebGPU finds an override by its id if it has one, and otherwise by its name. */
+    override->is_id_explicit |= name != override->name;
+    override->name = name;
+    if (override->is_id_explicit) {
+        if (override->id > UINT16_MAX)
+            fail_unsupported(p->module, "an override's id above 65535");
+        put_number(p, "@id(", override->id);
+        put(p, ") ");
+    }
+    put(p, "override ");
+    put_name(p, name);
+    put(p, ": ");
+    put_type(p, inst_at(p, override->value)->type);
+    if (override->initializer) {
+        put(p, " = ");
+        put_module_definition(p, override->initializer, ANYTHING);
+    }
+    put(p, ";\n");
+}
+
+static void put_global(WgslWriter *w, const Global *global)
+{
+    Printer *p = &w->p;
+    TypeInfo pointer = *global_pointer(p->module, global);
+    p->module->offset = inst_at(p, global->value)->offset;
+    if (space_has_bindings(pointer.space)) {
+        put_number(p, "@group(", global->group);
+        put_number(p, ") @binding(", global->binding);
+        put(p, ") ");
+    }
+    put(p, pointer.space == SPACE_HANDLE ? "var " : "var<");
+    if (pointer.space != SPACE_HANDLE) {
+        put(p, space_names[pointer.space == SPACE_OUTPUT ? SPACE_PRIVATE : pointer.space]);
+        put(p, pointer.space == SPACE_STORAGE && pointer.access & ACCESS_WRITE ? ", read_write> " : "> ");
+    }
+    put_name(p, *value_name(w, global->value));
+    put(p, ": ");
+    put_type(p, pointer.element);
+    if (global->initializer && !is_zero_constant(p->module, global->initializer) &&
+        is_finite_constant(p->module, global->initializer)) {
+        put(p, " = ");
+        put_module_definition(p, global->initializer, ANYTHING);
+    }
+    put(p, ";\n");
+}
+
+static void put_variables(WgslWriter *w)
+{
+    Module *module = w->p.module;
+    array_for (Override, override, &module->overrides)
+        if (*value_name(w, override->value))
+            put_override(w, override);
+    for (uint32_t i = 0; i < module->globals.count; i++) {
+        Space space = global_pointer(module, &module->globals.items[i])->space;
+        if (space != SPACE_INPUT && w->global_uses[i] & (space == SPACE_OUTPUT ? USED_BY_CALLEE : UINT8_MAX))
+            put_global(w, &module->globals.items[i]);
+    }
+}
+
+static void put_named_value(WgslWriter *w, Value value)
+{
+    Printer *p = &w->p;
+    put(p, is_constant(p->module, value) ? "const " : "override ");
+    put_name(p, *value_name(w, value));
+    put(p, " = ");
+    put_module_definition(p, value, ANYTHING);
+    put(p, ";\n");
+}
+
+static void put_helper(WgslWriter *w, Type type)
+{
+    Printer *p = &w->p;
+    put(p, "fn ");
+    put_name(p, type_note(w, type)->helper);
+    put(p, "(value: ");
+    put_type(p, type);
+    put(p, ") -> ");
+    put_type(p, type);
+    put(p, " { return value; }\n");
+}
+
+static void swap_output(Printer *p, Text *other)
+{
+    Text current = p->out;
+    p->out = *other;
+    *other = current;
+}
+
+/* Returns the structs, and leaves the other declarations as the output. Printing either may call for more of both. */
+static Text put_declarations(WgslWriter *w)
+{
+    Printer *p = &w->p;
+    Text structs = {.arena = p->arena};
+    put_variables(w);
+    array_for (const Type, type, &w->pending_helpers)
+        put_helper(w, *type);
+    for (uint32_t values = 0, types = 0; values < w->pending_values.count || types < w->pending_types.count;) {
+        while (values < w->pending_values.count)
+            put_named_value(w, w->pending_values.items[values++]);
+        swap_output(p, &structs);
+        while (types < w->pending_types.count)
+            put_type_declaration(p, w->pending_types.items[types++]);
+        swap_output(p, &structs);
+    }
+    put(p, p->out.size ? "\n" : "");
+    return structs;
+}
+
+/* Other languages leave uniformity to the author. Whether WGSL's analysis would object depends on how the text is
+ * shaped, so its filterable rules are turned off wherever there is control flow at all. */
+static void put_directives(WgslWriter *w, const Words *functions)
+{
+    static const char *const extensions[] = {
+        "f16", "subgroups", "clip_distances", "dual_source_blending", "primitive_index", "subgroup_size_control"};
+    Printer *p = &w->p;
+    OpSet ops = {{0}};
+    array_for (const uint32_t, index, functions)
+        for (uint32_t i = 0; i < COUNT_OF(ops.words); i++)
+            ops.words[i] |= p->module->functions.items[*index]->ops.words[i];
+    for (uint32_t rest = w->needs; rest; rest &= rest - 1) {
+        put(p, "enable ");
+        put(p, extensions[lowest_bit(rest)]);
+        put(p, ";\n");
+    }
+    bool has_derivative = false;
+    for (uint32_t op = OP_DPDX; op_is_derivative(op); op++)
+        has_derivative |= op_set_has(&ops, op);
+    if (has_derivative && op_set_has(&ops, OP_END))
+        put(p, "diagnostic(off, derivative_uniformity);\n");
+    if (w->needs & NEEDS_SUBGROUPS)
+        put(p, "diagnostic(off, subgroup_uniformity);\n");
+    put(p, p->out.size ? "\n" : "");
+}
+
+/* The functions are by far the largest part, so they stay in their buffer and move up. */
+static Text join_parts(Text body, const Text *parts, uint32_t count)
+{
+    size_t front = 0;
+    for (uint32_t i = 0; i < count; i++)
+        front += parts[i].size;
+    text_reserve(&body, front);
+    memmove(body.data + front, body.data, body.size);
+    body.size += front;
+    for (uint32_t i = count; i-- > 0;)
+        if (parts[i].size)
+            memcpy(body.data + (front -= parts[i].size), parts[i].data, parts[i].size);
+    text_finish(&body);
+    return body;
+}
+
+Text wgsl_write(Module *module, const Vocabulary *vocabulary)
+{
+    Arena arena = arena_open(module->job);
+    WgslWriter *w = NEW_ZEROED(&arena, WgslWriter, 1);
+    Printer *p = &w->p;
+    *p = (Printer){.module = module,
+                   .arena = &arena,
+                   .dialect = &wgsl_dialect,
+                   .out.arena = &module->job->arena,
+                   .namer = {.module = module, .arena = &arena, .judge = judge_word, .language = vocabulary}};
+    w->fits = NEW_ZEROED(&arena, uint8_t, module->types.count);
+    w->function_names = NEW_ZEROED(&arena, Name, module->functions.count);
+    array_reserve(&arena, &w->types, module->types.count);
+    array_reserve(&arena, &w->value_names, module->values.count + 8);
+    index_builtin_functions(w);
+    Words functions = module_live_functions(module, &arena);
+    find_global_uses(w, &functions);
+    name_declarations(
+        w, &functions,
+        module->overrides.count && module->is_narrowed ? module_used_values(module, &arena, &functions, false) : NULL);
+    size_t instructions = 0;
+    array_for (const uint32_t, index, &functions)
+        instructions += module->functions.items[*index]->code.count;
+    text_reserve(&p->out, 12 * instructions + 2048);
+    EntryPoint **entries = entry_points_by_function(module, &arena);
+    array_for (const uint32_t, index, &functions) {
+        put(p, index == functions.items ? "" : "\n");
+        if (entries[*index])
+            put_entry_point(w, entries[*index]);
+        else
+            put_function(w, *index);
+    }
+    Text body = p->out, parts[3];
+    p->function = NULL;
+    p->namer.function_scope++;
+    p->out = (Text){.arena = &arena};
+    parts[1] = put_declarations(w);
+    parts[2] = p->out;
+    p->out = (Text){.arena = &arena};
+    put_directives(w, &functions);
+    parts[0] = p->out;
+    body = join_parts(body, parts, COUNT_OF(parts));
+    arena_release(&arena);
+    return body;
+}

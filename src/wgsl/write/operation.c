@@ -1,0 +1,322 @@
+/* Instructions as WGSL expressions. */
+#include "ir/fold.h"
+#include "wgsl/write/writer.h"
+
+#define PRODUCT(spelling) \
+    { \
+        spelling, BINDS_PRODUCT, UP_TO_PRODUCT, UP_TO_PREFIX \
+    }
+#define SUM(spelling) \
+    { \
+        spelling, BINDS_SUM, UP_TO_SUM, UP_TO_PRODUCT \
+    }
+#define BITS(spelling, binds) \
+    { \
+        spelling, binds, UP_TO_PREFIX | (binds), UP_TO_PREFIX \
+    }
+#define SHIFT(spelling) \
+    { \
+        spelling, BINDS_SHIFT, UP_TO_PREFIX, UP_TO_PREFIX \
+    }
+/* `a < b >> c` would hold a template list. */
+#define COMPARISON(spelling) \
+    { \
+        spelling, BINDS_COMPARISON, UP_TO_SHIFT, UP_TO_SUM \
+    }
+
+static const Operator operators[OP_COUNT] = {
+    [OP_MUL] = PRODUCT(" * "),
+    [OP_SCALE] = PRODUCT(" * "),
+    [OP_MATRIX_MUL] = PRODUCT(" * "),
+    [OP_DIV] = PRODUCT(" / "),
+    [OP_REM] = PRODUCT(" % "),
+    [OP_ADD] = SUM(" + "),
+    [OP_MATRIX_ADD] = SUM(" + "),
+    [OP_SUB] = SUM(" - "),
+    [OP_MATRIX_SUB] = SUM(" - "),
+    [OP_AND] = BITS(" & ", BINDS_BIT_AND),
+    [OP_OR] = BITS(" | ", BINDS_BIT_OR),
+    [OP_XOR] = BITS(" ^ ", BINDS_BIT_XOR),
+    [OP_SHL] = SHIFT(" << "),
+    [OP_SHR] = SHIFT(" >> "),
+    [OP_EQ] = COMPARISON(" == "),
+    [OP_NE] = COMPARISON(" != "),
+    [OP_LT] = COMPARISON(" < "),
+    [OP_LE] = COMPARISON(" <= "),
+    [OP_GT] = COMPARISON(" > "),
+    [OP_GE] = COMPARISON(" >= "),
+};
+
+const Operator wgsl_and_then = {" && ", BINDS_AND, UP_TO_COMPARISON | BINDS_AND, UP_TO_COMPARISON};
+const Operator wgsl_or_else = {" || ", BINDS_OR, UP_TO_COMPARISON | BINDS_OR, UP_TO_COMPARISON};
+
+static bool is_early(const Printer *p, Value value)
+{
+    return value_is_module(value) || (is_inlined(&p->plan, value) && step_of(&p->plan, value)->flags & STEP_EARLY);
+}
+
+/* WGSL evaluates what it can before run time, and refuses results that run time allows, such as x / 0. This gives the
+ * operand to hide from it, or UINT32_MAX. */
+static uint32_t operand_to_hide(const Printer *p, const Inst *inst)
+{
+    const Value *operands = inst_operands(inst);
+    uint32_t constrained = constrained_operands(inst->op);
+    if (!p->function || inst->flags & INST_CHECKED || !inst->count)
+        return UINT32_MAX;
+    /* The builder folds whatever has a result that WGSL would accept. */
+    if (op_has(inst->op, OP_PURE) && inst->op > OP_SWIZZLE && are_constant(p->module, operands, inst->count))
+        return constrained ? lowest_bit(constrained) : 0;
+    bool is_known = true;
+    for (uint32_t rest = constrained; rest; rest &= rest - 1) {
+        if (!is_early(p, operands[lowest_bit(rest)]))
+            return UINT32_MAX;
+        is_known &= is_constant(p->module, operands[lowest_bit(rest)]);
+    }
+    if (!constrained || inst->op == OP_SUBGROUP_BROADCAST || inst->op == OP_QUAD_BROADCAST)
+        return UINT32_MAX;
+    bool is_safe = is_known ? !constraint_violation(p->module, inst->op, inst_at(p, operands[0])->type, operands)
+                            : inst->op == OP_DIV && type_in(inst->type, CLASS_FLOAT) && !is_early(p, operands[0]);
+    return is_safe ? UINT32_MAX : lowest_bit(constrained);
+}
+
+static void put_operand(Printer *p, Value value, uint32_t place, bool is_hidden)
+{
+    if (!is_hidden) {
+        put_value(p, value, place);
+        return;
+    }
+    open_runtime_call(p, inst_at(p, value)->type);
+    put_value(p, value, ANYTHING);
+    put(p, ")");
+}
+
+static void put_address(Printer *p, Value pointer)
+{
+    if (inst_at(p, pointer)->op == OP_PARAMETER) {
+        put_value_name(p, pointer);
+        return;
+    }
+    put(p, "&");
+    put_reference(p, pointer, UP_TO_PREFIX);
+}
+
+static void put_arguments(Printer *p, const Inst *inst, uint32_t total)
+{
+    uint32_t hidden = operand_to_hide(p, inst);
+    for (uint32_t i = 0; i < inst->count; i++) {
+        Value operand = inst_operands(inst)[i];
+        put(p, i ? ", " : "");
+        if (inst->op < OP_CONSTRUCT && type_holds(p->module, inst_at(p, operand)->type, HOLDS_POINTER))
+            put_address(p, operand);
+        else
+            put_operand(p, operand, argument_place(i, total), i == hidden);
+    }
+}
+
+static void finish_call(Printer *p, const Inst *inst)
+{
+    put(p, "(");
+    put_arguments(p, inst, inst->count);
+    put(p, ")");
+}
+
+/* Arithmetic takes a scalar in place of a vector of copies, on one side. */
+static Value without_splat(const Printer *p, Value value)
+{
+    const Inst *inst = value_is_module(value) ? inst_at(p, value) : inlined_inst(p, value);
+    if (!inst || (inst->op != OP_SPLAT && inst->op != OP_COMPOSITE) || !type_is_vector(inst->type))
+        return value;
+    for (uint32_t i = 1; i < inst->count; i++)
+        if (inst_operands(inst)[i] != inst_operands(inst)[0])
+            return value;
+    return inst_operands(inst)[0];
+}
+
+static void put_operator(Printer *p, const Inst *inst, uint32_t place)
+{
+    const Operator *operator= & operators[inst->op];
+    Value left = inst->few[0], right = inst->few[1];
+    uint32_t hidden = operand_to_hide(p, inst);
+    if (inst->op == OP_XOR && type_in(inst->type, CLASS_BOOL))
+        operator= & operators[OP_NE];
+    else if ((inst->op == OP_AND || inst->op == OP_OR) && inst->type == TYPE_BOOL &&
+             !must_be_evaluated(&p->plan, right))
+        operator= inst->op == OP_AND ? &wgsl_and_then : & wgsl_or_else;
+    if (inst->op <= OP_REM && type_is_vector(inst->type) && hidden == UINT32_MAX) {
+        right = without_splat(p, right);
+        left = right == inst->few[1] ? without_splat(p, left) : left;
+    }
+    bool is_open = open_bracket(p, operator->binds, place);
+    put_operand(p, left, operator->left, hidden == 0);
+    put(p, operator->spelling);
+    put_operand(p, right, operator->right, hidden == 1);
+    close_bracket(p, is_open);
+}
+
+const char *compound_operator(const Printer *p, const Inst *inst)
+{
+    bool is_plain = operators[inst->op].binds != BINDS_COMPARISON && !type_in(inst->type, CLASS_BOOL);
+    return is_plain && operand_to_hide(p, inst) == UINT32_MAX ? operators[inst->op].spelling : NULL;
+}
+
+static void put_part(Printer *p, const Inst *inst, Type whole, Value index, uint32_t constant_index)
+{
+    const TypeInfo *info = type_info(p->module, whole);
+    if (is_constant(p->module, index) && constant_lane(p->module, index, 0) < info->count) {
+        constant_index = (uint32_t)constant_lane(p->module, index, 0);
+        index = NO_VALUE;
+    }
+    if (!index && (info->kind == KIND_STRUCT || info->kind == KIND_VECTOR)) {
+        put_member(p, whole, constant_index);
+        return;
+    }
+    put(p, "[");
+    if (index)
+        put_operand(p, index, ANYTHING, operand_to_hide(p, inst) != UINT32_MAX);
+    else
+        text_unsigned(&p->out, constant_index);
+    put(p, has_padded_elements(p, whole) ? "].element" : "]");
+}
+
+void put_reference(Printer *p, Value pointer, uint32_t place)
+{
+    const Inst *inst = inst_at(p, pointer);
+    if (inst->op == OP_ACCESS) {
+        put_reference(p, inst->few[0], BINDS_PRIMARY);
+        put_part(p, inst, type_info(p->module, inst_at(p, inst->few[0])->type)->element, inst->few[1], 0);
+    } else if (inst->op == OP_GLOBAL) {
+        put_name(p, *value_name(writer_of(p), pointer));
+    } else if (inst->op == OP_VARIABLE) {
+        put_value_name(p, pointer);
+    } else if (inst->op == OP_PARAMETER) {
+        put(p, place & BINDS_PREFIX ? "*" : "(*");
+        put_value_name(p, pointer);
+        close_bracket(p, !(place & BINDS_PREFIX));
+    } else {
+        fail_unsupported(p->module, type_info(p->module, inst->type)->space == SPACE_DEVICE ? "buffer addresses"
+                                                                                            : "atomics on images");
+    }
+}
+
+static void put_extraction(Printer *p, const Inst *inst)
+{
+    const Inst *source = inlined_inst(p, inst->few[0]);
+    if (source && inst->op == OP_EXTRACT && inst->immediate == 0 && gives_depth_scalar(p, source)) {
+        put_texture_call(p, source);
+        return;
+    }
+    put_value(p, inst->few[0], BINDS_PRIMARY);
+    if (inst->op != OP_SWIZZLE) {
+        put_part(p, inst, inst_at(p, inst->few[0])->type, inst->op == OP_INDEX ? inst->few[1] : NO_VALUE,
+                 inst->immediate);
+        return;
+    }
+    put(p, ".");
+    for (uint32_t lane = 0; lane < type_lanes(inst->type); lane++)
+        text_char(&p->out, "xyzw"[inst->immediate >> 2 * lane & 3]);
+}
+
+static void put_prefixed(Printer *p, const Inst *inst, uint32_t place)
+{
+    bool is_open = open_bracket(p, BINDS_PREFIX, place);
+    put(p, inst->op == OP_NEG ? "-" : type_in(inst->type, CLASS_BOOL) ? "!" : "~");
+    put_value(p, inst->few[0], BINDS_PRIMARY);
+    close_bracket(p, is_open);
+}
+
+static void put_conversion(Printer *p, const Inst *inst)
+{
+    /* Between i32 and u32 a conversion keeps the bits. */
+    bool is_bitcast = inst->op == OP_BITCAST &&
+                      !(type_in(inst->type, CLASS_WORD) && type_in(inst_at(p, inst->few[0])->type, CLASS_WORD));
+    put(p, is_bitcast ? "bitcast<" : "");
+    put_type(p, inst->type);
+    put(p, is_bitcast ? ">" : "");
+    finish_call(p, inst);
+}
+
+static void put_call(Printer *p, const Inst *inst)
+{
+    WgslWriter *w = writer_of(p);
+    const Words *inputs = &w->inputs[inst->immediate];
+    put_name(p, w->function_names[inst->immediate]);
+    put(p, "(");
+    put_arguments(p, inst, inst->count + inputs->count);
+    for (uint32_t i = 0; i < inputs->count; i++) {
+        put(p, i || inst->count ? ", " : "");
+        put_name(p, *value_name(w, inputs->items[i]));
+    }
+    put(p, ")");
+}
+
+static void put_barrier(Printer *p, uint32_t flags)
+{
+    static const char *const calls[] = {"workgroupBarrier()", "storageBarrier()", "textureBarrier()"};
+    uint32_t memories = flags / BARRIER_WORKGROUP_MEMORY & 7;
+    for (uint32_t rest = memories ? memories : 1; rest; rest &= rest - 1) {
+        put(p, calls[lowest_bit(rest)]);
+        if (rest & (rest - 1)) {
+            put(p, ";\n");
+            start_line(p);
+        }
+    }
+}
+
+static void put_builtin_call(Printer *p, Value value, const Inst *inst)
+{
+    WgslWriter *w = writer_of(p);
+    const char *name = inst->immediate < 3 ? w->functions[inst->op][inst->immediate] : NULL;
+    if (!name)
+        fail_unsupported(p->module, job_format(p->module->job, "the operation '%s'%s", op_table[inst->op].name,
+                                               inst->immediate ? " in this form" : ""));
+    if (op_is_subgroup(inst->op))
+        w->needs |= NEEDS_SUBGROUPS;
+    if (inst->op == OP_UNIFORM_LOAD && !step_of(&p->plan, value)->uses)
+        put(p, "_ = ");
+    put(p, name);
+    finish_call(p, inst);
+    put(p, inst->op == OP_SIGNIFICAND ? ".fract" : inst->op == OP_EXPONENT ? ".exp" : "");
+}
+
+static void put_keep(Printer *p, Value pointer)
+{
+    put(p, "_ = ");
+    if (type_info(p->module, inst_at(p, pointer)->type)->space == SPACE_HANDLE)
+        put_reference(p, pointer, ANYTHING);
+    else
+        put_address(p, pointer);
+}
+
+void put_operation(Printer *p, Value value, const Inst *inst, uint32_t place)
+{
+    switch (inst->op) {
+    case OP_LOAD: put_reference(p, inst->few[0], place); return;
+    case OP_CONSTRUCT:
+    case OP_SPLAT: put_construction(p, inst->type, inst_operands(inst), inst->count); return;
+    case OP_EXTRACT:
+    case OP_INDEX:
+    case OP_SWIZZLE: put_extraction(p, inst); return;
+    case OP_CONVERT:
+    case OP_BITCAST: put_conversion(p, inst); return;
+    case OP_NEG:
+    case OP_NOT: put_prefixed(p, inst, place); return;
+    case OP_CALL: put_call(p, inst); return;
+    case OP_DISCARD: put(p, "discard"); return;
+    case OP_BARRIER: put_barrier(p, inst->immediate); return;
+    case OP_KEEP: put_keep(p, inst->few[0]); return;
+    case OP_RESULT:
+        put_value_name(p, inst->few[0]);
+        put(p, inst->immediate ? ".exchanged" : ".old_value");
+        return;
+    default: break;
+    }
+    if (operators[inst->op].spelling) {
+        put_operator(p, inst, place);
+    } else if (op_table[inst->op].immediate != IMMEDIATE_IMAGE) {
+        put_builtin_call(p, value, inst);
+    } else {
+        put(p, gives_depth_scalar(p, inst) ? "vec4f(" : "");
+        put_texture_call(p, inst);
+        put(p, gives_depth_scalar(p, inst) ? ", 0.0, 0.0, 1.0)" : "");
+    }
+}

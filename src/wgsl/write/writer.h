@@ -1,0 +1,104 @@
+/* What the parts of the WGSL writer share. Functions are printed first. The structs, constants and helpers that they
+ * turn out to need are named on the way, and printed afterwards. */
+#ifndef WEFT_WGSL_WRITE_WRITER_H
+#define WEFT_WGSL_WRITE_WRITER_H
+
+#include "ir/uses.h"
+#include "pass/lower.h"
+#include "text/printer.h"
+#include "wgsl/vocabulary.h"
+#include "wgsl/write.h"
+
+enum {
+    NEEDS_F16 = BIT(0),
+    NEEDS_SUBGROUPS = BIT(1),
+    NEEDS_CLIP_DISTANCES = BIT(2),
+    NEEDS_DUAL_SOURCE_BLENDING = BIT(3),
+    NEEDS_PRIMITIVE_INDEX = BIT(4),
+    NEEDS_SUBGROUP_SIZE_CONTROL = BIT(5)
+};
+
+typedef struct TypeNote {
+    Name name;     /* Of a struct, or of the struct that pads an array's elements. */
+    Name *members; /* Of a struct. */
+    Name helper;   /* The function that makes a value of this type a run-time one. */
+} TypeNote;
+
+typedef struct Stagework Stagework;
+
+typedef struct WgslWriter {
+    Printer p;
+    uint32_t needs;
+    const char *functions[OP_COUNT][3]; /* The built-in function for each opcode and immediate. */
+    ARRAY(TypeNote) types;
+    uint8_t *fits;     /* For layout_fits. */
+    Words value_names; /* By module-level value. */
+    Name *function_names;
+    Words pending_types, pending_values, pending_helpers;
+    Words *inputs; /* By function: the stage inputs that it or its callees read, which are passed to it. */
+    uint8_t *global_uses;
+    const Stagework *stage; /* Of the entry point being printed, or NULL. */
+} WgslWriter;
+
+static inline WgslWriter *writer_of(Printer *p)
+{
+    return (WgslWriter *)p;
+}
+
+/* `f(a < b, c > d)` would hold a template list, so only the last argument may end in a comparison. */
+static inline uint32_t argument_place(uint32_t index, uint32_t count)
+{
+    return index + 1 == count ? ANYTHING : ANYTHING & ~(uint32_t)(BINDS_COMPARISON | BINDS_AND | BINDS_OR);
+}
+
+_Noreturn COLD void fail_unsupported(const Module *module, const char *feature);
+
+/* layout.c. Whether WGSL can give a type its offsets and strides, once retype_memory has done its part. `notes` is a
+ * zeroed byte for each type. */
+bool layout_fits(const Module *module, Type type, uint8_t *notes);
+bool wgsl_needs_flattening(const Module *module, const Global *global, uint8_t *notes);
+
+/* lower.c */
+bool lower_for_wgsl(Lowerer *l);
+
+/* barrier.c */
+void make_barriers_uniform(Module *module, Arena *scratch);
+
+/* type.c */
+TypeNote *type_note(WgslWriter *w, Type type);
+void put_type(Printer *p, Type type);
+/* Whether each element is inside a struct that makes up the array's stride. */
+bool has_padded_elements(Printer *p, Type array);
+void put_member(Printer *p, Type type, uint32_t index);
+void put_type_declaration(Printer *p, Type type);
+void put_construction(Printer *p, Type type, const Value *parts, uint32_t count);
+
+/* constant.c */
+void put_module_value(Printer *p, Value value, uint32_t place);
+/* The same, but by name only if it is an override. */
+void put_module_definition(Printer *p, Value value, uint32_t place);
+bool is_finite_constant(const Module *module, Value value);
+/* Opens a call that hides a constant from WGSL's early evaluation. The caller closes the parenthesis. */
+void open_runtime_call(Printer *p, Type type);
+Name *value_name(WgslWriter *w, Value value);
+
+/* operation.c */
+extern const Operator wgsl_and_then, wgsl_or_else;
+void put_operation(Printer *p, Value value, const Inst *inst, uint32_t place);
+void put_reference(Printer *p, Value pointer, uint32_t place);
+const char *compound_operator(const Printer *p, const Inst *inst);
+
+/* texture.c. For a depth texture, this gives WGSL's scalar rather than the IR's vector. */
+void put_texture_call(Printer *p, const Inst *inst);
+bool gives_depth_scalar(const Printer *p, const Inst *inst);
+
+/* entry_point.c */
+enum { USED_BY_ENTRY_POINT = BIT(0), USED_BY_CALLEE = BIT(1) };
+/* Fills in `inputs` and `global_uses`. */
+void find_global_uses(WgslWriter *w, const Words *functions);
+void put_entry_point(WgslWriter *w, const EntryPoint *entry);
+/* What follows `return` in an entry point. */
+void put_outputs(WgslWriter *w);
+bool has_outputs(const WgslWriter *w);
+
+#endif
