@@ -21,6 +21,21 @@ ${body}
 
 /** @type {Record<string, (count: number) => string>} */
 export const shapes = {
+  'ordinary code': (n) =>
+    program(
+      repeat(n / 10, (f, i) => `fn light_${f}(normal: vec3f, position: vec3f) -> f32 {
+    let to_light = vec3f(${number(i)}.0, 2.0, 3.0) - position;
+    var brightness = max(dot(normal, normalize(to_light)), 0.0);
+    for (var bounce = 0; bounce < b[1]; bounce++) {
+        if brightness > 0.5 {
+            brightness *= 1.0 / (1.0 + length(to_light));
+        }
+    }
+    return brightness;
+}
+`),
+      repeat(n / 10, (f) => `  a += i32(light_${f}(vec3f(1.0), vec3f(f32(a))));\n`),
+    ),
   statements: (n) => program('', repeat(n, (_, i) => `  a = a * ${number(i)} + b[1];\n`)),
   'statements, minified': (n) => program('', repeat(n, () => 'a+=a*a;a^=b[a];')),
   variables: (n) => program('', repeat(n, (v) => `  var v${v} = a + 1; a ^= v${v};\n`)),

@@ -3,67 +3,39 @@
 #include "base/job.h"
 
 #ifdef ARENA_SANITIZED
-#include <sanitizer/asan_interface.h>
 enum { RED_ZONE = 16 };
 #else
-#define ASAN_POISON_MEMORY_REGION(memory, size) ((void)0)
-#define ASAN_UNPOISON_MEMORY_REGION(memory, size) ((void)0)
 enum { RED_ZONE = 0 };
 #endif
 
-enum { FIRST_CHUNK = 32 << 10, LARGEST_CHUNK = 1 << 20, LARGE_ALLOCATION = 16 << 10 };
+enum { FIRST_CHUNK = 32 << 10, LARGEST_CHUNK = 1 << 20 };
+/* Up to this much the pool may ask the host for more than it needs yet. docs/performance.md promises a little more. */
+enum { BUDGET_BASE = 512 << 10, BUDGET_FACTOR = 18 };
+/* An array starts with this many items, or as many as fit these bytes: a shader can have very many short ones. */
+enum { FIRST_ITEMS = 8, FIRST_ITEM_BYTES = 96 };
 
-struct PoolBlock {
-    PoolBlock *next;
-    size_t size;
-    uint64_t owner; /* 0 while free. */
-    bool kept;
-    uint64_t memory[];
-};
-
-static void free_block(PoolBlock *block)
+static size_t padded_size(size_t size)
 {
-    block->owner = 0;
-    block->kept = false;
-    ASAN_POISON_MEMORY_REGION(block->memory, block->size);
+    return (size_t)round_up(size + RED_ZONE, 8);
 }
 
-void pool_reclaim(Pool *pool)
+static PoolBlock *borrow_block(Arena *arena, size_t least, size_t most)
 {
-    for (PoolBlock *block = pool->blocks; block; block = block->next)
-        if (block->owner && !block->kept)
-            free_block(block);
+    Job *job = arena->job;
+    size_t budget = BUDGET_BASE + (size_t)job->source.size * BUDGET_FACTOR;
+    PoolBlock *block = pool_borrow(&job->pool, arena->owner, least, most, budget);
+    if (!block)
+        job_out_of_memory(job);
+    return block;
 }
 
-void pool_destroy(Pool *pool)
+/* The block that a large allocation has to itself, or NULL. One that fitted in a chunk is never at its start. */
+static PoolBlock *own_block(const Arena *arena, const void *memory, size_t size)
 {
-    while (pool->blocks) {
-        PoolBlock *block = pool->blocks;
-        pool->blocks = block->next;
-        ASAN_UNPOISON_MEMORY_REGION(block->memory, block->size);
-        pool->allocator.release(pool->allocator.user, block, sizeof *block + block->size);
-    }
-}
-
-/* First fit, in the order of creation. Repeating a job then repeats every choice, and so needs no new block.
- * Sizes have eight steps to a doubling, which bounds both the waste and how many sizes a context collects. */
-static PoolBlock *borrow_block(Arena *arena, size_t size)
-{
-    Pool *pool = &arena->job->pool;
-    PoolBlock **link = &pool->blocks;
-    while (*link && ((*link)->owner || (*link)->size < size || (*link)->size / 4 > size))
-        link = &(*link)->next;
-    if (!*link) {
-        size = (size_t)round_up(size, (uint64_t)1 << (bit_length(size) - 4));
-        PoolBlock *block = pool->allocator.allocate(pool->allocator.user, sizeof *block + size);
-        if (!block)
-            job_out_of_memory(arena->job);
-        *block = (PoolBlock){.size = size};
-        free_block(block);
-        *link = block;
-    }
-    (*link)->owner = arena->owner;
-    return *link;
+    PoolBlock *block = size < LARGE_ALLOCATION ? NULL : arena->job->pool.blocks;
+    while (block && ((const void *)block->memory != memory || block->owner != arena->owner))
+        block = block->next;
+    return block;
 }
 
 Arena arena_open(Job *job)
@@ -78,41 +50,52 @@ void arena_release(Arena *arena)
     *arena = arena_open(released.job);
     for (PoolBlock *block = released.job->pool.blocks; block; block = block->next)
         if (block->owner == released.owner)
-            free_block(block);
+            pool_give_back(block);
 }
 
 void arena_keep(Arena *arena)
 {
     for (PoolBlock *block = arena->job->pool.blocks; block; block = block->next)
         if (block->owner == arena->owner)
-            block->kept = true;
+            block->is_kept = true;
 }
 
 void arena_discard(Arena *arena, const void *memory, size_t size)
 {
-    if (size < LARGE_ALLOCATION)
-        return;
-    /* A large allocation that fitted in a chunk is never at its start, so this finds only whole blocks. */
+    PoolBlock *block = own_block(arena, memory, size);
+    if (block)
+        pool_give_back(block);
+}
+
+void arena_trim(Arena *arena, const void *memory, size_t size, size_t used)
+{
+    PoolBlock *block = own_block(arena, memory, size);
+    if (block)
+        pool_resize(block, padded_size(used));
+}
+
+void arena_discard_outgrown(Arena *arena)
+{
     for (PoolBlock *block = arena->job->pool.blocks; block; block = block->next)
-        if ((const void *)block->memory == memory && block->owner == arena->owner)
-            free_block(block);
+        if (block->owner == arena->owner && block->is_outgrown)
+            pool_give_back(block);
 }
 
 void *arena_allocate_slowly(Arena *arena, size_t size)
 {
     if (size > SIZE_MAX / 4)
         job_out_of_memory(arena->job);
-    size_t padded = (size_t)round_up(size + RED_ZONE, 8);
+    size_t padded = padded_size(size);
     char *memory;
     if (size >= LARGE_ALLOCATION) {
-        memory = (char *)borrow_block(arena, padded)->memory;
+        memory = (char *)borrow_block(arena, padded, padded)->memory;
     } else {
         if (!arena->cursor || padded > (size_t)(arena->end - arena->cursor)) {
-            PoolBlock *chunk = borrow_block(arena, arena->chunk_size);
+            PoolBlock *chunk = borrow_block(arena, FIRST_CHUNK, arena->chunk_size);
             arena->cursor = (char *)(chunk->memory + 1);
             arena->end = (char *)chunk->memory + chunk->size;
             if (arena->chunk_size < LARGEST_CHUNK)
-                arena->chunk_size += arena->chunk_size / 2;
+                arena->chunk_size = padded_size(arena->chunk_size + arena->chunk_size / 8);
         }
         memory = arena->cursor;
         arena->cursor += padded;
@@ -141,7 +124,8 @@ char *arena_string(Arena *arena, const char *text, size_t length)
 
 void *array_grow(Arena *arena, void *items, uint32_t count, uint32_t *capacity, uint32_t extra, size_t item_size)
 {
-    uint64_t wanted = (uint64_t)count + max_u32(extra, max_u32(count, 8));
+    uint32_t first = item_size <= FIRST_ITEM_BYTES / FIRST_ITEMS ? FIRST_ITEMS : FIRST_ITEM_BYTES / (uint32_t)item_size;
+    uint64_t wanted = (uint64_t)count + max_u32(extra, max_u32(count, first));
     if (wanted > INT32_MAX)
         job_out_of_memory(arena->job);
     void *grown = arena_allocate(arena, array_bytes((size_t)wanted, item_size));
@@ -149,4 +133,20 @@ void *array_grow(Arena *arena, void *items, uint32_t count, uint32_t *capacity, 
         memcpy(grown, items, count * item_size);
     *capacity = (uint32_t)wanted;
     return grown;
+}
+
+void *array_extend(Arena *arena, void *items, uint32_t count, uint32_t *capacity, uint32_t extra, size_t item_size)
+{
+    PoolBlock *block = own_block(arena, items, *capacity * item_size);
+    if (block) {
+        /* With nothing to copy, small steps are cheap. */
+        uint64_t wanted = (uint64_t)count + max_u32(extra, count / 8);
+        if (wanted <= INT32_MAX / item_size && pool_resize(block, padded_size((size_t)wanted * item_size))) {
+            *capacity = (uint32_t)wanted;
+            ASAN_UNPOISON_MEMORY_REGION(items, *capacity * item_size);
+            return items;
+        }
+        block->is_outgrown = true;
+    }
+    return array_grow(arena, items, count, capacity, extra, item_size);
 }

@@ -1,19 +1,14 @@
-/* Memory. A pool keeps the blocks that it got from the host, and lends them to arenas, which hand out pieces and give
- * everything back at once. Allocation never returns NULL: it ends the job with `out of memory`. */
+/* Memory. An arena borrows blocks from its job's pool, hands out pieces, and gives everything back at once.
+ * Allocation never returns NULL: it ends the job with `out of memory`. */
 #ifndef WEFT_BASE_ARENA_H
 #define WEFT_BASE_ARENA_H
 
-#include "base/base.h"
-#include "weft.h"
+#include "base/pool.h"
 
 typedef struct Job Job;
-typedef struct PoolBlock PoolBlock;
 
-typedef struct Pool {
-    weft_allocator allocator;
-    PoolBlock *blocks;
-    uint64_t last_owner;
-} Pool;
+/* From this size on, an allocation gets a block to itself unless it happens to fit what the arena has left. */
+enum { LARGE_ALLOCATION = 16 << 10 };
 
 typedef struct Arena {
     char *cursor, *end;
@@ -22,10 +17,6 @@ typedef struct Arena {
     size_t chunk_size;
 } Arena;
 
-/* Takes back every block but those of kept arenas. */
-void pool_reclaim(Pool *pool);
-void pool_destroy(Pool *pool);
-
 Arena arena_open(Job *job);
 /* Gives the arena's memory back now, for the rest of the job to use. The arena may be used again. */
 void arena_release(Arena *arena);
@@ -33,16 +24,12 @@ void arena_release(Arena *arena);
 void arena_keep(Arena *arena);
 /* Says that an allocation is no longer needed. This frees it if it is large enough to have a block to itself. */
 void arena_discard(Arena *arena, const void *memory, size_t size);
+/* The same for all but the first `used` bytes. */
+void arena_trim(Arena *arena, const void *memory, size_t size, size_t used);
+/* Frees the large arrays that growth has left behind. Nothing may still point into one. */
+void arena_discard_outgrown(Arena *arena);
 
 void *arena_allocate_slowly(Arena *arena, size_t size);
-
-#if defined(__SANITIZE_ADDRESS__)
-#define ARENA_SANITIZED 1
-#elif defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define ARENA_SANITIZED 1
-#endif
-#endif
 
 /* Returns uninitialised memory, aligned to 8 bytes. */
 static inline void *arena_allocate(Arena *arena, size_t size)
@@ -71,7 +58,8 @@ char *arena_string(Arena *arena, const char *text, size_t length);
 #define NEW_ZEROED(arena, T, count) ((T *)arena_zeroed(arena, array_bytes(count, sizeof(T))))
 #define NEW_COPY(arena, T, items, count) ((T *)arena_copy(arena, items, array_bytes(count, sizeof(T))))
 
-/* A growing array. Growth leaves the old items where they were, so a pointer to one stays good for reading. */
+/* A growing array. Growth leaves the old items where they were, so a pointer to one stays good for reading,
+ * until arena_discard_outgrown. */
 #define ARRAY(T) \
     struct { \
         T *items; \
@@ -80,12 +68,14 @@ char *arena_string(Arena *arena, const char *text, size_t length);
 
 typedef ARRAY(uint32_t) Words;
 
+/* Both make room for `extra` more items. The first always makes a copy; the second only if it must. */
 void *array_grow(Arena *arena, void *items, uint32_t count, uint32_t *capacity, uint32_t extra, size_t item_size);
+void *array_extend(Arena *arena, void *items, uint32_t count, uint32_t *capacity, uint32_t extra, size_t item_size);
 
 #define array_reserve(arena, array, extra) \
     (UNLIKELY((array)->capacity - (array)->count < (extra)) \
-         ? (void)((array)->items = array_grow(arena, (array)->items, (array)->count, &(array)->capacity, extra, \
-                                              sizeof *(array)->items)) \
+         ? (void)((array)->items = array_extend(arena, (array)->items, (array)->count, &(array)->capacity, extra, \
+                                                sizeof *(array)->items)) \
          : (void)0)
 /* Adds an uninitialised item and points to it. What is assigned to it must not touch the same array. */
 #define array_add(arena, array) (array_reserve(arena, array, 1), &(array)->items[(array)->count++])

@@ -61,9 +61,9 @@ uint32_t map_get(const Map *map, uint32_t first, uint32_t second)
 uint32_t *map_at(Arena *arena, Map *map, uint32_t first, uint32_t second)
 {
     if (!map->index.slots) {
-        map->index = hash_index_new(arena, 63);
+        map->index = hash_index_new(arena, 15);
         map->seed = hash_seed(arena->job);
-        array_reserve(arena, &map->entries, 63);
+        array_reserve(arena, &map->entries, 15);
     }
     MapKey key = {map, first, second};
     uint32_t hash = hash_pair(map, first, second);
