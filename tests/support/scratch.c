@@ -50,6 +50,11 @@ Blob keep_output(weft_result result)
     return copy_blob(result.data, result.size);
 }
 
+Blob translated(const char *text, weft_language language)
+{
+    return keep_output(translate_text(text, &(weft_target){.language = language}));
+}
+
 void assert_same_blob(Blob actual, Blob expected)
 {
     assert_int_equal(actual.size, expected.size);

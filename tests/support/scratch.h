@@ -21,6 +21,8 @@ const char *replaced(const char *text, const char *from, const char *to);
 Blob copy_blob(const void *data, size_t size);
 /* A copy of a result's output. Fails the test, with the message, if there is none. */
 Blob keep_output(weft_result result);
+/* A copy of a text's translation, with the default options. */
+Blob translated(const char *text, weft_language language);
 void assert_same_blob(Blob actual, Blob expected);
 
 /* Any starting state will do, and gives the same sequence everywhere. */

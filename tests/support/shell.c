@@ -1,5 +1,6 @@
 #include "support/shell.h"
 
+#include <glob.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -62,7 +63,19 @@ const char *project_text(const char *path)
     return load_blob(formatted(WEFT_SOURCE_DIR "/%s", path)).data;
 }
 
-static Outcome shell_with_input(const char *line, Blob input)
+Texts project_shaders(void)
+{
+    Texts texts = {0};
+    glob_t found;
+    assert_int_equal(glob(WEFT_SOURCE_DIR "/examples/*.wgsl", 0, NULL, &found), 0);
+    assert_int_equal(glob(WEFT_SOURCE_DIR "/tests/cases/*.wgsl", GLOB_APPEND, NULL, &found), 0);
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        *array_add(scratch_arena(), &texts) = load_blob(found.gl_pathv[i]).data;
+    globfree(&found);
+    return texts;
+}
+
+Outcome shell(const char *line)
 {
     const char *script = formatted("ROOT='" WEFT_SOURCE_DIR "'; weft() { '" WEFT_COMMAND "' \"$@\"; }; %s", line);
     FILE *streams[] = {tmpfile(), tmpfile(), tmpfile()};
@@ -72,7 +85,6 @@ static Outcome shell_with_input(const char *line, Blob input)
         assert_non_null(streams[i]);
         posix_spawn_file_actions_adddup2(&actions, fileno(streams[i]), i);
     }
-    assert_int_equal(pwrite(fileno(streams[0]), input.data, input.size, 0), input.size);
     pid_t child;
     int status;
     assert_int_equal(
@@ -82,16 +94,4 @@ static Outcome shell_with_input(const char *line, Blob input)
     fclose(streams[0]);
     return (Outcome){WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), take_contents(streams[1]),
                      take_contents(streams[2])};
-}
-
-Outcome shell(const char *line)
-{
-    return shell_with_input(line, (Blob){"", 0});
-}
-
-void assert_passes_spirv_val(Blob spirv)
-{
-    Outcome outcome = shell_with_input("spirv-val --target-env vulkan1.1 -", spirv);
-    if (outcome.status)
-        fail_msg("spirv-val: %s", outcome.err.data);
 }

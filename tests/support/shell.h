@@ -15,6 +15,10 @@ void save_text(const char *path, const char *text);
 /* `path` is from the project's root. */
 const char *project_text(const char *path);
 
+typedef ARRAY(const char *) Texts;
+/* The WGSL shaders in examples/ and tests/cases/. */
+Texts project_shaders(void);
+
 typedef struct Outcome {
     int status; /* Above 128 after a signal. */
     Blob out, err;
@@ -22,8 +26,5 @@ typedef struct Outcome {
 
 /* Runs a line of sh, in which `weft` is the command just built and $ROOT is the project's root. */
 Outcome shell(const char *line);
-
-/* spirv-val accepts it for Vulkan 1.1. */
-void assert_passes_spirv_val(Blob spirv);
 
 #endif
