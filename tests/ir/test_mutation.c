@@ -118,7 +118,7 @@ static Text edited(Editor *e, const char *text)
 static void check_status(weft_result result, const char *text)
 {
     if (result.status == WEFT_INTERNAL || result.status == WEFT_OUT_OF_MEMORY)
-        fail_msg("%s", (fputs(text, stderr), result.message));
+        fail_msg("%s", (puts(text), result.message));
 }
 
 /* Returns whether the text is valid. */

@@ -29,8 +29,8 @@ static void how_a_file_was_saved_does_not_matter(void **state)
 {
     (void)state;
     const char *text = project_text("tests/ir/version1_printed.ir");
-    const char *variants[] = {replaced(text, "\n", "\r\n"),   replaced(text, "\n", "\r"),
-                              replaced(text, "\n", " "),      replaced(text, "  ", "\t"),
+    const char *variants[] = {replaced(text, "\n", "\r\n"),      replaced(text, "\n", "\r"),
+                              replaced(text, "\n", " "),         replaced(text, "  ", "\t"),
                               formatted("\xef\xbb\xbf%s", text), formatted("%s// no final newline", text)};
     for (size_t i = 0; i < COUNT_OF(variants); i++)
         assert_string_equal(translated(variants[i], WEFT_IR).data, text);

@@ -12,7 +12,8 @@ static void check_rules(const char *before, const char *after, const Rule *rules
     for (const Rule *rule = rules; rule < rules + count; rule++) {
         const char *text = formatted("weft-ir 1\n%s%s%s", before, rule->text, after);
         const char *open = strstr(text, "<<"), *bar = strchr(open, '|'), *close = strstr(bar, ">>");
-        translated(formatted("%.*s%.*s%s", (int)(open - text), text, (int)(bar - open - 2), open + 2, close + 2), WEFT_IR);
+        translated(formatted("%.*s%.*s%s", (int)(open - text), text, (int)(bar - open - 2), open + 2, close + 2),
+                   WEFT_IR);
         assert_refused(formatted("%.*s%.*s%s", (int)(open - text), text, (int)(close - bar - 1), bar + 1, close + 2),
                        WEFT_INVALID, rule->message);
     }
