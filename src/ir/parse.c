@@ -1,4 +1,5 @@
 /* Reads the text form's values, functions and entry points. Everything is defined before it is used. */
+#include "base/limits.h"
 #include "ir/parser.h"
 #include "ir/validate.h"
 #include "ir/validate_rule.h"
@@ -20,6 +21,12 @@ static Definition parse_definition(IrParser *p, char sigil)
     definition.name = ir_name(p);
     if (!definition.type)
         ir_fail(p, definition.label.offset, "a value cannot be void");
+    const TypeInfo *info = type_info(p->module, definition.type);
+    if (info->kind == KIND_POINTER && info->space <= SPACE_WORKGROUP)
+        info = type_info(p->module, info->element);
+    if (info->size > LIMIT_VALUE_SIZE)
+        job_fail(p->module->job, WEFT_LIMIT, definition.label.offset,
+                 "this takes %u bytes, and the most outside a buffer is %d", info->size, LIMIT_VALUE_SIZE);
     return definition;
 }
 
@@ -79,20 +86,22 @@ static uint32_t parse_flags(IrParser *p, Keywords keywords)
     return flags;
 }
 
-static uint32_t parse_swizzle(IrParser *p)
+static uint32_t parse_swizzle(IrParser *p, Type type)
 {
     Spelling word = ir_peek_word(p);
     uint32_t pattern = 0;
+    if (word.length != type_lanes(type))
+        ir_fail_expected(p, "a letter for each component of the result");
     for (uint32_t lane = 0; lane < word.length; lane++) {
-        if (lane == 4 || word.text[lane] < 'w' || word.text[lane] > 'z')
-            ir_fail_expected(p, "up to four of x, y, z and w");
+        if (word.text[lane] < 'w' || word.text[lane] > 'z')
+            ir_fail_expected(p, "only x, y, z and w");
         pattern |= ((uint32_t)(word.text[lane] - 'x') & 3) << 2 * lane;
     }
     ir_skip(p, word.length);
     return pattern;
 }
 
-static uint32_t parse_immediate(IrParser *p, Op op)
+static uint32_t parse_immediate(IrParser *p, Op op, Type type)
 {
     ImmediateKind kind = op_table[op].immediate;
     if (kind <= IMMEDIATE_STRUCTURE)
@@ -104,7 +113,7 @@ static uint32_t parse_immediate(IrParser *p, Op op)
             immediate |= BIT(ir_keyword(p, immediate_words(kind), "']' or another flag"));
     else
         immediate = kind == IMMEDIATE_NUMBER    ? ir_number(p, UINT32_MAX)
-                    : kind == IMMEDIATE_SWIZZLE ? parse_swizzle(p)
+                    : kind == IMMEDIATE_SWIZZLE ? parse_swizzle(p, type)
                                                 : ir_keyword(p, immediate_words(kind), "a variant of the operation");
     ir_expect(p, "]");
     return immediate;
@@ -124,7 +133,7 @@ static Inst parse_operation(IrParser *p, Op op, Type type)
 {
     Inst inst = {.op = (uint8_t)op, .type = type, .offset = p->module->offset};
     inst.flags = (uint8_t)parse_flags(p, inst_flag_words);
-    inst.immediate = parse_immediate(p, op);
+    inst.immediate = parse_immediate(p, op, type);
     parse_values(p);
     p->module->offset = inst.offset;
     inst_set_operands(p->module, &inst, p->values.items, p->values.count);
@@ -289,6 +298,9 @@ static Value parse_expression(IrParser *p, Op op, Type type)
                         ? type_is_data(module, type) && !inst.count
                         : (op == OP_COMPOSITE ? are_constant(module, operands, inst.count) : op_has(op, OP_PURE)) &&
                               follows_type_rule(module, NULL, &inst);
+    /* A length could then depend on a type, and that on a length, to any depth. */
+    if (is_valid && op >= OP_EXTRACT && op <= OP_INDEX)
+        is_valid = !type_holds(module, type_of(&p->b, operands[0]), HOLDS_OVERRIDE_ARRAY);
     if (!is_valid)
         ir_fail(p, inst.offset, "'%s' cannot be a module-level value with these types and operands", op_table[op].name);
     if (op == OP_UNDEF)

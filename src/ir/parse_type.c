@@ -52,8 +52,8 @@ static Type array_arguments(IrParser *p, uint32_t offset)
         } else if (*p->at == '@') {
             array.length = ir_lookup(p, '@');
             const Inst *length = module_inst(module, array.length);
-            require(p, length->op != OP_UNDEF && (length->type == TYPE_I32 || length->type == TYPE_U32), offset,
-                    "a length must be an i32 or a u32");
+            require(p, length->op > OP_UNDEF && (length->type == TYPE_I32 || length->type == TYPE_U32), offset,
+                    "a length must be a number, or an i32 or u32 that overrides decide");
         } else {
             array.count = ir_number(p, LIMIT_TYPE_SIZE);
             require(p, array.count, offset, "an array cannot be empty");
@@ -177,7 +177,12 @@ void ir_struct(IrParser *p)
     do {
         require(p, !members.count || !type_holds(module, array_last(&members)->type, HOLDS_RUNTIME_ARRAY), ir_offset(p),
                 "a runtime array must be the last member");
+        uint32_t offset = ir_offset(p);
         Member member = struct_member(p);
+        const TypeInfo *info = type_info(module, member.type);
+        bool has_plain_size = !member.matrix_stride && !(info->holds & (HOLDS_RUNTIME_ARRAY | HOLDS_OVERRIDE_ARRAY));
+        require(p, member.offset + (has_plain_size ? info->size : 0) <= size, offset,
+                "this member ends past its struct's size");
         *array_add(module->arena, &members) = member;
     } while (!ir_accept(p, "}"));
     module->offset = label.offset;

@@ -18,7 +18,7 @@ typedef struct Validator {
     uint32_t
         *homes; /* By instruction: its block. For a block or a control instruction: its depth while open, else 0. */
     ARRAY(OpenBlock) open;
-    Map cases;
+    Map cases, entry_names;
 } Validator;
 
 static void require(const Validator *v, bool holds, uint32_t offset, const char *subject, const char *rule)
@@ -158,9 +158,13 @@ static void check_call(const Validator *v, const Inst *inst)
     const Function *callee = v->module->functions.items[inst->immediate];
     require_of(v, inst, inst->count == callee->parameter_count && inst->type == callee->result,
                "does not match its function");
-    for (uint32_t i = 0; i < inst->count; i++)
-        require_of(v, inst, type_of_value(v, inst_operands(inst)[i]) == callee->locals.items[i].type,
-                   "has an argument of the wrong type");
+    for (uint32_t i = 0; i < inst->count; i++) {
+        Value argument = inst_operands(inst)[i];
+        Type type = type_of_value(v, argument);
+        require_of(v, inst, type == callee->locals.items[i].type, "has an argument of the wrong type");
+        require_of(v, inst, !points_to_bytes(v->module, type) || is_opaque_pointer(v->module, v->function, argument),
+                   "can pass a buffer's bytes only if it is opaque");
+    }
 }
 
 /* A block parameter or a result. */
@@ -215,6 +219,7 @@ static void check_instruction(Validator *v, uint32_t at, const Inst *inst)
                "is not in the function's summary");
     require_of(v, inst, !op_has(inst->op, OP_DECLARATION), "cannot be in a block");
     require_of(v, inst, !inst->type || !op_has(inst->op, OP_TERMINATOR | OP_CONTROL), "has no value");
+    require_of(v, inst, !(inst->flags & INST_DEFINED) || op_has(inst->op, OP_HAS_EDGES), "has no edge cases to define");
     check_operands(v, at, inst);
     v->homes[at] = array_last(&v->open)->block;
     if (starts_block)
@@ -264,7 +269,12 @@ static void check_function(Validator *v, const Function *function)
 static bool is_data_value(const Module *module, Value value, Type type)
 {
     return value_is_module(value) && module_inst(module, value)->op != OP_GLOBAL &&
-           module_inst(module, value)->type == type;
+           module_inst(module, value)->op != OP_UNDEF && module_inst(module, value)->type == type;
+}
+
+static bool is_size(const Module *module, Value value)
+{
+    return is_data_value(module, value, TYPE_U32) && !is_zero_constant(module, value);
 }
 
 static void check_global(const Validator *v, const Inst *inst)
@@ -315,7 +325,15 @@ static void check_module_value(Validator *v, const Inst *inst)
     }
 }
 
-static void check_entry_point(const Validator *v, const EntryPoint *entry, uint8_t *is_entry)
+/* Passes load or store these two on their own account, through the entry point's variable if it has one. */
+static bool suits_builtin(Stage stage, Builtin builtin, Type type)
+{
+    if (builtin == BUILTIN_LOCAL_INVOCATION_INDEX)
+        return type == TYPE_U32 || type == TYPE_I32;
+    return builtin != BUILTIN_POINT_SIZE || stage != STAGE_VERTEX || type == TYPE_F32;
+}
+
+static void check_entry_point(Validator *v, const EntryPoint *entry, uint8_t *is_entry)
 {
     const Module *module = v->module;
     const Function *function = module->functions.items[entry->function];
@@ -324,14 +342,21 @@ static void check_entry_point(const Validator *v, const EntryPoint *entry, uint8
             subject, "needs a function of its own, with no parameters and no result");
     for (uint32_t axis = 0; axis < 3; axis++)
         require(v,
-                entry->stage == STAGE_COMPUTE ? is_data_value(module, entry->workgroup_size[axis], TYPE_U32)
+                entry->stage == STAGE_COMPUTE ? is_size(module, entry->workgroup_size[axis])
                                               : !entry->workgroup_size[axis],
                 function->offset, subject,
-                "has a workgroup size of three u32s if, and only if, it is a compute shader");
+                "has a workgroup size of three positive u32s if, and only if, it is a compute shader");
+    require(v, !entry->subgroup_size || is_size(module, entry->subgroup_size), function->offset, subject,
+            "needs a positive u32 as its subgroup size");
+    require(v, !(*map_at(&v->arena, &v->entry_names, entry->name, entry->stage))++, function->offset, subject,
+            "cannot have the name and stage of another");
     array_for (const uint32_t, index, &entry->interface) {
-        Space space = global_pointer(module, &module->globals.items[*index])->space;
-        require(v, space == SPACE_INPUT || space == SPACE_OUTPUT, function->offset, subject,
+        const Global *global = &module->globals.items[*index];
+        const TypeInfo *pointer = global_pointer(module, global);
+        require(v, pointer->space == SPACE_INPUT || pointer->space == SPACE_OUTPUT, function->offset, subject,
                 "can list only inputs and outputs");
+        require(v, suits_builtin(entry->stage, global->varying.builtin, pointer->element), function->offset, subject,
+                "has a builtin of the wrong type");
     }
 }
 

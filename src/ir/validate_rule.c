@@ -126,11 +126,23 @@ static bool is_valid_pure_operation(const Subject *s)
     }
 }
 
-static bool is_opaque(const Subject *s, const TypeInfo *pointer)
+bool points_to_bytes(const Module *module, Type type)
 {
-    const TypeInfo *pointee = type_info(s->module, pointer->element);
-    const Global *global = value_global(s->module, pointer_root(s->function, s->operands[0]));
-    return pointee->kind == KIND_ARRAY && pointee->element == TYPE_U8 && (!global || global->flags & GLOBAL_OPAQUE);
+    const TypeInfo *pointer = type_info(module, type), *pointee = pointee_info(module, type);
+    return pointer->kind == KIND_POINTER && pointer->space >= SPACE_WORKGROUP && pointer->space <= SPACE_STORAGE &&
+           pointee->kind == KIND_ARRAY && pointee->element == TYPE_U8;
+}
+
+bool is_opaque_pointer(const Module *module, const Function *function, Value pointer)
+{
+    const Global *global = value_global(module, pointer);
+    const Inst *inst = value_inst(module, function, pointer);
+    return points_to_bytes(module, inst->type) && (global ? global->flags & GLOBAL_OPAQUE : inst->op != OP_ACCESS);
+}
+
+static bool is_opaque(const Subject *s)
+{
+    return is_opaque_pointer(s->module, s->function, s->operands[0]);
 }
 
 static bool is_valid_address(const Subject *s)
@@ -139,10 +151,11 @@ static bool is_valid_address(const Subject *s)
     if (to->kind != KIND_POINTER || to->space != from->space || to->access != from->access)
         return false;
     if (s->inst->op == OP_VIEW)
-        return is_opaque(s, from) && from->space >= SPACE_WORKGROUP && s->types[1] == TYPE_U32 &&
+        return is_opaque(s) && s->types[1] == TYPE_U32 &&
                (s->inst->count == 2 || (s->inst->count == 3 && s->types[2] == TYPE_U32)) &&
                !type_holds(s->module, to->element, HOLDS_BOOL | HOLDS_HANDLE | HOLDS_OVERRIDE_ARRAY);
-    if (s->inst->count != 2 || !is_index(s->types[1]))
+    bool has_no_length = from->space == SPACE_HANDLE && type_holds(s->module, from->element, HOLDS_RUNTIME_ARRAY);
+    if (s->inst->count != 2 || !is_index(s->types[1]) || (has_no_length && s->inst->flags & INST_DEFINED))
         return false;
     if (type_kind(s->module, from->element) != KIND_STRUCT)
         return has_part(s, from->element, 0, to->element);
@@ -176,8 +189,7 @@ static bool is_valid_memory_operation(const Subject *s)
     case OP_VIEW: return is_valid_address(s);
     case OP_ARRAY_LENGTH:
         return count == 1 && type == TYPE_U32 && type_kind(s->module, pointee) == KIND_ARRAY &&
-               (is_opaque(s, s->first) || type_holds(s->module, pointee, HOLDS_RUNTIME_ARRAY)) &&
-               s->first->space != SPACE_HANDLE;
+               (is_opaque(s) || type_holds(s->module, pointee, HOLDS_RUNTIME_ARRAY)) && s->first->space != SPACE_HANDLE;
     case OP_KEEP: return count == 1 && !type;
     case OP_LOAD:
         return count == 1 && type == pointee && (type_is_data(s->module, type) || s->result->kind >= KIND_IMAGE);
@@ -228,7 +240,7 @@ static Roles image_roles(const Subject *s)
         return present & BIT(ROLE_LEVEL)
                    ? (Roles){sampled | BIT(ROLE_LEVEL), extras}
                    : (Roles){sampled | BIT(ROLE_DDX) | BIT(ROLE_DDY), extras | BIT(ROLE_MIN_LEVEL)};
-    case OP_SAMPLE_CLAMPED: return (Roles){image->dimension == DIM_2D ? sampled & ~BIT(ROLE_LAYER) : UINT32_MAX, 0};
+    case OP_SAMPLE_CLAMPED: return (Roles){sampled, 0};
     case OP_GATHER: return (Roles){sampled | (present & BIT(ROLE_COMPARE) ? 0 : BIT(ROLE_COMPONENT)), extras};
     case OP_IMAGE_LOAD: return (Roles){texel | level, level ? BIT(ROLE_OFFSET) : 0};
     case OP_IMAGE_STORE: return (Roles){texel | BIT(ROLE_TEXEL), 0};
@@ -242,6 +254,8 @@ static bool image_allows(const TypeInfo *image, Op op)
     switch (op) {
     case OP_IMAGE_LOAD: return !(image->flags & IMAGE_STORAGE) || image->access & ACCESS_READ;
     case OP_IMAGE_STORE: return image->access & ACCESS_WRITE;
+    case OP_SAMPLE_CLAMPED:
+        return image->dimension == DIM_2D && image_has_levels(image) && !(image->flags & IMAGE_ARRAYED);
     case OP_IMAGE_SIZE: return image->dimension != DIM_SUBPASS;
     case OP_IMAGE_LAYERS: return image->flags & IMAGE_ARRAYED;
     case OP_IMAGE_SAMPLES: return image->flags & IMAGE_MULTISAMPLED;
@@ -253,6 +267,9 @@ static bool is_valid_image_operation(const Subject *s)
 {
     Op op = s->inst->op;
     if (s->first->kind != KIND_IMAGE || !image_allows(s->first, op))
+        return false;
+    /* A bounds check needs the size. */
+    if (s->inst->flags & INST_DEFINED && !image_allows(s->first, OP_IMAGE_SIZE))
         return false;
     Roles roles = image_roles(s);
     uint32_t present = s->inst->immediate, next = 1;

@@ -74,7 +74,10 @@ static void type_rules(void **state)
         {"%x: <<u32|i32>> = add %i, %i", wrong},
         {"%x: u32 = add %i <<, %i|>>", wrong},
         {"%x: u32 = <<not|sqrt>> %i", wrong},
-        {"%x: u32 = <<div|mul>>.defined %i, %i", wrong},
+        {"%x: u32 = <<div|mul>>.defined %i, %i", "no edge cases to define"},
+        {"scope ^a { exit<<|.defined>> ^a }", "no edge cases to define"},
+        {"%x: vec3<f32> = swizzle <<[yyx]|[yy]>> %v", "a letter for each component"},
+        {"call &bytes <<@o|@a>>", "only if it is opaque"},
         {"%x: f32 = dot <<%v, %v|%f, %f>>", wrong},
         {"%x: vec2<f32> = <<reflect|cross>> %v, %v", wrong},
         {"%x: vec3<f32> = construct %v, <<%f|%v>>", wrong},
@@ -109,6 +112,7 @@ static void type_rules(void **state)
                 "@r: ptr<storage, u32, read> = global group 0 binding 1\n"
                 "@a: ptr<storage, array<u8>, read> = global group 0 binding 2\n"
                 "@o: ptr<storage, array<u8>, read> = global.opaque group 0 binding 3\n"
+                "fn &bytes (%p: ptr<storage, array<u8>, read>) -> void { return }\n"
                 "fn &f (%i: u32, %f: f32, %v: vec2<f32>, %m: mat3x2<f32>, %t: image<d2, f32>, %s: sampler) -> void {\n",
                 "\nreturn }", rules, COUNT_OF(rules));
 }
@@ -146,12 +150,41 @@ static void module_rules(void **state)
         {"fn &f () -> <<u32|sampler>> { unreachable }", "cannot return this type"},
         {"fn &f (<<|%x: u32>>) -> void { return } entry vertex \"v\" &f", "no parameters and no result"},
         {VOID_FUNCTION "entry vertex \"v\" &f <<|entry fragment \"f\" &f>>", "a function of its own"},
-        {VOID_FUNCTION "entry compute \"c\" &f workgroup_size u32(1), u32(1), <<u32|i32>>(1)", "three u32s"},
+        {VOID_FUNCTION "entry compute \"c\" &f workgroup_size u32(1), u32(1), <<u32|i32>>(1)", "three positive u32s"},
+        {VOID_FUNCTION "entry compute \"c\" &f workgroup_size u32(1), u32(1), u32(<<1|0>>)", "three positive u32s"},
+        {VOID_FUNCTION "entry vertex \"v\" &f subgroup_size <<u32|f32>>(4)", "its subgroup size"},
+        {VOID_FUNCTION "fn &g () -> void { return } entry vertex \"v\" &f entry <<fragment|vertex>> \"v\" &g",
+         "name and stage of another"},
+        {"@x: ptr<output, <<f32|u32>>, read_write> = global builtin point_size " VOID_FUNCTION
+         "entry vertex \"v\" &f interface @x",
+         "a builtin of the wrong type"},
+        {"@x: u32 = <<zero|undef>> @y: u32 = override id 0 initially @x", "a default of its own type"},
+        {"@n: u32 = <<override id 0|zero>> @x: array<u32, @n> = zero", "that overrides decide"},
+        {"@n: u32 = override id 0 @x: array<u32, <<2|@n>> > = zero @y: u32 = index @x, @n",
+         "cannot be a module-level value"},
+        {"$s = struct size 8 align 4 { u32 offset <<4|8>> }", "past its struct's size"},
+        {"fn &f (%p: ptr<handle, array<sampler <<, 2|>> >, read>) -> void { %x: ptr<handle, sampler, read> = "
+         "access.defined %p, u32(1) return }",
+         "wrong types"},
+        {"fn &f (%t: image< <<d2|subpass>>, f32 multisampled>) -> void { %x: vec4<f32> = image_load.defined "
+         "[coordinate sample] %t, vec2<u32>(0, 0), u32(0) return }",
+         "wrong types"},
+        {"fn &f (%t: image<d2, f32 combined <<|arrayed>> >) -> void { %x: vec4<f32> = sample_clamped [coordinate] %t, "
+         "vec2<f32>(0, 0) return }",
+         "wrong types"},
         {VOID_FUNCTION "fn &g () -> void { call &f return } entry vertex \"v\" <<&g|&f>>", "go to an entry point"},
         {"@x: ptr<private, u32, read_write> = global " VOID_FUNCTION "entry vertex \"v\" &f <<|interface @x>>",
          "only inputs and outputs"},
     };
     check_rules("", "", rules, COUNT_OF(rules));
+}
+
+static void a_huge_value_is_past_the_limit(void **state)
+{
+    (void)state;
+    assert_refused("weft-ir 1 @x: array<u32, 500000000> = zero", WEFT_LIMIT, "the most outside a buffer");
+    assert_refused("weft-ir 1 @x: ptr<private, array<u32, 500000000>, read_write> = global", WEFT_LIMIT,
+                   "the most outside a buffer");
 }
 
 int main(void)
@@ -160,6 +193,7 @@ int main(void)
         cmocka_unit_test(control_flow_rules),
         cmocka_unit_test(type_rules),
         cmocka_unit_test(module_rules),
+        cmocka_unit_test(a_huge_value_is_past_the_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
