@@ -43,7 +43,7 @@ typedef struct Frame {
 
 typedef struct Analysis {
     Module *module;
-    const Map *severities; /* NULL to report nothing, and only gather `failures`. */
+    const Map *marks; /* NULL to report nothing, and only gather `failures`. */
     uint32_t failures, barrier_offset;
     Graph graph;
     Summary *summaries;
@@ -86,6 +86,11 @@ static Node source(Analysis *a, Node kind, const Inst *inst)
     return kind ? graph_node(&a->graph, kind, 0, inst->offset) : 0;
 }
 
+static uint32_t mark_at(const Analysis *a, const Inst *inst, Mark mark)
+{
+    return a->marks ? map_get(a->marks, inst->offset, mark) : 0;
+}
+
 static const TypeInfo *type_of_value(const Analysis *a, Value value)
 {
     return type_info(a->module, value_inst(a->module, a->function, value)->type);
@@ -109,7 +114,7 @@ static Node load_node(Analysis *a, const Inst *inst, Value pointer)
     Node contents = 0;
     if (type->space == SPACE_FUNCTION && root >= VALUE_LOCAL)
         contents = a->graph.current.items[value_index(root)];
-    else if (global)
+    else if (global && !mark_at(a, inst, MARK_DIFFERS))
         contents = source(a, a->input_nodes[global - a->module->globals.items], inst);
     else if (type->space == SPACE_INPUT || type->access & ACCESS_WRITE)
         return source(a, DIFFERS, inst);
@@ -141,7 +146,7 @@ static Node collective_node(Analysis *a, const Inst *inst)
     Demand wanted = {.kind = op_is_subgroup(op)     ? NONUNIFORM_SUBGROUP
                              : op_is_derivative(op) ? NONUNIFORM_DERIVATIVE
                                                     : NONUNIFORM_BARRIER,
-                     .severity = (uint8_t)(a->severities ? map_get(a->severities, inst->offset, 0) : SEVERITY_ERROR),
+                     .severity = (uint8_t)mark_at(a, inst, MARK_SEVERITY),
                      .origin = inst->offset};
     demand(a, wanted, a->control, inst);
     wanted.is_operand = true;
@@ -392,19 +397,22 @@ static Node trace(Analysis *a, Node start, uint32_t visit, Node worst, Words *fi
     return cause;
 }
 
+static const char *demand_text(const Demand *wanted)
+{
+    if (wanted->kind == NONUNIFORM_DERIVATIVE)
+        return "this takes a derivative, so it must be in uniform control flow (rule derivative_uniformity)";
+    if (wanted->kind == NONUNIFORM_SUBGROUP)
+        return wanted->is_operand ? "the last argument of this shuffle must be uniform (rule subgroup_uniformity)"
+                                  : "a subgroup operation must be in uniform control flow (rule subgroup_uniformity)";
+    return wanted->is_operand ? "the pointer of a uniform load must be uniform"
+                              : "a barrier must be in uniform control flow";
+}
+
 static void report(Analysis *a, const Demand *failed, Node cause)
 {
     static const weft_severity severities[] = {WEFT_ERROR, WEFT_WARNING, WEFT_NOTE};
     Job *job = a->module->job;
-    bool is_subgroup = failed->kind == NONUNIFORM_SUBGROUP, is_derivative = failed->kind == NONUNIFORM_DERIVATIVE;
-    const char *operation = is_subgroup ? "a subgroup operation" : is_derivative ? "a derivative" : "a barrier";
-    job_report(job, severities[failed->severity], failed->origin,
-               failed->is_operand ? "this needs a uniform argument, as it is %s%s"
-                                  : "this must be in uniform control flow, as it takes %s%s",
-               operation,
-               is_subgroup     ? " (rule subgroup_uniformity)"
-               : is_derivative ? " (rule derivative_uniformity)"
-                               : "");
+    job_report(job, severities[failed->severity], failed->origin, "%s", demand_text(failed));
     if (failed->offset != failed->origin)
         job_report(job, WEFT_NOTE, failed->offset, "it is reached through this call");
     job_report(job, WEFT_NOTE, a->graph.nodes.items[cause].offset,
@@ -415,7 +423,7 @@ static void report(Analysis *a, const Demand *failed, Node cause)
 
 static void record_failure(Analysis *a, const Demand *failed, Node cause)
 {
-    if (a->severities)
+    if (a->marks)
         report(a, failed, cause);
     if (failed->kind & NONUNIFORM_BARRIER & ~a->failures)
         a->barrier_offset = failed->origin;
@@ -472,16 +480,16 @@ static Node input_node(Builtin builtin, Stage stage)
     case BUILTIN_WORKGROUP_ID:
     case BUILTIN_NUM_WORKGROUPS:
     case BUILTIN_NUM_SUBGROUPS: return 0;
-    case BUILTIN_SUBGROUP_SIZE: return stage == STAGE_COMPUTE ? 0 : DIFFERS_BETWEEN_SUBGROUPS;
+    case BUILTIN_SUBGROUP_SIZE: return stage == STAGE_COMPUTE ? 0 : DIFFERS;
     case BUILTIN_SUBGROUP_ID: return DIFFERS_BETWEEN_SUBGROUPS;
     default: return DIFFERS;
     }
 }
 
-static Analysis start_analysis(Module *module, Arena *arena, const Map *severities)
+static Analysis start_analysis(Module *module, Arena *arena, const Map *marks)
 {
     Analysis a = {.module = module,
-                  .severities = severities,
+                  .marks = marks,
                   .barrier_offset = NOWHERE,
                   .graph.arena = arena,
                   .summaries = NEW_ZEROED(arena, Summary, module->functions.count),
@@ -493,7 +501,7 @@ static Analysis start_analysis(Module *module, Arena *arena, const Map *severiti
     return a;
 }
 
-void check_uniformity(Module *module, const Map *severities)
+void check_uniformity(Module *module, const Map *marks)
 {
     /* Callers come last, so nothing after the last function with a demand of its own or a call matters. */
     uint32_t count = 0;
@@ -505,7 +513,7 @@ void check_uniformity(Module *module, const Map *severities)
     if (!count)
         return;
     Arena arena = arena_open(module->job);
-    Analysis a = start_analysis(module, &arena, severities);
+    Analysis a = start_analysis(module, &arena, marks);
     for (uint32_t i = 0; i < count; i++)
         analyse_function(&a, module->functions.items[i], &a.summaries[i]);
     arena_release(&arena);

@@ -6,9 +6,15 @@
 
 typedef enum Severity { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_INFO, SEVERITY_OFF } Severity;
 
+/* What a reader knows that the IR does not say. Each is the second key of a map whose first is a source offset. */
+typedef enum Mark {
+    MARK_SEVERITY, /* Of the operation there. */
+    MARK_DIFFERS   /* The inputs loaded there count as non-uniform, whatever they are. */
+} Mark;
+
 /* Reports each barrier, derivative and subgroup operation that some invocations might reach without the others.
- * `severities` maps an instruction's source offset, and 0, to its Severity. Callees must come before their callers. */
-void check_uniformity(Module *module, const Map *severities);
+ * Callees must come before their callers. */
+void check_uniformity(Module *module, const Map *marks);
 
 enum { NONUNIFORM_DERIVATIVE = BIT(0), NONUNIFORM_SUBGROUP = BIT(1), NONUNIFORM_BARRIER = BIT(2) };
 

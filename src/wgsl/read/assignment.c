@@ -6,7 +6,7 @@ static void check_assignable(Reader *r, const Operand *target)
     if (UNLIKELY(!target->is_reference))
         fail(r, target->offset, "cannot assign to this: %s",
              info_of(r, target->type)->kind == KIND_POINTER ? "it is a pointer, so put '*' before it"
-                                                            : "it is a value, not a variable");
+                                                            : "it is a value, and only a 'var' can change");
     const TypeInfo *pointer = info_of(r, type_of(&r->b, target->value));
     if (!is_constructible(r, target->type))
         fail(r, target->offset, "cannot assign to '%s'%s", type_name(r, target->type),

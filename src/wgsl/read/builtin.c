@@ -52,7 +52,7 @@ void note_collective(Reader *r, const Call *call, Op op)
     restrict_stages(r, BIT(STAGE_FRAGMENT) | (is_subgroup ? BIT(STAGE_COMPUTE) : 0), offset, name);
     Severity severity = r->filters.severity[is_subgroup ? RULE_SUBGROUP_UNIFORMITY : RULE_DERIVATIVE_UNIFORMITY];
     if (severity != SEVERITY_ERROR)
-        map_set(r->arena, &r->severities, offset, 0, severity);
+        map_set(r->arena, &r->marks, offset, MARK_SEVERITY, severity);
 }
 
 Operand call_operation(Reader *r, const Call *call, const Word *word)
@@ -73,14 +73,27 @@ static uint32_t total_bits(Type type)
     return type_in(type, CLASS_NUMBER) ? type_width(type) * type_lanes(type) : 0;
 }
 
+/* An abstract argument becomes f16 if only that has the result's size, and u32 if that is the result and can hold it.
+ */
+static void concretize_for_bitcast(Reader *r, Operand *argument, Type result)
+{
+    bool is_unsigned = type_in(argument->type, CLASS_INTEGER) && type_in(result, CLASS_OF(TYPE_U32));
+    for (uint32_t lane = 0; is_unsigned && lane < type_lanes(argument->type); lane++)
+        is_unsigned = constant_lane_integer(r->module, argument->value, lane) >= 0;
+    if (total_bits(result) == 16 * type_lanes(argument->type))
+        try_convert(r, argument, type_with_scalar(argument->type, TYPE_F16));
+    else if (!is_unsigned || !try_convert(r, argument, result))
+        concretize(r, argument);
+}
+
 static Operand call_bitcast(Reader *r, const Call *call)
 {
     Operand *argument = call->arguments;
     Type type = call->template_type;
     if (call->count != 1)
         fail_overload(r, call);
-    if (!type_in(type, CLASS_OF(TYPE_U32)) || !try_convert(r, argument, type))
-        concretize(r, argument);
+    if (type_is_basic(argument->type) && is_abstract(r, argument->type))
+        concretize_for_bitcast(r, argument, type);
     if (!total_bits(type) || total_bits(type) != total_bits(argument->type))
         fail(r, call->callee->offset, "there is no bitcast from '%s' to '%s'", type_name(r, argument->type),
              type_name(r, type));

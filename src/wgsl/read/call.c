@@ -83,11 +83,12 @@ static Type read_callee(Reader *r, const Symbol *symbol, const Word *word)
         return read_predeclared_type(r, word, true);
     if (symbol && symbol->kind == SYMBOL_TYPE)
         return read_type(r);
-    if (symbol && symbol->kind == SYMBOL_PENDING)
-        fail(r, r->token->offset, "'%s' depends on itself, and WGSL has no recursion", name_of(r, symbol->name));
+    bool has_template = r->token[1].kind == TOKEN_OPEN_TEMPLATE;
+    if (has_template && symbol && (symbol->kind == SYMBOL_VALUE || symbol->kind == SYMBOL_VARIABLE))
+        fail(r, r->token[1].offset,
+             "this '<' pairs with a later '>' as a template list; put a comparison in parentheses");
     if (symbol ? symbol->kind != SYMBOL_FUNCTION : !word_is_function(word))
-        fail_unresolved(r, r->token,
-                        r->token[1].kind == TOKEN_OPEN_PAREN ? "a function" : "a type before this '<...>'");
+        fail_unresolved(r, r->token, has_template ? "a type" : "a function");
     r->token++;
     if (!takes_template_type(word))
         return TYPE_VOID;

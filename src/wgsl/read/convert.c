@@ -14,8 +14,8 @@ void load_reference(Reader *r, Operand *operand)
     Type type = operand->type;
     if (!type_is_basic(type)) {
         if (!is_constructible(r, type) && !is_handle(r, type))
-            fail(r, operand->offset, "'%s' cannot be used as a value%s", type_name(r, type),
-                 info_of(r, type)->kind == KIND_ATOMIC ? "; use atomicLoad" : "");
+            fail(r, operand->offset, "'%s' cannot be used as a value; '&' gives a pointer to it%s", type_name(r, type),
+                 info_of(r, type)->kind == KIND_ATOMIC ? ", for atomicLoad and the like" : "");
         require_value_size(r, type, operand->offset);
     }
     note_access(r, operand, ACCESS_READ);

@@ -20,16 +20,51 @@ static const char *describe_token(Reader *r, const Token *token)
     }
 }
 
+/* In `1.0d` or `0x`, the number stops short, and the rest is lexed as a word. */
+static bool continues_number(const Reader *r, const Token *token)
+{
+    if (token == r->tokens || token[-1].kind != TOKEN_NUMBER || !token_is_word(token))
+        return false;
+    const char *text = r->module->source.text;
+    size_t length = strspn(text + token[-1].offset, "0123456789abcdefABCDEFhipPuxX.+-");
+    return token[-1].offset + length >= token->offset;
+}
+
 void fail_expected(Reader *r, const char *what)
 {
+    if (continues_number(r, r->token))
+        fail(r, r->token->offset, "a number cannot end in '%s'", name_of(r, r->token->data));
     fail(r, r->token->offset, "expected %s, found %s", what, describe_token(r, r->token));
+}
+
+static _Noreturn COLD void fail_unclosed_template(Reader *r)
+{
+    fail(r, r->token->offset, "this '<' has no matching '>'");
 }
 
 void fail_expected_token(Reader *r, TokenKind kind)
 {
     if (kind == TOKEN_OPEN_TEMPLATE && peek(r, TOKEN_LESS))
-        fail(r, r->token->offset, "this '<' has no matching '>'");
+        fail_unclosed_template(r);
     fail_expected(r, job_format(r->job, "'%s'", token_spellings[kind]));
+}
+
+void fail_unfinished_list(Reader *r, TokenKind closer)
+{
+    fail_expected(r, job_format(r->job, "',' or '%s'", token_spellings[closer]));
+}
+
+void fail_recursive(Reader *r, const Token *mention)
+{
+    fail(r, mention->offset, "'%s' depends on itself, and WGSL has no recursion", name_of(r, mention->data));
+}
+
+void count_steps(Reader *r, uint64_t steps)
+{
+    r->steps += steps;
+    if (r->steps > LIMIT_GROWTH_BASE + (uint64_t)LIMIT_GROWTH_FACTOR * r->module->source.size)
+        job_fail(r->job, WEFT_LIMIT, r->module->offset, "reading takes more than %d steps for each byte of source",
+                 LIMIT_GROWTH_FACTOR);
 }
 
 void fail_too_deep(Reader *r)
@@ -39,8 +74,11 @@ void fail_too_deep(Reader *r)
 
 Name expect_name(Reader *r)
 {
-    if (!peek(r, TOKEN_IDENTIFIER))
+    if (UNLIKELY(!peek(r, TOKEN_IDENTIFIER))) {
+        if (peek(r, TOKEN_LESS) && r->token[-1].kind == TOKEN_VAR)
+            fail_unclosed_template(r);
         fail_expected(r, "a name");
+    }
     return r->token++->data;
 }
 

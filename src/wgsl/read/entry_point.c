@@ -3,6 +3,8 @@
 
 enum { VERTEX = BIT(STAGE_VERTEX), FRAGMENT = BIT(STAGE_FRAGMENT), COMPUTE = BIT(STAGE_COMPUTE) };
 enum { UVEC3 = TYPE_U32 + 2, VEC4 = TYPE_F32 + 3, MOST_CLIP_DISTANCES = 8 };
+/* One struct can serve any number of entry points and returns, and each use takes memory for every member. */
+enum { STEPS_PER_VARYING = 8 };
 
 typedef struct BuiltinValue {
     const char *name;
@@ -68,8 +70,6 @@ void check_io_attributes(Reader *r, const Attributes *attributes, Type type)
          is_located = has_attribute(attributes, ATTRIBUTE_LOCATION);
     if (!attributes->present)
         return;
-    if (is_builtin && is_located)
-        fail(r, offset, "@builtin and @location cannot go together");
     if (is_builtin)
         check_builtin_type(r, &builtin_values[attributes->builtin], type, offset);
     if (is_located && !type_in(type, CLASS_NUMBER))
@@ -162,11 +162,13 @@ static Value declare_located(Reader *r, const Interface *interface, Name name, T
 
 static Value declare_varying(Reader *r, Interface *interface, Name name, Type type, const Attributes *attributes)
 {
-    if (has_attribute(attributes, ATTRIBUTE_BUILTIN))
-        return declare_builtin(r, interface, type, attributes);
-    if (!has_attribute(attributes, ATTRIBUTE_LOCATION))
-        fail(r, attributes->offset, "each %s of an entry point needs @location or @builtin", direction_name(interface));
-    return declare_located(r, interface, name, type, attributes);
+    bool is_builtin = has_attribute(attributes, ATTRIBUTE_BUILTIN);
+    if (is_builtin == has_attribute(attributes, ATTRIBUTE_LOCATION))
+        fail(r, attributes->offset, "each %s of an entry point needs @location or @builtin%s",
+             direction_name(interface), is_builtin ? ", not both" : "");
+    count_steps(r, STEPS_PER_VARYING);
+    return is_builtin ? declare_builtin(r, interface, type, attributes)
+                      : declare_located(r, interface, name, type, attributes);
 }
 
 /* x + width * (y + height * z), in the grid of workgroups or of all invocations. */
@@ -190,7 +192,11 @@ static Value load_input(Reader *r, Interface *inputs, Name name, Type type, cons
 {
     Value value = build_load(&r->b, declare_varying(r, inputs, name, type, attributes));
     const BuiltinValue *builtin = &builtin_values[attributes->builtin];
-    return builtin->is_linear ? linear_index(r, value, builtin->builtin == BUILTIN_GLOBAL_INVOCATION_ID) : value;
+    if (!builtin->is_linear)
+        return value;
+    /* workgroup_index is not among the uniform built-in values (15.2), though all that it is made of is. */
+    map_set(r->arena, &r->marks, r->module->offset, MARK_DIFFERS, true);
+    return linear_index(r, value, builtin->builtin == BUILTIN_GLOBAL_INVOCATION_ID);
 }
 
 static const Attributes *require_member_attributes(Reader *r, Type type, uint32_t offset)
@@ -235,6 +241,7 @@ void declare_outputs(Reader *r, Type type, const Attributes *attributes)
 void store_outputs(Reader *r, Value result)
 {
     bool is_struct = info_of(r, r->function->result)->kind == KIND_STRUCT;
+    count_steps(r, (uint64_t)STEPS_PER_VARYING * r->outputs.count);
     for (uint32_t i = 0; i < r->outputs.count; i++)
         build_store(&r->b, r->outputs.items[i], is_struct ? build_extract(&r->b, result, i) : result);
 }

@@ -21,9 +21,18 @@ static ALWAYS_INLINE void read_identifier(Reader *r, Operand *result)
     r->token++;
 }
 
+/* In an expression `--` is two minus signs, and the second is left to be taken next. */
+static ALWAYS_INLINE const Token *take_operator(Reader *r)
+{
+    if (!peek(r, TOKEN_DECREMENT))
+        return r->token++;
+    r->token->kind = TOKEN_MINUS;
+    return r->token;
+}
+
 static void read_prefixed(Reader *r, Operand *result)
 {
-    const Token *token = r->token++;
+    const Token *token = take_operator(r);
     descend(r);
     if (token->kind == TOKEN_OPEN_PAREN) {
         read_expression(r, result);
@@ -57,6 +66,7 @@ void read_unary(Reader *r, Operand *result)
         break;
     case TOKEN_OPEN_PAREN: read_prefixed(r, result); break;
     case TOKEN_MINUS:
+    case TOKEN_DECREMENT:
     case TOKEN_BANG:
     case TOKEN_TILDE:
     case TOKEN_STAR:
@@ -97,12 +107,7 @@ static Level operator_level(const Reader *r)
 /* Takes one binary operator and its right side: a unary expression, which `extend` may carry on. */
 static ALWAYS_INLINE void read_binary(Reader *r, Operand *left, void (*extend)(Reader *, Operand *))
 {
-    Token *token = r->token;
-    /* In `a--b` the token is two minus signs, and the second is left for the right side. */
-    if (token->kind == TOKEN_DECREMENT)
-        token->kind = TOKEN_MINUS;
-    else
-        r->token++;
+    const Token *token = take_operator(r);
     make_value(r, left);
     Operand pair[2];
     pair[0] = *left;

@@ -103,7 +103,7 @@ static void read_body(Reader *r, const Header *header)
     expect(r, TOKEN_OPEN_BRACE);
     Behavior behavior = read_statements(r);
     r->module->offset = r->token->offset;
-    expect(r, TOKEN_CLOSE_BRACE);
+    expect_end_of_block(r);
     if (!(behavior & ENDS_NEXT))
         return;
     if (header->result)

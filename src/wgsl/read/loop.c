@@ -147,6 +147,7 @@ static void pass_values_to_continuing(Reader *r, Loop *loop)
         symbol->value = carried_value(r, loop, continuing, symbol->value);
         name_value(b, symbol->value, symbol->name);
     }
+    count_steps(r, (uint64_t)loop->carried.count * (r->continues.count - loop->first_continue));
     for (uint32_t i = loop->first_continue; i < r->continues.count; i++)
         inst_set_operands(r->module, &b->function->code.items[r->continues.items[i]], loop->carried.items,
                           loop->carried.count);
@@ -162,9 +163,13 @@ static Behavior read_continuing_block(Reader *r, const Loop *loop)
         expect(r, TOKEN_IF);
         build_break_if(&r->b, loop->self.control, read_condition(r), NULL, 0, NULL, 0);
         expect(r, TOKEN_SEMICOLON);
+        while (accept(r, TOKEN_SEMICOLON))
+            continue;
+        if (!peek(r, TOKEN_CLOSE_BRACE))
+            fail_expected(r, "'}', as 'break if' must come last");
         behavior |= ENDS_BREAK;
     }
-    expect(r, TOKEN_CLOSE_BRACE);
+    expect_end_of_block(r);
     close_scope(r, outer_scope);
     return behavior;
 }
@@ -196,8 +201,13 @@ Behavior read_loop(Reader *r)
     uint32_t outer_scope = open_scope(r);
     Behavior body = read_statements(r);
     start_continuing(r, &loop, body);
-    Behavior continuing = accept(r, TOKEN_CONTINUING) ? read_continuing(r, &loop) : ENDS_NEXT;
-    expect(r, TOKEN_CLOSE_BRACE);
+    Behavior continuing = ENDS_NEXT;
+    if (accept(r, TOKEN_CONTINUING)) {
+        continuing = read_continuing(r, &loop);
+        if (!peek(r, TOKEN_CLOSE_BRACE))
+            fail_expected(r, "'}', as 'continuing' must come last");
+    }
+    expect_end_of_block(r);
     close_scope(r, outer_scope);
     return close_loop(r, &loop, body, continuing);
 }

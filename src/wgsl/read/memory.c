@@ -105,7 +105,8 @@ static uint64_t bytes_needed(Reader *r, const Call *call, const TypeInfo *view)
     if (size->phase != PHASE_CONST)
         return start + least;
     if (bytes < least || (bytes - tail.offset) % tail.stride)
-        fail(r, size->offset, "the size must be %u plus a positive multiple of %u", tail.offset, tail.stride);
+        fail(r, size->offset, "the size must be a positive multiple of %u%s", tail.stride,
+             tail.offset ? job_format(r->job, ", plus %u for what precedes the array", tail.offset) : "");
     return start + bytes;
 }
 

@@ -24,6 +24,7 @@ typedef struct Order {
     Reader *r;
     ARRAY(Declaration) declarations;
     uint32_t last_needed_early; /* The last declaration whose name appears before it. */
+    uint32_t first_broken;      /* The first that has no proper end, or UINT32_MAX. */
     ARRAY(Frame) path;
     ARRAY(const Token *) mentions;
     ARRAY(Shadow) shadows;
@@ -36,20 +37,36 @@ static Declaration *declaration_of(const Order *order, const Token *identifier)
     return &order->declarations.items[symbol_of(order->r, identifier)->value];
 }
 
-static Token *skip_attributes(Token *token)
-{
-    while (token->kind == TOKEN_AT && token_is_word(token + 1))
-        token = token[2].kind == TOKEN_OPEN_PAREN ? skip_brackets(token + 2) : token + 2;
-    return token;
-}
-
 static bool is_only_at_module_scope(uint32_t kind)
 {
     return kind == TOKEN_END || kind == TOKEN_FN || kind == TOKEN_STRUCT || kind == TOKEN_ALIAS ||
            kind == TOKEN_OVERRIDE;
 }
 
+static bool starts_declaration(uint32_t kind)
+{
+    return (is_only_at_module_scope(kind) && kind != TOKEN_END) || kind == TOKEN_VAR || kind == TOKEN_CONST ||
+           kind == TOKEN_CONST_ASSERT;
+}
+
 /* Where a mistake hides the true end, these stop at the next declaration, so that its name is still known. */
+static Token *end_of_arguments(Token *token)
+{
+    for (uint32_t depth = 0; token->kind != TOKEN_END && !starts_declaration(token->kind); token++) {
+        depth += token->kind == TOKEN_OPEN_PAREN;
+        if (token->kind == TOKEN_CLOSE_PAREN && --depth == 0)
+            return token + 1;
+    }
+    return token;
+}
+
+static Token *end_of_attributes(Token *token)
+{
+    while (token->kind == TOKEN_AT && token_is_word(token + 1))
+        token = token[2].kind == TOKEN_OPEN_PAREN ? end_of_arguments(token + 2) : token + 2;
+    return token;
+}
+
 static Token *end_of_braces(Token *token)
 {
     for (uint32_t depth = 0; !is_only_at_module_scope(token->kind); token++) {
@@ -63,8 +80,7 @@ static Token *end_of_braces(Token *token)
 static Token *end_of_statement(Token *token)
 {
     for (; token->kind != TOKEN_SEMICOLON; token++)
-        if (is_only_at_module_scope(token->kind) || token->kind == TOKEN_VAR || token->kind == TOKEN_CONST ||
-            token->kind == TOKEN_AT)
+        if (starts_declaration(token->kind) || token->kind == TOKEN_END || token->kind == TOKEN_AT)
             return NULL;
     return token + 1;
 }
@@ -82,32 +98,51 @@ static void find_name(Order *order, Declaration *declaration)
         order->last_needed_early = order->declarations.count;
 }
 
-/* Returns false for a declaration that has no proper end. */
-static bool find_declaration(Order *order)
+static _Noreturn COLD void fail_no_declaration(Reader *r)
+{
+    if (peek(r, TOKEN_ENABLE) || peek(r, TOKEN_REQUIRES) || peek(r, TOKEN_DIAGNOSTIC))
+        fail(r, r->token->offset, "a directive must come before all declarations");
+    if (peek(r, TOKEN_LET))
+        fail(r, r->token->offset, "'let' is only for functions; use 'const' at module scope");
+    if (r->token - r->tokens >= 2 && r->token[-2].kind == TOKEN_AT) { /* It may have lost its parenthesis. */
+        Attributes attributes;
+        r->token -= 2;
+        read_attributes(r, &attributes, UINT32_MAX, "this");
+    }
+    fail_expected(r, "a declaration");
+}
+
+static void skip_to_module_scope(Reader *r)
+{
+    while (!is_only_at_module_scope(r->token->kind))
+        r->token++;
+}
+
+static void find_declaration(Order *order)
 {
     Reader *r = order->r;
-    Declaration declaration = {.first = r->token, .keyword = skip_attributes(r->token)};
+    Declaration declaration = {.first = r->token, .keyword = end_of_attributes(r->token)};
     TokenKind keyword = declaration.keyword->kind;
     r->token = declaration.keyword;
-    if (keyword == TOKEN_ENABLE || keyword == TOKEN_REQUIRES || keyword == TOKEN_DIAGNOSTIC)
-        fail(r, r->token->offset, "a directive must come before all declarations");
-    if (keyword == TOKEN_LET)
-        fail(r, r->token->offset, "'let' is only for functions; use 'const' at module scope");
-    if (keyword == TOKEN_END || !(is_only_at_module_scope(keyword) || keyword == TOKEN_VAR || keyword == TOKEN_CONST ||
-                                  keyword == TOKEN_CONST_ASSERT))
-        fail_expected(r, "a declaration");
+    if (!starts_declaration(keyword)) {
+        /* After a broken declaration, this is probably the rest of it. */
+        if (order->first_broken == UINT32_MAX)
+            fail_no_declaration(r);
+        skip_to_module_scope(r);
+        return;
+    }
     r->token++;
     if (keyword != TOKEN_CONST_ASSERT)
         find_name(order, &declaration);
     Token *end = keyword == TOKEN_FN || keyword == TOKEN_STRUCT ? end_of_braces(r->token) : end_of_statement(r->token);
-    if (end)
+    if (end) {
         r->token = end;
-    else
-        while (!is_only_at_module_scope(r->token->kind))
-            r->token++;
+    } else {
+        order->first_broken = min_u32(order->first_broken, order->declarations.count);
+        skip_to_module_scope(r);
+    }
     declaration.end = r->token;
     *array_add(r->arena, &order->declarations) = declaration;
-    return end != NULL;
 }
 
 /* Every local gets an entry, but one that is not yet in scope has not been counted: `let a = a;` mentions the outer a.
@@ -168,7 +203,7 @@ static void find_mentions(Order *order, const Declaration *declaration)
             token++;
             if (token[-1].kind == TOKEN_AT && token_is_word(token) && token[1].kind == TOKEN_OPEN_PAREN &&
                 has_context_dependent_arguments(r, token))
-                token = skip_brackets(token + 1) - 1;
+                token = end_of_arguments(token + 1) - 1;
         } else if (token->kind != TOKEN_IDENTIFIER) {
             follow_scopes(order, &walk, token);
         } else if (token == walk.declared || !symbol_of(r, token)) {
@@ -216,24 +251,23 @@ static void read_after_dependencies(Order *order, Declaration *root)
         if (symbol_of(r, mention)->kind != SYMBOL_PENDING)
             continue;
         if (declaration_of(order, mention)->progress == WAITING)
-            fail(r, mention->offset, "'%s' depends on itself, and WGSL has no recursion", name_of(r, mention->data));
+            fail_recursive(r, mention);
         start_waiting(order, declaration_of(order, mention));
     }
 }
 
 void read_declarations(Reader *r)
 {
-    Order order = {.r = r};
+    Order order = {.r = r, .first_broken = UINT32_MAX};
     array_reserve(r->arena, &order.declarations, 32);
-    uint32_t first_broken = UINT32_MAX;
     while (!peek(r, TOKEN_END))
-        if (!accept(r, TOKEN_SEMICOLON) && !find_declaration(&order))
-            first_broken = min_u32(first_broken, order.declarations.count - 1);
+        if (!accept(r, TOKEN_SEMICOLON))
+            find_declaration(&order);
     r->global_count = r->symbols.count;
     order.shadow_counts = NEW_ZEROED(r->arena, uint32_t, r->global_count);
     /* What it swallowed would make others seem to use undeclared names, so its error comes first. */
-    if (first_broken != UINT32_MAX)
-        read_after_dependencies(&order, &order.declarations.items[first_broken]);
+    if (order.first_broken != UINT32_MAX)
+        read_after_dependencies(&order, &order.declarations.items[order.first_broken]);
     for (uint32_t i = 0; i < order.declarations.count; i++) {
         Declaration *declaration = &order.declarations.items[i];
         if (declaration->progress == UNREAD && i < order.last_needed_early)

@@ -36,6 +36,6 @@ void wgsl_read(Module *module, const Vocabulary *vocabulary)
     arena_discard(r->arena, r->tokens, r->token_count * sizeof(Token));
     return_spare_code(module, &room);
     arena_discard_outgrown(module->arena);
-    check_uniformity(module, &r->severities);
+    check_uniformity(module, &r->marks);
     arena_release(&scratch);
 }

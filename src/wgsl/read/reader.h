@@ -172,11 +172,13 @@ typedef struct Reader {
     Words continues;      /* The `continue` instructions of the loops now open. */
     uint32_t unreachable; /* Positive in code that is checked and then dropped. */
     uint32_t visit;
-    Words queue; /* For walks over the call graph. */
+    Words queue;    /* For walks over the call graph. */
+    uint64_t steps; /* See count_steps. */
 
     ARRAY(Attributes *) member_attributes;
     Map facts; /* Keyed by a Fact and a number, or see each use. */
-    Map members, conversions, severities, effects;
+    Map members, conversions, effects;
+    Map marks; /* For uniformity analysis. */
 } Reader;
 
 typedef enum Fact {
@@ -203,6 +205,11 @@ _Noreturn COLD void fail(Reader *r, uint32_t offset, const char *format, ...) PR
 _Noreturn COLD void fail_expected(Reader *r, const char *what);
 _Noreturn COLD void fail_expected_token(Reader *r, TokenKind kind);
 _Noreturn COLD void fail_too_deep(Reader *r);
+/* A list's item is followed by neither a comma nor `closer`. */
+_Noreturn COLD void fail_unfinished_list(Reader *r, TokenKind closer);
+_Noreturn COLD void fail_recursive(Reader *r, const Token *mention);
+/* Counts work that is the product of two things in the source, and refuses a shader that asks for far too much. */
+void count_steps(Reader *r, uint64_t steps);
 /* Takes an identifier that may be declared. */
 Name expect_name(Reader *r);
 /* Takes a context-dependent name, and returns its index among `count` strings that lie `stride` bytes apart. */
@@ -235,7 +242,8 @@ static inline bool list_continues(Reader *r, TokenKind closer)
 {
     if (accept(r, TOKEN_COMMA) && !peek(r, closer))
         return true;
-    expect(r, closer);
+    if (UNLIKELY(!accept(r, closer)))
+        fail_unfinished_list(r, closer);
     return false;
 }
 
@@ -462,6 +470,8 @@ typedef uint32_t Behavior;
 
 /* Statements up to a `}`, a `continuing` or a `break if`, in the scope that is open. */
 Behavior read_statements(Reader *r);
+/* Takes the `}` after them. */
+void expect_end_of_block(Reader *r);
 Behavior read_compound_statement(Reader *r);
 Value read_condition(Reader *r);
 Behavior read_loop(Reader *r);

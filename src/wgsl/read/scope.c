@@ -40,8 +40,7 @@ void close_scope(Reader *r, uint32_t outer)
 
 static const char *meaning_of(const Reader *r, const Token *token)
 {
-    static const char *const symbols[] = {[SYMBOL_PENDING] = "this very declaration",
-                                          [SYMBOL_VALUE] = "a value",
+    static const char *const symbols[] = {[SYMBOL_VALUE] = "a value",
                                           [SYMBOL_VARIABLE] = "a variable",
                                           [SYMBOL_TYPE] = "a type",
                                           [SYMBOL_FUNCTION] = "a function"};
@@ -55,6 +54,9 @@ static const char *meaning_of(const Reader *r, const Token *token)
 
 void fail_unresolved(Reader *r, const Token *token, const char *what)
 {
+    const Symbol *symbol = symbol_of(r, token);
+    if (symbol && symbol->kind == SYMBOL_PENDING)
+        fail_recursive(r, token);
     const char *meaning = meaning_of(r, token);
     if (meaning)
         fail(r, token->offset, "expected %s, but '%s' is %s", what, name_of(r, token->data), meaning);

@@ -10,6 +10,17 @@ Value read_condition(Reader *r)
     return condition.value;
 }
 
+void expect_end_of_block(Reader *r)
+{
+    if (accept(r, TOKEN_CLOSE_BRACE))
+        return;
+    if (peek(r, TOKEN_BREAK))
+        fail(r, r->token->offset, "'break if' can only be the last statement of a continuing block");
+    if (peek(r, TOKEN_CONTINUING))
+        fail(r, r->token->offset, "'continuing' can only be the last part of a 'loop'");
+    fail_expected_token(r, TOKEN_CLOSE_BRACE);
+}
+
 Behavior read_compound_statement(Reader *r)
 {
     Filters outer_filters = r->filters;
@@ -17,7 +28,7 @@ Behavior read_compound_statement(Reader *r)
     expect(r, TOKEN_OPEN_BRACE);
     uint32_t outer_scope = open_scope(r);
     Behavior behavior = read_statements(r);
-    expect(r, TOKEN_CLOSE_BRACE);
+    expect_end_of_block(r);
     close_scope(r, outer_scope);
     r->filters = outer_filters;
     return behavior;
@@ -156,8 +167,10 @@ static Behavior read_return(Reader *r)
         if (outer->is_continuing)
             fail(r, offset, "'return' cannot be in a continuing block");
     Type type = r->function->result;
-    if (peek(r, TOKEN_SEMICOLON) != !type)
-        fail(r, offset, "this function returns %s", type ? job_format(r->job, "'%s'", type_name(r, type)) : "no value");
+    if (type && peek(r, TOKEN_SEMICOLON))
+        fail(r, offset, "this function must return '%s'", type_name(r, type));
+    if (!type && !peek(r, TOKEN_SEMICOLON))
+        fail_expected(r, "';', as this function returns no value");
     Operand result = {0};
     if (type) {
         read_value(r, &result);
@@ -217,6 +230,12 @@ static Behavior read_statement(Reader *r)
         restrict_stages(r, BIT(STAGE_FRAGMENT), r->token++->offset, "discard");
         emit(&r->b, OP_DISCARD, 0, TYPE_VOID, 0, NULL, 0);
         break;
+    case TOKEN_FN:
+    case TOKEN_STRUCT:
+    case TOKEN_ALIAS:
+    case TOKEN_OVERRIDE:
+        fail(r, r->token->offset, "'%s' cannot be inside a function; is a '}' missing before it?",
+             token_spellings[r->token->kind]);
     default: read_simple_statement(r); break;
     }
     expect(r, TOKEN_SEMICOLON);

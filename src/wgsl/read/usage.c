@@ -51,8 +51,17 @@ static void enqueue(Reader *r, Words *queue, uint32_t function)
     r->functions.items[function].visit = r->visit;
 }
 
+static Words *start_walk(Reader *r, uint32_t root)
+{
+    r->queue.count = 0;
+    r->visit++;
+    enqueue(r, &r->queue, root);
+    return &r->queue;
+}
+
 static void enqueue_callees(Reader *r, Words *queue, const FunctionInfo *function)
 {
+    count_steps(r, function->uses.count + function->callees.count);
     array_for (const uint32_t, callee, &function->callees)
         enqueue(r, queue, *callee);
 }
@@ -63,10 +72,7 @@ static uint32_t access_to_global(Reader *r, uint32_t root, uint32_t symbol)
 {
     enum { KNOWN = 4 };
     uint32_t access = ACCESS_NONE;
-    Words *queue = &r->queue;
-    queue->count = 0;
-    r->visit++;
-    enqueue(r, queue, root);
+    Words *queue = start_walk(r, root);
     for (uint32_t next = 0; next < queue->count; next++) {
         const FunctionInfo *function = &r->functions.items[queue->items[next]];
         uint32_t known = map_get(&r->effects, queue->items[next], symbol);
@@ -152,10 +158,7 @@ void check_entry_point_usage(Reader *r, const EntryPoint *entry)
              name_of(r, entry->name), restriction.what);
     Map taken = {0};
     uint32_t immediate = 0;
-    Words *queue = &r->queue;
-    queue->count = 0;
-    r->visit++;
-    enqueue(r, queue, entry->function);
+    Words *queue = start_walk(r, entry->function);
     for (uint32_t next = 0; next < queue->count; next++) {
         const FunctionInfo *function = &r->functions.items[queue->items[next]];
         array_for (const GlobalUse, use, &function->uses)
