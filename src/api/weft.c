@@ -47,6 +47,8 @@ void weft_release(weft_module *module)
         arena_release(&module->arena);
 }
 
+enum { KNOWN_FLAGS = WEFT_NO_BOUNDS_CHECKS | WEFT_FLIP_Y | WEFT_REFLECT };
+
 /* One call's arguments, at the sizes that this library knows, and what it has made. */
 typedef struct Request {
     weft_context *context;
@@ -72,7 +74,7 @@ static void take_struct(Request *request, void *known, size_t known_size, const 
 static void start_work(void *argument)
 {
     Request *request = argument;
-    if (request->has_unknown_options)
+    if (request->has_unknown_options || request->source.reserved || request->target.flags & ~(uint64_t)KNOWN_FLAGS)
         job_fail(&request->context->job, WEFT_BAD_OPTION, NOWHERE,
                  "an option is newer than this library, " WEFT_VERSION);
     request->work(request);
