@@ -70,6 +70,9 @@ static bool replace_file(const char *path, const struct stat *older, const void 
     char *temporary =
         format_string("%.*s.weft-%ld-%u", slash ? (int)(slash + 1 - path) : 0, path, (long)getpid(), serial++);
     int file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, older ? older->st_mode & 0777 : 0666);
+    /* The umask is for new files, and this one stands for an old one. */
+    if (file >= 0 && older)
+        (void)fchmod(file, older->st_mode & 0777);
     bool is_replaced = write_and_close(file, data, size) && !rename(temporary, path);
     int cause = errno;
     if (!is_replaced && file >= 0)

@@ -68,8 +68,8 @@ static ExitStatus add_folder(const Options *options, Tasks *tasks, const char *f
 static ExitStatus add_input(const Options *options, Tasks *tasks, const char *input)
 {
     struct stat status;
-    bool is_standard_input = !strcmp(input, "-"), exists = !is_standard_input && !stat(input, &status);
-    bool is_folder = exists && S_ISDIR(status.st_mode);
+    bool is_standard_input = !strcmp(input, "-");
+    bool is_folder = !is_standard_input && !stat(input, &status) && S_ISDIR(status.st_mode);
     if (options->command != COMMAND_CHECK && (options->out_dir ? is_standard_input : is_folder)) {
         report_error(is_folder ? "'%s' is a folder, which needs --out-dir" : "'%s' has no name to use in --out-dir",
                      input);
@@ -78,12 +78,7 @@ static ExitStatus add_input(const Options *options, Tasks *tasks, const char *in
     if (!is_folder) {
         const char *slash = strrchr(input, '/');
         add_task(options, tasks, input, slash ? slash + 1 : input);
-        if (!exists || !S_ISREG(status.st_mode) || !is_same_file(&status, tasks->items[tasks->count - 1].output))
-            return EXIT_DONE;
-        report_error("the output would replace its own source, '%s'", input);
-        free(tasks->items[--tasks->count].input);
-        free(tasks->items[tasks->count].output);
-        return EXIT_USAGE;
+        return EXIT_DONE;
     }
     size_t before = tasks->count;
     ExitStatus result = add_folder(options, tasks, input, strlen(input));
@@ -112,12 +107,48 @@ static bool has_clashing_outputs(const Tasks *tasks)
     return has_clash;
 }
 
+/* What is the same for every path to one file. */
+typedef struct FileId {
+    uint64_t device, inode;
+} FileId;
+
+static bool identify_file(const char *path, FileId *id)
+{
+    struct stat status;
+    if (!path || !strcmp(path, "-") || stat(path, &status) || !S_ISREG(status.st_mode))
+        return false;
+    *id = (FileId){(uint64_t)status.st_dev, (uint64_t)status.st_ino};
+    return true;
+}
+
+static int compare_ids(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(FileId));
+}
+
+static bool would_replace_an_input(const Tasks *tasks)
+{
+    FileId *inputs = reallocate(NULL, tasks->count * sizeof *inputs), output;
+    size_t count = 0;
+    for (size_t i = 0; i < tasks->count; i++)
+        count += tasks->items[i].output && identify_file(tasks->items[i].input, &inputs[count]);
+    qsort(inputs, count, sizeof *inputs, compare_ids);
+    bool would = false;
+    for (const Task *task = tasks->items; task < tasks->items + tasks->count; task++)
+        if (identify_file(task->output, &output) && bsearch(&output, inputs, count, sizeof *inputs, compare_ids)) {
+            report_error("the output of '%s' would replace an input, '%s'", task->input, task->output);
+            would = true;
+        }
+    free(inputs);
+    return would;
+}
+
 ExitStatus plan_tasks(const Options *options, Tasks *tasks)
 {
     ExitStatus status = EXIT_DONE;
     for (size_t i = 0; i < options->input_count; i++)
         status = worse(status, add_input(options, tasks, options->inputs[i]));
-    if (!options->out_dir || tasks->count < 2 || !has_clashing_outputs(tasks))
+    if (!tasks->count || !(would_replace_an_input(tasks) || (options->out_dir && has_clashing_outputs(tasks))))
         return status;
     free_tasks(tasks);
     return EXIT_USAGE;
