@@ -1,0 +1,124 @@
+/* A context and the host's allocator. */
+#include "support/check.h"
+#include "support/ledger.h"
+#include "support/shell.h"
+
+static weft_context *create_with(Ledger *ledger)
+{
+    weft_allocator allocator = ledger_allocator(ledger);
+    return weft_create(&allocator);
+}
+
+static weft_result in_one_step(weft_context *context, const char *text)
+{
+    return weft_translate(context, &(weft_source){.data = text, .size = strlen(text)}, NULL);
+}
+
+static weft_result in_two_steps(weft_context *context, const char *text)
+{
+    weft_module *module;
+    weft_result result = weft_read(context, &(weft_source){.data = text, .size = strlen(text)}, &module);
+    assert_int_equal(module != NULL, result.status == WEFT_OK);
+    if (module)
+        result = weft_write(context, module, NULL);
+    weft_release(module);
+    return result;
+}
+
+typedef weft_result Route(weft_context *context, const char *text);
+static Route *const routes[] = {in_one_step, in_two_steps};
+
+/* Large enough for every arena to take several blocks. */
+static const char *large_shader(void)
+{
+    return formatted("diagnostic(off, unknown_rule); var<workgroup> a: array<u32, 9>;\n"
+                     "@compute @workgroup_size(1) fn main() { %s }",
+                     repeated("if a[a[0]] > 1 { a[1] /= a[2]; }\n", 400));
+}
+
+static void a_warm_context_allocates_nothing(void **state)
+{
+    (void)state;
+    Texts shaders = project_shaders();
+    *array_add(scratch_arena(), &shaders) = large_shader();
+    *array_add(scratch_arena(), &shaders) = project_text("tests/ir/version1.ir");
+    *array_add(scratch_arena(), &shaders) = "const wrong: u32 = -1;";
+    for (size_t route = 0; route < COUNT_OF(routes); route++)
+        array_for (const char *const, shader, &shaders) {
+            Ledger ledger = {0};
+            weft_context *context = create_with(&ledger);
+            routes[route](context, *shader);
+            size_t calls = ledger.calls;
+            routes[route](context, *shader);
+            assert_int_equal(ledger.calls, calls);
+            weft_destroy(context);
+            assert_int_equal(ledger.bytes_held, 0);
+        }
+}
+
+/* Returns whether the translation got as far as that call. */
+static bool survives_failing_call(Route *route, const char *text, size_t call, Blob expected)
+{
+    Ledger ledger = {.failing_call = call};
+    weft_context *context = create_with(&ledger);
+    weft_result result = route(context, text);
+    bool has_failed = ledger.calls >= call;
+    if (has_failed) {
+        assert_true(result.status == WEFT_OUT_OF_MEMORY && !result.data && !result.size);
+        assert_string_equal(result.message, "error: out of memory\n");
+    }
+    if (context)
+        assert_same_blob(keep_output(route(context, text)), expected);
+    weft_destroy(context);
+    assert_int_equal(ledger.bytes_held, 0);
+    return has_failed;
+}
+
+static void any_allocation_may_fail(void **state)
+{
+    (void)state;
+    const char *texts[] = {project_text("examples/lit.wgsl"), project_text("tests/ir/version1.ir"), large_shader()};
+    for (size_t i = 0; i < COUNT_OF(texts) * COUNT_OF(routes); i++) {
+        const char *text = texts[i % COUNT_OF(texts)];
+        Blob expected = translated(text, WEFT_SPIRV);
+        size_t call = 1;
+        while (survives_failing_call(routes[i / COUNT_OF(texts)], text, call, expected))
+            call++;
+        assert_true(call > 2);
+    }
+}
+
+static void destroying_a_context_frees_its_modules(void **state)
+{
+    (void)state;
+    Ledger ledger = {0};
+    weft_context *context = create_with(&ledger);
+    weft_module *module;
+    assert_int_equal(weft_read(context, &(weft_source){.data = "const a = 1;", .size = 12}, &module).status, WEFT_OK);
+    weft_destroy(context);
+    assert_int_equal(ledger.bytes_held, 0);
+}
+
+/* Each context has its own hash seed, and its own rubbish in fresh memory. */
+static void output_depends_on_neither_context_nor_history(void **state)
+{
+    (void)state;
+    Texts shaders = project_shaders();
+    array_for (const char *const, shader, &shaders) {
+        Ledger ledger = {.calls = (size_t)(shader - shaders.items)};
+        weft_context *fresh = create_with(&ledger);
+        assert_same_blob(keep_output(in_one_step(fresh, *shader)), translated(*shader, WEFT_SPIRV));
+        weft_destroy(fresh);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_warm_context_allocates_nothing),
+        cmocka_unit_test(any_allocation_may_fail),
+        cmocka_unit_test(destroying_a_context_frees_its_modules),
+        cmocka_unit_test(output_depends_on_neither_context_nor_history),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,200 @@
+/* The deepest nesting that the limits allow fits a small thread's stack, and one level more is refused. */
+#include <pthread.h>
+
+#include "base/limits.h"
+#include "support/check.h"
+#include "support/scratch.h"
+
+/* The promise is about optimised code. A sanitizer's frames are many times larger. */
+#if defined(__OPTIMIZE__) && !defined(ARENA_SANITIZED)
+enum { STACK_SIZE = 512 << 10 };
+#else
+enum { STACK_SIZE = 8 << 20 };
+#endif
+
+typedef const char *Shape(uint32_t depth);
+
+static const char *nest(const char *open, const char *inner, const char *close, uint32_t depth)
+{
+    return formatted("%s%s%s", repeated(open, depth), inner, repeated(close, depth));
+}
+
+/* `link` is repeated with "#" as a number and "~" as the one before. */
+static const char *chain(const char *link, uint32_t count)
+{
+    Text out = {.arena = scratch_arena()};
+    for (uint32_t i = 1; i <= count; i++)
+        for (const char *c = link; *c; c++)
+            if (*c == '#' || *c == '~')
+                text_unsigned(&out, i - (*c == '~'));
+            else
+                text_char(&out, *c);
+    return text_finish(&out);
+}
+
+static const char *compute(const char *declarations, const char *body)
+{
+    return formatted(
+        "@group(0) @binding(0) var<storage, read_write> x: array<u32, 2>; fn f(a: u32) -> u32 { return a; }"
+        "%s @compute @workgroup_size(1) fn main() { %s }",
+        declarations, body);
+}
+
+static const char *expression(const char *open, const char *close, uint32_t depth)
+{
+    return compute("", formatted("x[0] = %s;", nest(open, "x[1]", close, depth)));
+}
+
+static const char *operators(uint32_t depth)
+{
+    return expression("u32(x[0] == 1 || 1 < 1 + 2 * ", ")", depth);
+}
+
+static const char *builtins(uint32_t depth)
+{
+    return expression("max(1, ", ")", depth);
+}
+
+static const char *calls(uint32_t depth)
+{
+    return expression("f(", ")", depth);
+}
+
+static const char *indices(uint32_t depth)
+{
+    return expression("x[", "]", depth);
+}
+
+static const char *textures(uint32_t depth)
+{
+    return replaced(expression("textureLoad(t, ", ", 0).x", depth), "fn f",
+                    "@group(0) @binding(1) var t: texture_1d<u32>; fn f");
+}
+
+static const char *statements(uint32_t depth)
+{
+    return compute("", nest("for (; x[0] < 1;) { ", "x[1]++;", "}", depth));
+}
+
+static const char *switches(uint32_t depth)
+{
+    return compute("", nest("switch x[0] { default { ", "return;", "} }", depth));
+}
+
+static const char *else_ifs(uint32_t depth)
+{
+    return compute("", formatted("%s { x[1]++; }", chain("if x[0] == # { x[1] = ~; } else ", depth)));
+}
+
+static const char *structs(uint32_t depth)
+{
+    return compute(
+        formatted("struct S0 { m: mat2x2f } %s alias S = S%u; var<workgroup> w: S;"
+                  "@group(0) @binding(1) var<uniform> u: S; @group(0) @binding(2) var<storage, read_write> s: S;",
+                  chain("struct S# { m: S~ }", depth), depth),
+        "w = u; s = w; s = S();");
+}
+
+static const char *arrays(uint32_t depth)
+{
+    return compute(formatted("const c0 = 1; %s", chain("const c# = array(c~);", depth)),
+                   formatted("var v = c%u; x[0] = u32(v%s);", depth, repeated("[x[1]]", depth)));
+}
+
+static const char *overrides(uint32_t depth)
+{
+    return compute(formatted("override n = 1u; var<workgroup> w: array<u32, n%s>;", repeated(" + n", depth)),
+                   "x[0] = w[1];");
+}
+
+static const char *defaults(uint32_t depth)
+{
+    return compute(formatted("override n0 = 1u; %s", chain("override n# = n~;", depth)),
+                   formatted("x[0] = n%u;", depth));
+}
+
+static const char *ir_scopes(uint32_t depth)
+{
+    return formatted("weft-ir 1 fn &f () -> void { %s exit ^1 %s return } entry vertex \"main\" &f",
+                     chain("scope ^# { ", depth), nest("", "}", "unreachable }", depth - 1));
+}
+
+static const char *ir_types(uint32_t depth)
+{
+    const char *type = nest("array<", "u32", ", 1>", depth);
+    return formatted("weft-ir 1 @z: %s = zero @s: ptr<storage, %s, write> = global group 0 binding 0 "
+                     "fn &f () -> void { store @s, @z return } entry fragment \"main\" &f",
+                     type, type);
+}
+
+typedef struct Attempt {
+    const char *text;
+    weft_result result;
+} Attempt;
+
+static void *write_every_language(void *argument)
+{
+    Attempt *attempt = argument;
+    weft_source source = {.data = attempt->text, .size = strlen(attempt->text)};
+    /* Other targets may have tighter limits of their own, but they too must fit the stack. */
+    for (weft_language language = WEFT_WGSL; weft_language_extension(language); language++)
+        weft_translate(test_context(), &source, &(weft_target){.language = language});
+    attempt->result = weft_translate(test_context(), &source, NULL);
+    return NULL;
+}
+
+static weft_result on_small_stack(const char *text)
+{
+    Attempt attempt = {.text = text};
+    pthread_attr_t attributes;
+    pthread_t thread;
+    pthread_attr_init(&attributes);
+    assert_int_equal(pthread_attr_setstacksize(&attributes, STACK_SIZE), 0);
+    assert_int_equal(pthread_create(&thread, &attributes, write_every_language, &attempt), 0);
+    pthread_join(thread, NULL);
+    pthread_attr_destroy(&attributes);
+    if (attempt.result.status != WEFT_OK && attempt.result.status != WEFT_LIMIT)
+        fail_msg("%s", attempt.result.message);
+    return attempt.result;
+}
+
+static void the_deepest_shader_of_each_shape_fits(void **state)
+{
+    (void)state;
+    /* What surrounds a shape uses a few levels. */
+    enum { SLACK = 6 };
+    static const struct {
+        Shape *shape;
+        uint32_t limit;
+    } cases[] = {
+        {operators, LIMIT_SYNTAX_DEPTH},  {builtins, LIMIT_SYNTAX_DEPTH},      {calls, LIMIT_SYNTAX_DEPTH},
+        {indices, LIMIT_SYNTAX_DEPTH},    {textures, LIMIT_SYNTAX_DEPTH},      {statements, LIMIT_SYNTAX_DEPTH},
+        {switches, LIMIT_SYNTAX_DEPTH},   {else_ifs, LIMIT_CONTROL_DEPTH},     {structs, LIMIT_TYPE_DEPTH},
+        {arrays, LIMIT_TYPE_DEPTH},       {overrides, LIMIT_EXPRESSION_DEPTH}, {defaults, LIMIT_EXPRESSION_DEPTH},
+        {ir_scopes, LIMIT_CONTROL_DEPTH}, {ir_types, LIMIT_TYPE_DEPTH},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        uint32_t depth = cases[i].limit + 1;
+        while (depth > cases[i].limit - SLACK && on_small_stack(cases[i].shape(depth)).status == WEFT_LIMIT)
+            depth--;
+        if (depth > cases[i].limit || depth == cases[i].limit - SLACK)
+            fail_msg("shape %zu does not stop near a depth of %u", i, cases[i].limit);
+    }
+}
+
+static void a_chain_of_calls_takes_no_stack(void **state)
+{
+    (void)state;
+    const char *functions = formatted("%s fn f0(p: ptr<function, u32>) { workgroupBarrier(); }",
+                                      chain("fn f#(p: ptr<function, u32>) { f~(p); }", 20000));
+    assert_int_equal(on_small_stack(compute(functions, "var v = 0u; f20000(&v);")).status, WEFT_OK);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_deepest_shader_of_each_shape_fits),
+        cmocka_unit_test(a_chain_of_calls_takes_no_stack),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
