@@ -37,9 +37,15 @@ target_link_libraries(weft_objects PUBLIC m)
 # Joining the objects into one lets the library's own names be made local, so that none can clash with a host's.
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND CMAKE_OBJCOPY AND NOT WEFT_SANITIZE)
   set(library_objects ${CMAKE_CURRENT_BINARY_DIR}/weft.o)
+  # GCC can also optimise across files as it joins them, and still leave plain machine code that any linker takes.
+  if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 10
+     AND CMAKE_BUILD_TYPE STREQUAL "Release")
+    target_compile_options(weft_objects PRIVATE -flto --param=max-inline-insns-auto=40)
+    set(join_options -flto=auto -flinker-output=nolto-rel --param=inline-unit-growth=60)
+  endif()
   add_custom_command(
     OUTPUT ${library_objects}
-    COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -o ${library_objects} $<TARGET_OBJECTS:weft_objects>
+    COMMAND ${CMAKE_C_COMPILER} ${join_options} -r -nostdlib -o ${library_objects} $<TARGET_OBJECTS:weft_objects>
     COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${library_objects}
     DEPENDS weft_objects $<TARGET_OBJECTS:weft_objects>
     COMMAND_EXPAND_LISTS)
@@ -48,7 +54,8 @@ else()
 endif()
 
 add_library(weft_static STATIC ${library_objects})
-add_library(weft_shared SHARED $<TARGET_OBJECTS:weft_objects>)
+add_library(weft_shared SHARED ${library_objects})
+add_dependencies(weft_shared weft_static) # Or both might join the objects at once.
 foreach(library weft_static weft_shared)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME weft LINKER_LANGUAGE C)
   target_include_directories(${library} PUBLIC include)
