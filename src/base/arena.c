@@ -138,7 +138,8 @@ void *array_grow(Arena *arena, void *items, uint32_t count, uint32_t *capacity, 
 void *array_extend(Arena *arena, void *items, uint32_t count, uint32_t *capacity, uint32_t extra, size_t item_size)
 {
     PoolBlock *block = own_block(arena, items, *capacity * item_size);
-    if (block) {
+    /* An array may be only the first part of an allocation, as a function's code often is. */
+    if (block && block->asked == padded_size(*capacity * item_size)) {
         /* With nothing to copy, small steps are cheap. */
         uint64_t wanted = (uint64_t)count + max_u32(extra, count / 8);
         if (wanted <= INT32_MAX / item_size && pool_resize(block, padded_size((size_t)wanted * item_size))) {

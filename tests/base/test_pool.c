@@ -6,27 +6,21 @@
 enum { UNIT = 32 << 10, BUDGET = 1 << 20 };
 
 static Ledger ledger;
-static Job job;
+static Pool pool;
 
-static int open_job(void **state)
+static int renew_pool(void **state)
 {
     (void)state;
-    ledger = (Ledger){0};
-    job = (Job){.pool.allocator = ledger_allocator(&ledger)};
-    job_reset(&job);
+    pool_destroy(&pool);
+    assert_int_equal(ledger.bytes_held, 0);
+    ledger.calls = 0;
+    pool.allocator = ledger_allocator(&ledger);
     return 0;
-}
-
-static int close_job(void **state)
-{
-    (void)state;
-    pool_destroy(&job.pool);
-    return ledger.bytes_held != 0;
 }
 
 static PoolBlock *borrow(size_t units)
 {
-    return pool_borrow(&job.pool, 1, units * UNIT, units * UNIT, BUDGET);
+    return pool_borrow(&pool, 1, units * UNIT, units * UNIT, BUDGET);
 }
 
 static void free_neighbours_serve_a_larger_block(void **state)
@@ -57,9 +51,9 @@ static void slabs_stay_under_the_budget_unless_the_blocks_do_not(void **state)
 {
     (void)state;
     borrow(8);
-    assert_in_range(job.pool.size, (size_t)16 * UNIT, BUDGET);
+    assert_in_range(pool.size, (size_t)16 * UNIT, BUDGET);
     borrow(64);
-    assert_in_range(job.pool.size, (size_t)64 * UNIT, BUDGET + (size_t)64 * UNIT);
+    assert_in_range(pool.size, (size_t)64 * UNIT, BUDGET + (size_t)64 * UNIT);
 }
 
 /* Two arrays that grow by turns get in each other's way, so they both move and grow in place. */
@@ -69,23 +63,34 @@ static void outgrown_arrays_are_freed_and_live_ones_are_not(void **state)
     enum { COUNT = 100000 };
     Words arrays[2] = {{0}};
     for (uint32_t i = 0; i < 2 * COUNT; i++)
-        words_add(&job.arena, &arrays[i % 2], i);
-    size_t calls = ledger.calls;
-    arena_discard_outgrown(&job.arena);
+        words_add(scratch_arena(), &arrays[i % 2], i);
+    size_t size = scratch_job()->pool.size;
+    arena_discard_outgrown(scratch_arena());
     for (int i = 0; i < 16; i++)
-        arena_zeroed(&job.arena, UNIT);
-    assert_int_equal(ledger.calls, calls);
+        arena_zeroed(scratch_arena(), UNIT);
+    assert_int_equal(scratch_job()->pool.size, size);
     for (uint32_t i = 0; i < 2 * COUNT; i++)
         assert_int_equal(arrays[i % 2].items[i / 2], i);
+}
+
+static void an_array_does_not_grow_over_the_rest_of_its_allocation(void **state)
+{
+    (void)state;
+    uint32_t *all = NEW_ZEROED(scratch_arena(), uint32_t, UNIT + 2);
+    Words front = {all, UNIT, UNIT};
+    words_add(scratch_arena(), &front, 7);
+    assert_int_equal(front.items[UNIT], 7);
+    assert_int_equal(all[UNIT], 0);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup_teardown(free_neighbours_serve_a_larger_block, open_job, close_job),
-        cmocka_unit_test_setup_teardown(a_block_grows_only_into_free_room, open_job, close_job),
-        cmocka_unit_test_setup_teardown(slabs_stay_under_the_budget_unless_the_blocks_do_not, open_job, close_job),
-        cmocka_unit_test_setup_teardown(outgrown_arrays_are_freed_and_live_ones_are_not, open_job, close_job),
+        cmocka_unit_test_setup_teardown(free_neighbours_serve_a_larger_block, renew_pool, renew_pool),
+        cmocka_unit_test_setup_teardown(a_block_grows_only_into_free_room, renew_pool, renew_pool),
+        cmocka_unit_test_setup_teardown(slabs_stay_under_the_budget_unless_the_blocks_do_not, renew_pool, renew_pool),
+        cmocka_unit_test(outgrown_arrays_are_freed_and_live_ones_are_not),
+        cmocka_unit_test(an_array_does_not_grow_over_the_rest_of_its_allocation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
