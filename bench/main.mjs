@@ -12,7 +12,7 @@ const BUILD = join(ROOT, 'build-strict/bench');
 const CALLS = 15;
 const [SMALL, LARGE] = [1000, 10000];
 
-/** @typedef {{title: string, source: 'wgsl' | 'spirv', target: 'wgsl' | 'spirv', peers: (keyof typeof PEERS)[]}} Route */
+/** @typedef {{title: string, source: string, target: string, peers: (keyof typeof PEERS)[]}} Route */
 /** @type {Route[]} */
 const ROUTES = [
   { title: 'WGSL to SPIR-V', source: 'wgsl', target: 'spirv', peers: ['Dawn', 'naga'] },
@@ -38,8 +38,11 @@ const PEERS = {
 };
 
 /** @param {number} value @param {number} digits */
-const figure = (value, digits = 0) =>
-  Number.isNaN(value) ? '' : value.toLocaleString('en', { minimumFractionDigits: digits, maximumFractionDigits: digits });
+function figure(value, digits = 0) {
+  const format = { minimumFractionDigits: digits, maximumFractionDigits: digits };
+  return Number.isNaN(value) ? '' : value.toLocaleString('en', format);
+}
+
 const micros = (/** @type {number} */ seconds) => figure(seconds * 1e6, 1);
 const kilobytes = (/** @type {number} */ bytes) => figure(bytes / 1000);
 const sizeOf = (/** @type {string} */ file) => statSync(file).size;
@@ -60,7 +63,7 @@ const benchFiles = ({ source }) =>
 /** @param {string} file */
 const labelOf = (file) => relative(shared('corpus'), file).replace(/^\w+\/(real\/)?|unity_webgpu_0+|\.\w+$/g, '');
 
-/** A generated shader in the route's source language. @param {Route} route @param {string} shape @param {number} count */
+/** A shader in the route's source language. @param {Route} route @param {string} shape @param {number} count */
 async function generate({ source }, shape, count) {
   const stem = join(BUILD, 'shapes', `${shape.replace(/\W+/g, '-')}-${count}`);
   writeFileSync(`${stem}.wgsl`, shapes[shape](count));
@@ -83,7 +86,8 @@ async function speed(route) {
   ]);
   const means = peers.flatMap((times) => ['', `**${figure(geometricMean(times.map((t, i) => t / weft[i])), 1)}**`]);
   const headings = ['shader', 'KB', 'Weft µs', 'MB/s', ...route.peers.flatMap((peer) => [`${peer} µs`, 'ratio'])];
-  print(`${route.title}: speed`, headings, [...rows, ['geometric mean', '', '', figure(geometricMean(rates)), ...means]]);
+  rows.push(['geometric mean', '', '', figure(geometricMean(rates)), ...means]);
+  print(`${route.title}: speed`, headings, rows);
 }
 
 /** Repeating one shader trains the branch predictor, so this gives each only once. @param {Route} route */
@@ -103,10 +107,10 @@ async function firstSight({ title, source, target }) {
   print(`${title}: each real shader once`, ['peer', 'shaders that it accepts', 'ratio, geometric mean'], rows);
 }
 
-/** @param {string[]} command @returns {Promise<number>} Bytes. */
-async function peakResident(command) {
+/** @param {string[]} args The command's. @returns {Promise<number>} Bytes. */
+async function peakResident(args) {
   const report = join(BUILD, 'resident.txt');
-  await output('/usr/bin/time', ['-f', '%M', '-o', report, ...command]);
+  await output('/usr/bin/time', ['-f', '%M', '-o', report, WEFT, ...args]);
   return Number(readFileSync(report, 'utf8')) * 1024;
 }
 
@@ -114,17 +118,18 @@ async function peakResident(command) {
 async function memory(route) {
   const inputs = benchFiles(route).map((file) => [labelOf(file), file]);
   for (const shape of Object.keys(shapes)) inputs.push([`generated: ${shape}`, await generate(route, shape, LARGE)]);
-  const idle = await peakResident(['/bin/true']);
+  const idle = await peakResident(['--version']);
   const rows = [];
   for (const [label, file] of inputs) {
     const [held, mallocs] = (await output(join(BUILD, 'measure_memory'), [route.target, file])).split(' ').map(Number);
-    const resident = (await peakResident([WEFT, file, '-f', route.target, '-o', '/dev/null'])) - idle;
+    const resident = (await peakResident([file, '-f', route.target, '-o', '/dev/null'])) - idle;
     const budget = 1e6 + 20 * sizeOf(file);
     const shares = [held, resident].flatMap((bytes) => [kilobytes(bytes), `${figure((100 * bytes) / budget)}%`]);
     rows.push([label, kilobytes(sizeOf(file)), ...shares, mallocs]);
   }
   const headings = ['shader', 'KB', 'allocated KB', 'of budget', 'resident KB', 'of budget', 'warm mallocs'];
   print(`${route.title}: memory`, headings, rows);
+  console.log(`Resident memory is counted from the ${kilobytes(idle)} KB of \`weft --version\`.\n`);
 }
 
 /** @param {Route} route */
@@ -150,12 +155,15 @@ async function command(route) {
   };
   const options = ['--shell=none', '--warmup=100', '--runs=1000', '--style=none', `--export-json=${report}`];
   await output('hyperfine', [...options, ...Object.values(commands)]);
-  /** @type {{median: number}[]} */
+  /** @type {{min: number, median: number}[]} */
   const results = JSON.parse(readFileSync(report, 'utf8')).results;
-  const rows = Object.keys(commands).map((name, i) => {
-    return [name, figure(results[i].median * 1e6), figure(results[i].median / results[0].median, 2)];
-  });
-  print(`${route.title}: the whole command on ${labelOf(file)}`, ['command', 'median µs', 'ratio'], rows);
+  const rows = Object.keys(commands).map((name, i) => [
+    name,
+    ...[figure(results[i].min * 1e6), figure(results[i].min / results[0].min, 2)],
+    ...[figure(results[i].median * 1e6), figure(results[i].median / results[0].median, 2)],
+  ]);
+  const headings = ['command', 'best µs', 'ratio', 'median µs', 'ratio'];
+  print(`${route.title}: the whole command on ${labelOf(file)}`, headings, rows);
 }
 
 /** @type {Record<string, (route: Route) => Promise<void>>} */

@@ -42,7 +42,8 @@ export const shapes = {
   'one expression': (n) => program('', `  a = a${repeat(n, (_, i) => ` + a * ${number(i)}`)};`),
   ifs: (n) => program('', repeat(n, (_, i) => `  if a < ${number(i)} && b[1] > 0 { a++; } else { a--; }\n`)),
   loops: (n) => program('', repeat(n, () => '  for (var i = 0; i < b[1]; i++) { a += i; }\n')),
-  'switch cases': (n) => program('', `switch a {\n${repeat(n, (_, i) => `  case ${number(i)} { a++; }\n`)}default {} }`),
+  'switch cases': (n) =>
+    program('', `switch a {\n${repeat(n, (_, i) => `  case ${number(i)} { a++; }\n`)}default {} }`),
   functions: (n) =>
     program(
       repeat(n, (f, i) => `fn f${f}(x: i32) -> i32 { return x * ${number(i)} + b[1]; }\n`),

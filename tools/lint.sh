@@ -26,5 +26,5 @@ check shellcheck xargs -0 shellcheck < <(files -name '*.sh' -o -path .ci/run)
 check eslint node_modules/.bin/eslint --max-warnings 0 .
 check tsc node_modules/.bin/tsc -p .
 check clang-tidy xargs -0 -n 4 -P "$(getconf _NPROCESSORS_ONLN)" clang-tidy -p "$build" --quiet \
-  < <(files -name '*.c') 2> >(drop_counts)
+  --extra-arg=-Qunused-arguments < <(files -name '*.c') 2> >(drop_counts)
 exit "$status"

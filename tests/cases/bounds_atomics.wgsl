@@ -1,4 +1,5 @@
 // Atomics are bounded like any other access.
+// vulkan only: WebGPU leaves the result of an access out of bounds open
 // in: 9 1 2
 // out: 9 2 7
 @group(0) @binding(0) var<storage, read_write> b: array<atomic<i32>>;

@@ -1,4 +1,5 @@
 // A constant index into a runtime array can be out of bounds as well.
+// vulkan only: WebGPU leaves the result of an access out of bounds open
 // in: 0 0 5
 // out: 5 3 6
 @group(0) @binding(0) var<storage, read_write> b: array<i32>;

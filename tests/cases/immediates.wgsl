@@ -1,4 +1,5 @@
 // Immediate data is laid out as storage is.
+// vulkan only: the Dawn runner sets no immediate data
 // in: 1 7 1.0 2.0 3.0 4.0 0 0 5 6 8 9 0*4
 // out: 1 7 1.0 2.0 3.0 4.0 0 0 5 6 8 9 7 4 8 9
 struct Data { index: i32, scalar: i32, m: mat2x2f, v: vec3i, last: i32 }

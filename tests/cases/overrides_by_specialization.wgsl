@@ -1,5 +1,6 @@
 // Overrides without an id take the free ones in order. Expressions and private variables follow them.
 // specialize: 0=-3 1=2.25 2=1 3=9
+// vulkan only: only SPIR-V gives every override an id
 // in: 0*9
 // out: -3 1.5 1 9 8 0 -6 15 9
 @group(0) @binding(0) var<storage, read_write> b: array<i32>;

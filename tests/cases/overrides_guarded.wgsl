@@ -1,5 +1,6 @@
 // An index or a divisor that the host specializes badly is guarded like any other.
 // specialize: 0=0 1=40
+// vulkan only: WebGPU refuses these values when it makes the pipeline
 // in: 7 0 0 0
 // out: 7 7 3 1792
 @group(0) @binding(0) var<storage, read_write> b: array<i32>;

@@ -1,6 +1,7 @@
 // An override set when translating leaves the others their ids, and sizes may use both kinds.
 // override: first=2
 // specialize: 1=3 2=1
+// vulkan only: only SPIR-V gives every override an id
 // in: 0 0 0
 // out: 12 23 6
 @group(0) @binding(0) var<storage, read_write> b: array<atomic<i32>>;

@@ -1,4 +1,5 @@
 // A runtime array's length and bounds follow a pointer through two calls.
+// vulkan only: WebGPU leaves the result of an access out of bounds open
 // in: 0 0 1 2 3
 // out: 3 3 1 2 4
 struct Data { length: u32, last: i32, items: array<i32> }

@@ -53,8 +53,11 @@ const casesOf = (extension) =>
     filesUnder(folder, extension).map((file) => ({ name: `${group}/${file}`, path: join(folder, file), group })),
   );
 
-export const wgslCases = casesOf('.wgsl');
-export const glslCases = casesOf('.comp');
+/** @param {Input} input */
+const runsOnWebgpu = ({ path }) => !readFileSync(path, 'utf8').includes('// vulkan only:');
+
+export const wgslCases = casesOf('.wgsl').filter(runsOnWebgpu);
+export const glslCases = casesOf('.comp').filter(runsOnWebgpu);
 
 /** @param {Input[]} cases */
 export const sharedOnly = (cases) => cases.filter(({ group }) => group === 'cases');
