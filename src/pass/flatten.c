@@ -7,18 +7,9 @@
  * A uniform buffer becomes vectors of four words, the one element that every uniform layout allows. Other memory
  * becomes u32, or f16 if something in it is that small: invocations may write neighbouring halves at the same time. */
 #include "pass/passes.h"
-#include "pass/rewrite.h"
-#include "pass/split.h"
+#include "pass/places.h"
 
-enum { ROW = TYPE_U32 + 3, ROW_BYTES = 16 };
-
-typedef struct Flattener {
-    Splitter splitter;
-    Rewriter w;
-    Type *original_types; /* By global: its store type if it is flattened, else TYPE_VOID. */
-    Words place_indices;  /* By old instruction, plus one. */
-    ARRAY(Place) places;
-} Flattener;
+enum { ROW = TYPE_U32 + 3 };
 
 /* The array's element: a row, a u32 or an f16. */
 static Type unit_of(const Builder *b, const Place *place)
@@ -135,23 +126,7 @@ static void flat_store(const Splitter *s, const Place *place, Value value)
     }
 }
 
-static Type original_type(const Flattener *f, Value global)
-{
-    return f->original_types[module_inst(f->w.module, global)->immediate];
-}
-
-static bool find_place(const Flattener *f, Value old_pointer, Place *place)
-{
-    if (value_is_code(old_pointer) && f->place_indices.items[old_pointer])
-        *place = f->places.items[f->place_indices.items[old_pointer] - 1];
-    else if (value_global(f->w.module, old_pointer) && original_type(f, old_pointer))
-        *place = (Place){.type = original_type(f, old_pointer), .pointer = old_pointer, .alignment = ROW_BYTES};
-    else
-        return false;
-    return true;
-}
-
-static Value end_of(Flattener *f, const Place *place)
+static Value end_of(PlaceRewriter *f, const Place *place)
 {
     Builder *b = &f->w.b;
     Type original = original_type(f, place->pointer);
@@ -163,7 +138,7 @@ static Value end_of(Flattener *f, const Place *place)
     return build_length(b, original, NO_VALUE);
 }
 
-static Value length_of(Flattener *f, const Place *place)
+static Value length_of(PlaceRewriter *f, const Place *place)
 {
     Builder *b = &f->w.b;
     const TypeInfo *info = type_info(b->module, place->type);
@@ -174,7 +149,7 @@ static Value length_of(Flattener *f, const Place *place)
 }
 
 /* A view may be anywhere, so the bounds check falls on the final word. */
-static Place view_of(Flattener *f, const Place *buffer, const Inst *inst)
+static Place view_of(PlaceRewriter *f, const Place *buffer, const Inst *inst)
 {
     Builder *b = &f->w.b;
     Place view = *buffer;
@@ -189,13 +164,11 @@ static Place view_of(Flattener *f, const Place *buffer, const Inst *inst)
     return view;
 }
 
-static void rewrite_use(Flattener *f, Place *place)
+static void rewrite_use(PlaceRewriter *f, Place *place)
 {
     Rewriter *w = &f->w;
     Value *operands = rewrite_operands(w);
     switch (w->inst.op) {
-    case OP_LOAD: rewrite_as(w, split_load(&f->splitter, place)); return;
-    case OP_STORE: split_store(&f->splitter, place, operands[1]); return;
     case OP_ARRAY_LENGTH: rewrite_as(w, length_of(f, place)); return;
     case OP_KEEP: emit(&w->b, OP_KEEP, 0, TYPE_VOID, 0, &place->pointer, 1); return;
     case OP_VIEW: *place = view_of(f, place, &w->inst); break;
@@ -213,30 +186,14 @@ static void rewrite_use(Flattener *f, Place *place)
         job_fail(w->module->job, WEFT_UNSUPPORTED, w->inst.offset,
                  "'%s' on a buffer whose layout the target cannot declare", op_table[w->inst.op].name);
     }
-    *array_add(w->scratch, &f->places) = *place;
-    f->place_indices.items[w->at] = f->places.count;
 }
 
-static void flatten_function(Flattener *f, uint32_t function)
+static void flatten_global(PlaceRewriter *f, uint32_t index, uint32_t view_traits)
 {
-    Rewriter *w = &f->w;
-    rewrite_begin(w, function);
-    array_reserve(w->scratch, &f->place_indices, w->old->code.count);
-    memset(f->place_indices.items, 0, w->old->code.count * sizeof(uint32_t));
-    f->places.count = 0;
-    while (rewrite_next(w)) {
-        Place place;
-        if (w->inst.count && find_place(f, old_operands(w)[0], &place))
-            rewrite_use(f, &place);
-        else
-            rewrite_copy(w);
-    }
-    rewrite_finish(w);
-}
-
-static void retype_global(Module *module, const Global *global, bool has_halves)
-{
+    Module *module = f->w.module;
+    const Global *global = &module->globals.items[index];
     TypeInfo pointer = *global_pointer(module, global), original = *type_info(module, pointer.element);
+    bool has_halves = (view_traits | original.holds) & HOLDS_16_BITS;
     Type unit = pointer.space == SPACE_UNIFORM ? ROW : has_halves ? TYPE_F16 : TYPE_U32;
     uint32_t size = type_info(module, unit)->size;
     TypeInfo array = {.kind = KIND_ARRAY, .element = unit, .stride = size};
@@ -246,8 +203,7 @@ static void retype_global(Module *module, const Global *global, bool has_halves)
     } else if (!(original.holds & HOLDS_RUNTIME_ARRAY)) {
         array.count = (original.size + size - 1) / size;
     }
-    Type type = type_pointer(module, pointer.space, pointer.access, type_intern(module, array));
-    module->values.items[value_index(global->value)].type = type;
+    change_global_type(f, index, pointer.access, type_intern(module, array));
 }
 
 /* For each global, the HOLDS_ traits of its views. */
@@ -266,25 +222,20 @@ static uint16_t *find_views(const Module *module, Arena *scratch, const Words *l
 
 void flatten_buffers(Module *module, Arena *scratch, FlatteningRule *needs_flattening)
 {
+    PlaceRewriter f = {.w = rewriter(module, scratch), .rewrite_use = rewrite_use};
+    f.splitter = (Splitter){&f.w.b, flat_is_whole, flat_part, flat_load, flat_store};
     uint8_t *notes = NEW_ZEROED(scratch, uint8_t, module->types.count);
-    Flattener f = {.w = rewriter(module, scratch)};
+    Words live = {0};
+    const uint16_t *views = NULL;
     for (uint32_t i = 0; i < module->globals.count; i++) {
         const Global *global = &module->globals.items[i];
         if (!(global->flags & GLOBAL_OPAQUE) && !needs_flattening(module, global, notes))
             continue;
-        if (!f.original_types)
-            f.original_types = NEW_ZEROED(scratch, Type, module->globals.count);
-        f.original_types[i] = global_pointer(module, global)->element;
+        if (!views) {
+            live = module_live_functions(module, scratch);
+            views = find_views(module, scratch, &live);
+        }
+        flatten_global(&f, i, views[i]);
     }
-    if (!f.original_types)
-        return;
-    f.splitter = (Splitter){&f.w.b, flat_is_whole, flat_part, flat_load, flat_store};
-    Words live = module_live_functions(module, scratch);
-    const uint16_t *views = find_views(module, scratch, &live);
-    for (uint32_t i = 0; i < module->globals.count; i++)
-        if (f.original_types[i])
-            retype_global(module, &module->globals.items[i],
-                          (views[i] | type_info(module, f.original_types[i])->holds) & HOLDS_16_BITS);
-    array_for (const uint32_t, function, &live)
-        flatten_function(&f, *function);
+    rewrite_places(&f, &live);
 }

@@ -7,25 +7,20 @@
  *
  * Pointers then have atomic types, which only a text writer understands: this is the last pass. */
 #include "pass/passes.h"
-#include "pass/rewrite.h"
-#include "pass/split.h"
+#include "pass/places.h"
 
 typedef struct Retyper {
-    Splitter splitter;
-    Rewriter w;
-    Map paths;      /* A trie, from a node and a member or 0 to a node. Each global's index plus one is a root. */
-    Map structs;    /* From a struct with no atomics to its new type. */
-    Type *original; /* By global, if its type has changed. */
-    Words place_indices;
-    ARRAY(Place) places;
+    PlaceRewriter r;
+    Map paths;   /* A trie, from a node and a member or 0 to a node. Each global's index plus one is a root. */
+    Map structs; /* From a struct with no atomics to its new type. */
 } Retyper;
 
 static uint32_t atomic_path(Retyper *t, const Function *function, Value pointer)
 {
-    const Module *module = t->w.module;
+    const Module *module = t->r.w.module;
     const Inst *inst = value_inst(module, function, pointer);
     if (inst->op == OP_GLOBAL) {
-        map_set(t->w.scratch, &t->paths, 0, inst->immediate, inst->immediate + 1);
+        map_set(t->r.w.scratch, &t->paths, 0, inst->immediate, inst->immediate + 1);
         return inst->immediate + 1;
     }
     if (inst->op != OP_ACCESS)
@@ -33,7 +28,7 @@ static uint32_t atomic_path(Retyper *t, const Function *function, Value pointer)
     bool is_member = pointee_info(module, value_inst(module, function, inst->few[0])->type)->kind == KIND_STRUCT;
     uint32_t parent = atomic_path(t, function, inst->few[0]);
     uint32_t *node =
-        map_at(t->w.scratch, &t->paths, parent, is_member ? (uint32_t)constant_lane(module, inst->few[1], 0) : 0);
+        map_at(t->r.w.scratch, &t->paths, parent, is_member ? (uint32_t)constant_lane(module, inst->few[1], 0) : 0);
     if (!*node)
         *node = module->globals.count + t->paths.entries.count;
     return *node;
@@ -53,7 +48,7 @@ static Type storage_type(Retyper *t, Type type, uint32_t node, const Member *mem
 
 static Type struct_storage(Retyper *t, Type type, uint32_t node)
 {
-    Module *module = t->w.module;
+    Module *module = t->r.w.module;
     Type known = node ? TYPE_VOID : map_get(&t->structs, type, 0);
     if (known)
         return known;
@@ -75,14 +70,14 @@ static Type struct_storage(Retyper *t, Type type, uint32_t node)
         known = type_struct(module, info.name, members, info.count, round_up(end, align), align);
     }
     if (!node)
-        map_set(t->w.scratch, &t->structs, type, 0, members ? known : type);
+        map_set(t->r.w.scratch, &t->structs, type, 0, members ? known : type);
     return members ? known : type;
 }
 
 /* `node` is the type's place in the trie, or 0 if no atomic is in it. */
 static Type storage_type(Retyper *t, Type type, uint32_t node, const Member *member)
 {
-    Module *module = t->w.module;
+    Module *module = t->r.w.module;
     if (type_is_basic(type) && !node)
         return type;
     TypeInfo info = *type_info(module, type);
@@ -155,44 +150,16 @@ static void retyped_store(const Splitter *s, const Place *place, Value value)
          (Value[]){place->pointer, value}, 2);
 }
 
-static bool find_place(const Retyper *t, Value old_pointer, Place *place)
+static void rewrite_use(PlaceRewriter *r, Place *place)
 {
-    const Global *global = value_global(t->w.module, old_pointer);
-    if (value_is_code(old_pointer) && t->place_indices.items[old_pointer])
-        *place = t->places.items[t->place_indices.items[old_pointer] - 1];
-    else if (global && t->original[global - t->w.module->globals.items])
-        *place = (Place){.type = t->original[global - t->w.module->globals.items], .pointer = old_pointer};
-    else
-        return false;
-    return true;
-}
-
-static void retype_function(Retyper *t, uint32_t function)
-{
-    Rewriter *w = &t->w;
-    rewrite_begin(w, function);
-    array_reserve(w->scratch, &t->place_indices, w->old->code.count);
-    memset(t->place_indices.items, 0, w->old->code.count * sizeof(uint32_t));
-    t->places.count = 0;
-    while (rewrite_next(w)) {
-        Place place;
-        if (!w->inst.count || !find_place(t, old_operands(w)[0], &place)) {
-            rewrite_copy(w);
-        } else if (w->inst.op == OP_LOAD) {
-            rewrite_as(w, split_load(&t->splitter, &place));
-        } else if (w->inst.op == OP_STORE) {
-            split_store(&t->splitter, &place, w->inst.few[1]);
-        } else if (w->inst.op == OP_ACCESS) {
-            place.flags = w->inst.flags;
-            place = retyped_part(&t->splitter, &place, w->inst.few[1]);
-            *array_add(w->scratch, &t->places) = place;
-            t->place_indices.items[w->at] = t->places.count;
-        } else {
-            rewrite_operands(w)[0] = place.pointer;
-            rewrite_copy(w);
-        }
+    Rewriter *w = &r->w;
+    if (w->inst.op == OP_ACCESS) {
+        place->flags = w->inst.flags;
+        *place = retyped_part(&r->splitter, place, w->inst.few[1]);
+    } else {
+        rewrite_operands(w)[0] = place->pointer;
+        rewrite_copy(w);
     }
-    rewrite_finish(w);
 }
 
 static void find_atomics(Retyper *t, const Function *function)
@@ -208,24 +175,19 @@ static void find_atomics(Retyper *t, const Function *function)
 
 void retype_memory(Module *module, Arena *scratch)
 {
-    Retyper t = {.w = rewriter(module, scratch), .original = NEW_ZEROED(scratch, Type, module->globals.count)};
-    t.splitter = (Splitter){&t.w.b, retyped_is_whole, retyped_part, retyped_load, retyped_store};
+    Retyper t = {.r = {.w = rewriter(module, scratch), .rewrite_use = rewrite_use}};
+    t.r.splitter = (Splitter){&t.r.w.b, retyped_is_whole, retyped_part, retyped_load, retyped_store};
     Words live = module_live_functions(module, scratch);
     array_for (const uint32_t, function, &live)
         find_atomics(&t, module->functions.items[*function]);
-    bool has_change = false;
     for (uint32_t i = 0; i < module->globals.count; i++) {
         TypeInfo pointer = *global_pointer(module, &module->globals.items[i]);
         uint32_t root = map_get(&t.paths, 0, i);
-        Type type =
-            root || space_has_layout(pointer.space) ? storage_type(&t, pointer.element, root, NULL) : pointer.element;
-        if (type == pointer.element)
+        if (!root && !space_has_layout(pointer.space))
             continue;
-        has_change = true;
-        t.original[i] = pointer.element;
-        type = type_pointer(module, pointer.space, root ? ACCESS_READ_WRITE : pointer.access, type);
-        module->values.items[value_index(module->globals.items[i].value)].type = type;
+        Type type = storage_type(&t, pointer.element, root, NULL);
+        if (type != pointer.element)
+            change_global_type(&t.r, i, root ? ACCESS_READ_WRITE : pointer.access, type);
     }
-    for (uint32_t i = 0; has_change && i < live.count; i++)
-        retype_function(&t, live.items[i]);
+    rewrite_places(&t.r, &live);
 }

@@ -31,15 +31,15 @@ void put_declaration(Printer *p, Value value, Value initializer, bool is_mutable
 static void put_assigned(Printer *p, Value value, bool updates)
 {
     const Inst *inst = inst_at(p, value);
-    const char *operator= updates ? p->dialect->compound_operator(p, inst) : NULL;
-    if (!operator) {
+    const char *infix = updates ? p->dialect->compound_operator(p, inst) : NULL;
+    if (!infix) {
         put(p, " = ");
         put_value(p, value, ANYTHING);
     } else if (inst->op <= OP_SUB && type_is_scalar(inst->type) && type_in(inst->type, CLASS_INTEGER) &&
                is_constant(p->module, inst->few[1]) && constant_lane(p->module, inst->few[1], 0) == 1) {
         put(p, inst->op == OP_ADD ? "++" : "--");
     } else {
-        text_bytes(&p->out, operator, strlen(operator) - 1);
+        text_bytes(&p->out, infix, strlen(infix) - 1);
         put(p, "= ");
         put_value(p, inst->few[1], ANYTHING);
     }

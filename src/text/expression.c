@@ -20,25 +20,24 @@ void put_value_name(Printer *p, Value value)
         put_number(p, "_", number);
 }
 
-void put_binary(Printer *p, const Operator *operator, Value left, Value right, uint32_t place)
+static void put_short_circuit(Printer *p, Value control, uint32_t place)
 {
-    bool is_open = open_bracket(p, operator->binds, place);
-    put_value(p, left, operator->left);
-    put(p, operator->spelling);
-    put_value(p, right, operator->right);
+    ShortCircuit circuit = as_short_circuit(&p->plan, control);
+    const Operator *infix = circuit.is_and ? p->dialect->and_then : p->dialect->or_else;
+    bool is_open = open_bracket(p, infix->binds, place);
+    (circuit.is_negated ? put_negation : put_value)(p, inst_at(p, control)->few[0], infix->left);
+    put(p, infix->spelling);
+    put_value(p, circuit.right, infix->right);
     close_bracket(p, is_open);
 }
 
 void put_definition(Printer *p, Value value, uint32_t place)
 {
     const Inst *inst = inst_at(p, value);
-    if (inst->op != OP_RESULT || inst_at(p, inst->few[0])->op != OP_IF) {
+    if (inst->op == OP_RESULT && inst_at(p, inst->few[0])->op == OP_IF)
+        put_short_circuit(p, inst->few[0], place);
+    else
         p->dialect->operation(p, value, inst, place);
-        return;
-    }
-    ShortCircuit circuit = as_short_circuit(&p->plan, inst->few[0]);
-    put_binary(p, circuit.is_and ? p->dialect->and_then : p->dialect->or_else, inst_at(p, inst->few[0])->few[0],
-               circuit.right, place);
 }
 
 void put_value(Printer *p, Value value, uint32_t place)
@@ -51,17 +50,17 @@ void put_value(Printer *p, Value value, uint32_t place)
         put_value_name(p, value);
 }
 
-void put_negation(Printer *p, Value condition)
+void put_negation(Printer *p, Value condition, uint32_t place)
 {
     static const Op opposites[] = {OP_NE, OP_EQ, OP_GE, OP_GT, OP_LE, OP_LT};
     const Inst *inst = inlined_inst(p, condition);
     if (inst && inst->op == OP_NOT) {
-        put_value(p, inst->few[0], ANYTHING);
+        put_value(p, inst->few[0], place);
     } else if (inst && inst->op >= OP_EQ && inst->op <= OP_GE &&
                (inst->op <= OP_NE || !type_in(inst_at(p, inst->few[0])->type, CLASS_FLOAT))) { /* NaN has no order. */
         Inst opposite = *inst;
         opposite.op = (uint8_t)opposites[inst->op - OP_EQ];
-        p->dialect->operation(p, condition, &opposite, ANYTHING);
+        p->dialect->operation(p, condition, &opposite, place);
     } else {
         put(p, "!");
         put_value(p, condition, BINDS_PRIMARY);

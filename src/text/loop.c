@@ -86,7 +86,7 @@ static void put_test(Printer *p, const LoopShape *shape)
     if (shape->goes_on_if_true)
         put_value(p, inst_at(p, shape->test)->few[0], ANYTHING);
     else if (shape->test)
-        put_negation(p, inst_at(p, shape->test)->few[0]);
+        put_negation(p, inst_at(p, shape->test)->few[0], ANYTHING);
 }
 
 static void put_header(Printer *p, const LoopShape *shape, uint32_t declaration)

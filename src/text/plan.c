@@ -263,12 +263,11 @@ ShortCircuit as_short_circuit(const Plan *plan, Value control)
         return (ShortCircuit){0};
     Value yields[2] = {only_yield(plan, control, control + 1),
                        only_yield(plan, control, next_block(plan->function, control + 1))};
-    for (uint32_t is_and = 0; yields[0] && yields[1] && is_and < 2; is_and++) {
-        Value decided = yields[is_and];
-        if (decided == inst->few[0] ||
-            (is_constant(plan->module, decided) && constant_lane(plan->module, decided, 0) != is_and))
-            return (ShortCircuit){yields[!is_and], is_and};
-    }
+    for (uint32_t block = 2; yields[0] && yields[1] && block-- > 0;)
+        if (is_constant(plan->module, yields[block])) {
+            bool is_and = !constant_lane(plan->module, yields[block], 0);
+            return (ShortCircuit){yields[!block], is_and, is_and != (block == 1)};
+        }
     return (ShortCircuit){0};
 }
 

@@ -73,8 +73,8 @@ bool must_be_evaluated(const Plan *plan, Value value);
 
 /* An `if` whose one result is `left && right` or `left || right`. */
 typedef struct ShortCircuit {
-    Value right; /* NO_VALUE if it is no such thing. */
-    bool is_and;
+    Value right;             /* NO_VALUE if it is no such thing. */
+    bool is_and, is_negated; /* The second says that the left side is the opposite of the condition. */
 } ShortCircuit;
 
 ShortCircuit as_short_circuit(const Plan *plan, Value control);

@@ -119,8 +119,8 @@ void put_value(Printer *p, Value value, uint32_t place);
 void put_value_name(Printer *p, Value value);
 /* The expression that defines an instruction's value, whether or not it has a name. */
 void put_definition(Printer *p, Value value, uint32_t place);
-void put_binary(Printer *p, const Operator *operator, Value left, Value right, uint32_t place);
-void put_negation(Printer *p, Value condition);
+
+void put_negation(Printer *p, Value condition, uint32_t place);
 
 /* statement.c. The first plans the function, opens its scope of names, and names its locals. */
 void start_function(Printer *p, const Function *function);

@@ -64,6 +64,17 @@ static Value chained_if(const Printer *p, Value control, uint32_t block)
                                                                                                       : NO_VALUE;
 }
 
+/* Whether the false block should come first, because the true one is empty or the false one leaves early. */
+static bool prefers_negation(const Printer *p, Value control, bool is_chained)
+{
+    uint32_t yes = control + 1, no = next_block(p->function, yes);
+    Value next = chained_if(p, control, no);
+    if (is_only_jump(p, yes, OP_EXIT, control))
+        return !is_only_jump(p, no, OP_EXIT, control) &&
+               !(next && (is_chained || chained_if(p, next, next_block(p->function, next + 1))));
+    return !is_chained && !next && falls_out(p, control, yes) && !falls_out(p, control, no);
+}
+
 /* When one block never falls out, the other needs no `else`. Returns that other block, for the caller to print at its
  * own depth, or 0. */
 static uint32_t put_if(Printer *p, Value control)
@@ -71,13 +82,11 @@ static uint32_t put_if(Printer *p, Value control)
     start_line(p);
     for (bool is_chained = false;; is_chained = true) {
         uint32_t yes = control + 1, no = next_block(p->function, yes);
-        bool is_negated =
-            (is_only_jump(p, yes, OP_EXIT, control) && !is_only_jump(p, no, OP_EXIT, control)) ||
-            (!is_chained && falls_out(p, control, yes) && !falls_out(p, control, no) && !chained_if(p, control, no));
+        bool is_negated = prefers_negation(p, control, is_chained);
         uint32_t first = is_negated ? no : yes, second = is_negated ? yes : no;
         put(p, "if ");
         if (is_negated)
-            put_negation(p, inst_at(p, control)->few[0]);
+            put_negation(p, inst_at(p, control)->few[0], ANYTHING);
         else
             put_value(p, inst_at(p, control)->few[0], ANYTHING);
         put_arm(p, control, first);

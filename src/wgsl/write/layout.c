@@ -38,7 +38,9 @@ static bool members_fit(const Module *module, const TypeInfo *info, bool is_unif
         end =
             member->offset + (is_uniform && kind == KIND_STRUCT ? round_up(taken.size, UNIFORM_ALIGNMENT) : taken.size);
     }
-    return true;
+    /* WGSL has no gap before a struct's first member, so the writer puts a u32 there. */
+    return info->size % info->align == 0 &&
+           (!info->members->offset || (info->members->offset % 4 == 0 && info->align >= 4));
 }
 
 static bool fits(const Module *module, Type type, const Member *member, bool is_uniform, uint8_t *notes)
@@ -55,7 +57,7 @@ static bool fits(const Module *module, Type type, const Member *member, bool is_
     if (info->kind != KIND_STRUCT)
         return true;
     if (!(notes[type] >> shift & (FITS | MISFITS))) {
-        /* Nothing can come before a struct's first member, but the writer can put a filler there. */
+
         uint32_t verdict = members_fit(module, info, is_uniform, notes) ? FITS : MISFITS;
         notes[type] |= (uint8_t)(verdict << shift);
     }

@@ -128,6 +128,18 @@ static void check_point_size(const Rewriter *w)
                    "WebGPU draws points one pixel wide, whatever their size");
 }
 
+/* Within an `if`, its condition is known. Compilers write `a && b` as `if a { b } else { a }`. */
+static void use_known_condition(Builder *b, Inst *exit)
+{
+    const Inst *branch = inst_of(b, exit->few[0]);
+    if (branch->op != OP_IF || array_last(&b->open)->control != exit->few[0])
+        return;
+    const Inst *condition = inst_of(b, branch->few[0]);
+    bool is_true = array_last(&b->open)->block == exit->few[0] + 1;
+    if (exit->few[1] == branch->few[0] || (condition->op == OP_NOT && exit->few[1] == condition->few[0]))
+        exit->few[1] = constant_bool(b->module, is_true == (exit->few[1] == branch->few[0]));
+}
+
 static Value lowered_value(Builder *b, Inst *inst)
 {
     switch (inst->op) {
@@ -155,6 +167,8 @@ bool lower_for_wgsl(Lowerer *l)
         check_point_size(w);
         return false;
     }
+    if (inst->op == OP_EXIT && inst->count == 2)
+        use_known_condition(&w->b, inst);
     if (inst->op == OP_BARRIER) {
         lower_barrier(w);
         return true;

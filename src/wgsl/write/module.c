@@ -172,6 +172,9 @@ static void put_global(WgslWriter *w, const Global *global)
     Printer *p = &w->p;
     TypeInfo pointer = *global_pointer(p->module, global);
     p->module->offset = inst_at(p, global->value)->offset;
+    /* Transposing a matrix can widen its struct, so this was not quite certain when buffers were flattened. */
+    if (space_has_layout(pointer.space) && !layout_fits(p->module, pointer.element, w->fits))
+        fail_unsupported(p->module, "this buffer's layout");
     if (space_has_bindings(pointer.space)) {
         put_number(p, "@group(", global->group);
         put_number(p, ") @binding(", global->binding);

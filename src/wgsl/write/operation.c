@@ -134,22 +134,22 @@ static Value without_splat(const Printer *p, Value value)
 
 static void put_operator(Printer *p, const Inst *inst, uint32_t place)
 {
-    const Operator *operator= & operators[inst->op];
+    const Operator *infix = &operators[inst->op];
     Value left = inst->few[0], right = inst->few[1];
     uint32_t hidden = operand_to_hide(p, inst);
     if (inst->op == OP_XOR && type_in(inst->type, CLASS_BOOL))
-        operator= & operators[OP_NE];
+        infix = &operators[OP_NE];
     else if ((inst->op == OP_AND || inst->op == OP_OR) && inst->type == TYPE_BOOL &&
              !must_be_evaluated(&p->plan, right))
-        operator= inst->op == OP_AND ? &wgsl_and_then : & wgsl_or_else;
+        infix = inst->op == OP_AND ? &wgsl_and_then : &wgsl_or_else;
     if (inst->op <= OP_REM && type_is_vector(inst->type) && hidden == UINT32_MAX) {
         right = without_splat(p, right);
         left = right == inst->few[1] ? without_splat(p, left) : left;
     }
-    bool is_open = open_bracket(p, operator->binds, place);
-    put_operand(p, left, operator->left, hidden == 0);
-    put(p, operator->spelling);
-    put_operand(p, right, operator->right, hidden == 1);
+    bool is_open = open_bracket(p, infix->binds, place);
+    put_operand(p, left, infix->left, hidden == 0);
+    put(p, infix->spelling);
+    put_operand(p, right, infix->right, hidden == 1);
     close_bracket(p, is_open);
 }
 

@@ -143,7 +143,7 @@ static bool has_own_layout(Printer *p, Type type)
     for (uint32_t i = 0; i < info->count; i++)
         if (info->members[i].matrix_stride)
             return false;
-    return layout_fits(p->module, type, writer_of(p)->fits) && info->members->offset % 4 == 0;
+    return layout_fits(p->module, type, writer_of(p)->fits);
 }
 
 static bool has_filler(Printer *p, Type type)
