@@ -183,7 +183,7 @@ static void pin(Plan *plan, Value value)
             step_of(plan, operand)->form = FORM_STATEMENT;
     }
     step->reads = step->depth = 0;
-    step->flags &= (uint8_t)~STEP_HAS_EFFECT;
+    step->flags &= (uint8_t) ~(STEP_HAS_EFFECT | STEP_COSTLY);
 }
 
 static inline void merge(Step *user, const Step *part)
@@ -193,7 +193,8 @@ static inline void merge(Step *user, const Step *part)
         user->earliest = part->earliest;
     user->reads |= part->reads;
     user->homes |= part->homes;
-    user->flags = (uint8_t)((user->flags | (part->flags & STEP_HAS_EFFECT)) & (part->flags | ~STEP_EARLY));
+    user->flags =
+        (uint8_t)((user->flags | (part->flags & (STEP_HAS_EFFECT | STEP_COSTLY))) & (part->flags | ~STEP_EARLY));
     user->depth = part->depth >= user->depth ? (uint8_t)(part->depth + 1) : user->depth;
 }
 
@@ -209,14 +210,16 @@ static inline void take_operand(Plan *plan, uint32_t at, Value value)
         return;
     }
     Step *part = step_of(plan, value);
-    bool can_move =
-        part->uses == 1 && part->block == user->block && part->depth < DEEPEST_EXPRESSION && is_fresh(plan, part);
+    bool is_cheap = (part->flags & (STEP_REPEATED | STEP_COSTLY)) == STEP_REPEATED;
+    bool can_move = (part->uses == 1 || is_cheap) && part->block == user->block && part->depth < DEEPEST_EXPRESSION &&
+                    is_fresh(plan, part);
     if (part->flags & STEP_REPEATED) {
         if (!can_move)
             pin(plan, value);
         merge(user, part);
     } else if (can_move && !part->name && !part->home) {
         part->form = FORM_INLINE;
+        user->flags |= code_at(plan, value)->op == OP_LOAD ? 0 : STEP_COSTLY;
         merge(user, part);
     } else {
         user->homes |= part->home ? home_bit(part->home) : 0;

@@ -19,7 +19,8 @@ enum {
     STEP_DECLARES = BIT(3),   /* A store that can be its variable's declaration. */
     STEP_HAS_EFFECT = BIT(4), /* An expression with a call or an atomic in it. */
     STEP_EARLY = BIT(5),      /* An expression over constants and overrides alone. */
-    STEP_REPEATED = BIT(6)    /* Written at each use, however many: an address, a handle, a part of a name. */
+    STEP_COSTLY = BIT(6),     /* An expression with more inlined into it than names, and so not one to write twice. */
+    STEP_REPEATED = BIT(7)    /* Written at each use, however many: an address, a handle, a part of a name. */
 };
 
 /* What is known about one instruction and, for an expression, about everything inlined into it. */
