@@ -17,8 +17,16 @@ void ir_fail(const IrParser *p, uint32_t offset, const char *format, ...)
 
 void ir_fail_expected(const IrParser *p, const char *what)
 {
-    ir_fail(p, ir_offset(p), "expected %s%s", what,
-            ir_offset(p) == p->module->source.size ? ", found the end of the file" : "");
+    const char *end = p->module->source.text + p->module->source.size;
+    if (p->at == end)
+        ir_fail(p, ir_offset(p), "expected %s, found the end of the file", what);
+    /* The excerpt cannot show these. */
+    uint32_t found = utf8_decode(p->at, end).value;
+    if (found == INVALID_CODE_POINT)
+        ir_fail(p, ir_offset(p), "expected %s, found a byte that is not UTF-8", what);
+    if (found < ' ' || found > '~')
+        ir_fail(p, ir_offset(p), "expected %s, found the character U+%04X", what, found);
+    ir_fail(p, ir_offset(p), "expected %s", what);
 }
 
 void ir_skip(IrParser *p, size_t length)

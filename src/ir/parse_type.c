@@ -130,6 +130,8 @@ Type ir_type_specifier(IrParser *p)
     if ((index = ir_accept_keyword(p, KEYWORDS_OF(samplers))) != UINT32_MAX)
         return type_intern(p->module, (TypeInfo){.kind = KIND_SAMPLER, .flags = index ? IMAGE_DEPTH : 0});
     Spelling word = ir_peek_word(p);
+    if (!word.length)
+        ir_fail_expected(p, "a type");
     ir_skip(p, word.length);
     require(p, ir_accept(p, "<"), offset, "expected a type");
     if (++p->depth > LIMIT_TYPE_DEPTH + 2)

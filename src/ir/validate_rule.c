@@ -268,8 +268,9 @@ static bool is_valid_image_operation(const Subject *s)
     Op op = s->inst->op;
     if (s->first->kind != KIND_IMAGE || !image_allows(s->first, op))
         return false;
-    /* A bounds check needs the size. */
-    if (s->inst->flags & INST_DEFINED && !image_allows(s->first, OP_IMAGE_SIZE))
+    /* A bounds check needs a size for each component of the coordinate. */
+    bool has_bounds = s->first->dimension != DIM_SUBPASS && s->first->dimension != DIM_CUBE;
+    if (s->inst->flags & INST_DEFINED && (op == OP_IMAGE_LOAD || op == OP_IMAGE_STORE) && !has_bounds)
         return false;
     Roles roles = image_roles(s);
     uint32_t present = s->inst->immediate, next = 1;

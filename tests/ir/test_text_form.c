@@ -52,6 +52,14 @@ static void a_later_version_is_refused_by_name(void **state)
     assert_refused("weft-ir 999\n", WEFT_UNSUPPORTED, "test:1:9: error: unsupported: this IR text has version 999");
 }
 
+static void an_invisible_character_is_named(void **state)
+{
+    (void)state;
+    assert_refused("weft-ir 1 @x:\xc2\xa0u32 = zero", WEFT_INVALID, "expected a type, found the character U+00A0");
+    assert_refused("weft-ir 1 \033[0m", WEFT_INVALID, "found the character U+001B");
+    assert_refused("weft-ir 1 \xff", WEFT_INVALID, "found a byte that is not UTF-8");
+}
+
 static void the_manual_is_complete_and_its_example_reads(void **state)
 {
     (void)state;
@@ -75,6 +83,7 @@ int main(void)
         cmocka_unit_test(how_a_file_was_saved_does_not_matter),
         cmocka_unit_test(every_cut_is_read_or_refused_with_a_place),
         cmocka_unit_test(a_later_version_is_refused_by_name),
+        cmocka_unit_test(an_invisible_character_is_named),
         cmocka_unit_test(the_manual_is_complete_and_its_example_reads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
