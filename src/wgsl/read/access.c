@@ -47,6 +47,8 @@ static void apply_index(Reader *r, Operand *base, const Operand *index)
     Operand pair[2] = {*base, *index};
     uint32_t flags = check_constraints(r, OP_INDEX, base->type, pair, 2);
     uint32_t count = info_of(r, base->type)->count;
+    if (info_of(r, base->type)->length && index->phase == PHASE_CONST)
+        flags |= checked_flag(r);
     if (index->phase == PHASE_CONST && constant_lane(r->module, index->value, 0) < count) {
         select_part(r, base, (uint32_t)constant_lane(r->module, index->value, 0));
     } else if (base->is_reference) {

@@ -23,7 +23,7 @@ uint32_t check_constraints(Reader *r, Op op, Type first, const Operand *operands
     if (phase == PHASE_RUNTIME || r->unevaluated)
         return 0;
     if (phase == PHASE_OVERRIDE)
-        return INST_CHECKED;
+        return checked_flag(r);
     const char *violation = constraint_violation(r->module, op, first, values);
     if (violation)
         fail(r, operands[lowest_bit(constrained)].offset, "%s", violation);
@@ -65,6 +65,6 @@ Operand apply(Reader *r, Op op, Type type, uint32_t immediate, const Operand *op
     else if (phase == PHASE_CONST)
         result.value = evaluate_now(r, op, type, immediate, values, count);
     else
-        result.value = module_value(r->module, op, flags | INST_CHECKED, type, immediate, values, count);
+        result.value = module_value(r->module, op, flags | checked_flag(r), type, immediate, values, count);
     return result;
 }

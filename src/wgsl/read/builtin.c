@@ -1,5 +1,6 @@
 /* The numeric, logical, packing, derivative and subgroup built-in functions (17). Most are one instruction, and their
  * overloads are that opcode's signature. */
+#include "base/text.h"
 #include "ir/signature.h"
 #include "wgsl/read/reader.h"
 
@@ -22,22 +23,59 @@ static Type infer_generic(const Call *call, const char *letters, uint32_t scalar
     return scalar ? type_with_scalar(first, scalar) : TYPE_VOID;
 }
 
+static const char *letter_text(Reader *r, char letter)
+{
+    switch (letter) {
+    case 'T':
+    case 'V':
+    case '3': return "T";
+    case 'S': return "T's scalar";
+    case 'C': return "bool or bools in T's shape";
+    case 'I': return "i32 in T's shape";
+    case 'n': return "i32 or u32";
+    default: return type_name(r, signature_type(letter, TYPE_VOID));
+    }
+}
+
+static _Noreturn COLD void fail_signature(Reader *r, const Call *call, const char *letters, uint32_t scalars)
+{
+    static const Type concrete[] = {TYPE_BOOL, TYPE_I32, TYPE_U32, TYPE_F32, TYPE_F16};
+    Text text = {.arena = r->arena};
+    text_char(&text, '(');
+    for (const char *letter = letters; *letter; letter++)
+        text_format(&text, "%s%s", letter > letters ? ", " : "", letter_text(r, *letter));
+    text_char(&text, ')');
+    if (is_generic(letters[0])) {
+        text_format(&text, ", where T is a %s",
+                    *letters == 'T'   ? "scalar or vector"
+                    : *letters == 'V' ? "vector"
+                                      : "vec3");
+        const char *separator = " of ";
+        for (uint32_t i = 0; i < COUNT_OF(concrete); i++)
+            if (type_in(concrete[i], scalars)) {
+                text_format(&text, "%s%s", separator, type_name(r, concrete[i]));
+                separator = " or ";
+            }
+    }
+    fail_overload_with(r, call, text_finish(&text));
+}
+
 /* Overload resolution (6.1.3). Converts the arguments, and returns the generic type. */
 static Type resolve(Reader *r, const Call *call, const char *letters, uint32_t scalars, Phase earliest)
 {
     if (call->count != strlen(letters))
-        fail_overload(r, call);
+        fail_signature(r, call, letters, scalars);
     Type generic = TYPE_VOID;
     if (is_generic(letters[0])) {
         generic = infer_generic(call, letters, scalars, max_u32(earliest, latest_phase(call->arguments, call->count)));
         if (!generic)
-            fail_overload(r, call);
+            fail_signature(r, call, letters, scalars);
     }
     for (uint32_t i = 0; i < call->count; i++) {
         Operand *argument = &call->arguments[i];
         try_convert(r, argument, signature_type(letters[i], generic));
         if (!signature_accepts(letters[i], generic, argument->type))
-            fail_overload(r, call);
+            fail_signature(r, call, letters, scalars);
     }
     return generic;
 }

@@ -2,14 +2,22 @@
 #include "base/text.h"
 #include "wgsl/read/reader.h"
 
-void fail_overload(Reader *r, const Call *call)
+void fail_overload_with(Reader *r, const Call *call, const char *parameters)
 {
     enum { MOST_SHOWN = 16 };
     Text types = {.arena = r->arena};
     for (uint32_t i = 0; i < min_u32(call->count, MOST_SHOWN); i++)
         text_format(&types, "%s%s", i ? ", " : "", type_name(r, call->arguments[i].type));
-    fail(r, call->callee->offset, "there is no form of '%s' that takes (%s%s)", name_of(r, call->callee->data),
-         text_finish(&types), call->count > MOST_SHOWN ? ", ..." : "");
+    job_report(r->job, WEFT_ERROR, call->callee->offset, "there is no form of '%s' that takes (%s%s)",
+               name_of(r, call->callee->data), text_finish(&types), call->count > MOST_SHOWN ? ", ..." : "");
+    if (parameters)
+        job_report(r->job, WEFT_NOTE, NOWHERE, "it takes %s", parameters);
+    job_stop(r->job, WEFT_INVALID);
+}
+
+void fail_overload(Reader *r, const Call *call)
+{
+    fail_overload_with(r, call, NULL);
 }
 
 /* A pointer to a buffer may be passed as one to a smaller buffer, or to one of any size. */

@@ -96,6 +96,7 @@ void read_local_declaration(Reader *r)
     }
     define(symbol, SYMBOL_VALUE, declarator.type, declarator.initializer.value, PHASE_RUNTIME);
     symbol->root = declarator.initializer.root;
+    r->may_lack_uses |= value_is_module(symbol->value) && type_holds(r->module, symbol->type, HOLDS_POINTER);
     name_value(&r->b, symbol->value, symbol->name);
 }
 

@@ -176,23 +176,33 @@ static Value start_short_circuit(Reader *r, bool is_and, Value left)
     return branch;
 }
 
+/* `decider` is the value of the left side that skips this one. */
+static void read_guarded_operand(Reader *r, const Operand *left, bool decider, Operand *right)
+{
+    bool is_cut_off = left->phase == PHASE_CONST && constant_lane(r->module, left->value, 0) == decider;
+    /* Outside a function the whole becomes a select, which knows what it has cut off. */
+    bool is_unchecked = r->b.function && (is_cut_off || left->phase == PHASE_OVERRIDE);
+    r->unevaluated += is_cut_off;
+    r->unchecked += is_unchecked;
+    read_unary(r, right);
+    extend_comparison(r, right);
+    make_logical_operand(r, right);
+    r->unevaluated -= is_cut_off;
+    r->unchecked -= is_unchecked;
+}
+
 static void read_short_circuit(Reader *r, Operand *left)
 {
     Builder *b = &r->b;
     const Token *token = r->token++;
     bool is_and = token->kind == TOKEN_AND_AND;
     make_logical_operand(r, left);
-    bool is_cut_off = left->phase == PHASE_CONST && constant_lane(r->module, left->value, 0) != is_and;
     r->module->offset = token->offset;
     BuilderMark before = b->function ? builder_mark(b) : (BuilderMark){0};
     Value branch = b->function ? start_short_circuit(r, is_and, left->value) : NO_VALUE;
     uint32_t right_start = b->function ? b->function->code.count : 0;
     Operand right;
-    r->unevaluated += is_cut_off;
-    read_unary(r, &right);
-    extend_comparison(r, &right);
-    make_logical_operand(r, &right);
-    r->unevaluated -= is_cut_off;
+    read_guarded_operand(r, left, !is_and, &right);
     r->module->offset = token->offset;
     uint32_t offset = left->offset;
     if (branch && b->function->code.count > right_start) {

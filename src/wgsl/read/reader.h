@@ -162,6 +162,7 @@ typedef struct Reader {
     ARRAY(Operand) arguments; /* A stack. */
     uint32_t depth;           /* Of recursion. */
     uint32_t unevaluated;     /* Positive on the side of && or || that a constant has cut off. */
+    uint32_t unchecked; /* Positive on a side that overrides may cut off, where their values cannot be at fault. */
     uint32_t extensions;
     Filters filters;
 
@@ -171,6 +172,8 @@ typedef struct Reader {
     Breakable *breakable;
     Words continues;      /* The `continue` instructions of the loops now open. */
     uint32_t unreachable; /* Positive in code that is checked and then dropped. */
+    bool may_lack_uses;   /* The function may mention a variable that its code does not. */
+    Words dropped_callees;
     uint32_t visit;
     Words queue;    /* For walks over the call graph. */
     uint64_t steps; /* See count_steps. */
@@ -427,6 +430,11 @@ Phase latest_phase(const Operand *operands, uint32_t count);
 /* Checks the operands that constrained_operands names, and returns the flags that the instruction needs. */
 uint32_t check_constraints(Reader *r, Op op, Type first, const Operand *operands, uint32_t count);
 
+static inline uint32_t checked_flag(const Reader *r)
+{
+    return r->unchecked ? 0 : INST_CHECKED;
+}
+
 /* expression.c. The first two may leave a reference; read_value applies the load rule. */
 void read_expression(Reader *r, Operand *result);
 void read_unary(Reader *r, Operand *result);
@@ -451,6 +459,8 @@ typedef struct Call {
 
 void read_call(Reader *r, Operand *result);
 _Noreturn COLD void fail_overload(Reader *r, const Call *call);
+/* The same, with a note that lists the parameters that the callee does take. */
+_Noreturn COLD void fail_overload_with(Reader *r, const Call *call, const char *parameters);
 
 /* construct.c, builtin.c, texture.c and memory.c: one kind of call each. */
 Operand construct(Reader *r, const Call *call, Type type);

@@ -1,4 +1,5 @@
 /* The texture built-in functions (17.7). Their overloads follow from a few facts about each function and texture. */
+#include "base/text.h"
 #include "wgsl/read/reader.h"
 
 enum {
@@ -69,6 +70,12 @@ static uint32_t roles_for(const TextureForm *form, const TypeInfo *image)
     return form->roles & ~absent;
 }
 
+/* textureGather alone has an argument before the texture, unless that is a depth texture. */
+static bool wants_component(const TextureForm *form, const TypeInfo *image)
+{
+    return form->op == OP_GATHER && !(image->flags & IMAGE_DEPTH);
+}
+
 static void require_constant_range(Reader *r, const Operand *operand, const char *what, int lowest, int highest)
 {
     if (operand->phase != PHASE_CONST)
@@ -80,37 +87,79 @@ static void require_constant_range(Reader *r, const Operand *operand, const char
     }
 }
 
-static bool convert_argument(Reader *r, const TextureForm *form, const TypeInfo *image, ImageRole role,
-                             Operand *argument)
+/* For a role other than the sampler. Where this is i32, u32 serves too, except in an offset. */
+static Type role_type(const TextureForm *form, const TypeInfo *image, ImageRole role)
 {
     uint32_t lanes = image_coordinate_lanes(image);
     bool is_filtered = form->roles & BIT(ROLE_SAMPLER);
-    const TypeInfo *info = info_of(r, argument->type);
     switch (role) {
-    case ROLE_SAMPLER:
-        return info->kind == KIND_SAMPLER && !(info->flags & IMAGE_DEPTH) == !(form->roles & BIT(ROLE_COMPARE));
     case ROLE_COORDINATE:
     case ROLE_DDX:
-    case ROLE_DDY:
-        return is_filtered ? try_convert(r, argument, type_vector(TYPE_F32, lanes))
-                           : convert_to_integer(r, argument, lanes);
-    case ROLE_LEVEL:
-        if (is_filtered && !(image->flags & IMAGE_DEPTH))
-            return try_convert(r, argument, TYPE_F32);
-        if (!convert_to_integer(r, argument, 1))
-            return false;
-        argument->value = is_filtered ? build_convert(&r->b, TYPE_F32, argument->value) : argument->value;
-        return true;
-    case ROLE_OFFSET:
-        if (!try_convert(r, argument, type_vector(TYPE_I32, lanes)))
-            return false;
-        require_constant_range(r, argument, "offset", -8, 7);
-        return true;
+    case ROLE_DDY: return type_vector(is_filtered ? TYPE_F32 : TYPE_I32, lanes);
+    case ROLE_LEVEL: return is_filtered && !(image->flags & IMAGE_DEPTH) ? TYPE_F32 : TYPE_I32;
+    case ROLE_OFFSET: return type_vector(TYPE_I32, lanes);
     case ROLE_COMPARE:
-    case ROLE_BIAS: return try_convert(r, argument, TYPE_F32);
-    case ROLE_TEXEL: return try_convert(r, argument, type_vector(image->element, 4));
-    default: return convert_to_integer(r, argument, 1);
+    case ROLE_BIAS: return TYPE_F32;
+    case ROLE_TEXEL: return type_vector(image->element, 4);
+    default: return TYPE_I32;
     }
+}
+
+static bool takes_either_integer(ImageRole role, Type type)
+{
+    return role != ROLE_OFFSET && role != ROLE_TEXEL && type_in(type, CLASS_INTEGER);
+}
+
+static bool is_optional(const TextureForm *form, ImageRole role)
+{
+    return role == ROLE_OFFSET || form->op == OP_IMAGE_SIZE;
+}
+
+static _Noreturn COLD void fail_arguments(Reader *r, const Call *call, const TextureForm *form, const TypeInfo *image)
+{
+    static const char *const names[ROLE_COUNT] = {[ROLE_COORDINATE] = "coordinates",
+                                                  [ROLE_LAYER] = "layer",
+                                                  [ROLE_COMPARE] = "reference",
+                                                  [ROLE_BIAS] = "bias",
+                                                  [ROLE_LEVEL] = "level",
+                                                  [ROLE_DDX] = "ddx",
+                                                  [ROLE_DDY] = "ddy",
+                                                  [ROLE_SAMPLE] = "sample",
+                                                  [ROLE_OFFSET] = "offset",
+                                                  [ROLE_TEXEL] = "texel"};
+    Text text = {.arena = r->arena};
+    text_string(&text, wants_component(form, image) ? "(component, this texture" : "(this texture");
+    for (uint32_t roles = roles_for(form, image); roles; roles &= roles - 1) {
+        ImageRole role = lowest_bit(roles);
+        Type type = role_type(form, image, role);
+        if (role == ROLE_SAMPLER)
+            text_string(&text, form->roles & BIT(ROLE_COMPARE) ? ", sampler_comparison" : ", sampler");
+        else
+            text_format(&text, ", %s%s: %s", is_optional(form, role) ? "optional " : "", names[role],
+                        type_name(r, type));
+        if (role != ROLE_SAMPLER && takes_either_integer(role, type))
+            text_format(&text, " or %s", type_name(r, type_with_scalar(type, TYPE_U32)));
+    }
+    text_char(&text, ')');
+    fail_overload_with(r, call, text_finish(&text));
+}
+
+static bool convert_argument(Reader *r, const TextureForm *form, const TypeInfo *image, ImageRole role,
+                             Operand *argument)
+{
+    if (role == ROLE_SAMPLER) {
+        const TypeInfo *info = info_of(r, argument->type);
+        return info->kind == KIND_SAMPLER && !(info->flags & IMAGE_DEPTH) == !(form->roles & BIT(ROLE_COMPARE));
+    }
+    Type type = role_type(form, image, role);
+    if (takes_either_integer(role, type) ? !convert_to_integer(r, argument, type_lanes(type))
+                                         : !try_convert(r, argument, type))
+        return false;
+    if (role == ROLE_OFFSET)
+        require_constant_range(r, argument, "offset", -8, 7);
+    if (role == ROLE_LEVEL && form->op == OP_SAMPLE_LEVEL)
+        argument->value = build_convert(&r->b, TYPE_F32, argument->value);
+    return true;
 }
 
 /* The operands that the IR always spells out, and WGSL sometimes leaves implied. */
@@ -124,7 +173,6 @@ static void add_implied_operands(Reader *r, Op op, const TypeInfo *image, Value 
         role[ROLE_COMPONENT] = constant_zero(r->module, TYPE_I32);
 }
 
-/* textureGather alone has an argument before the texture, unless that is a depth texture. */
 static Value take_component(Reader *r, const Call *call)
 {
     if (call->count < 2 || !convert_to_integer(r, call->arguments, 1))
@@ -142,19 +190,21 @@ Operand call_texture(Reader *r, const Call *call, TextureCall which)
     if (!call->count)
         fail_overload(r, call);
     TypeInfo image = *info_of(r, call->arguments[next].type);
-    if (!suits(form, &image) || (which == TEXTURE_GATHER && !component == !(image.flags & IMAGE_DEPTH)))
-        fail_overload(r, call);
+    if (!suits(form, &image))
+        fail_overload_with(r, call, image.kind == KIND_IMAGE ? "only other kinds of texture" : NULL);
+    if (wants_component(form, &image) != (component != NO_VALUE))
+        fail_arguments(r, call, form, &image);
     ImageOperands operands = {.image = call->arguments[next++].value, .role[ROLE_COMPONENT] = component};
     for (uint32_t roles = roles_for(form, &image); roles; roles &= roles - 1) {
         ImageRole role = lowest_bit(roles);
-        if (next == call->count && (role == ROLE_OFFSET || op == OP_IMAGE_SIZE))
+        if (next == call->count && is_optional(form, role))
             break;
         if (next == call->count || !convert_argument(r, form, &image, role, &call->arguments[next]))
-            fail_overload(r, call);
+            fail_arguments(r, call, form, &image);
         operands.role[role] = call->arguments[next++].value;
     }
     if (next != call->count)
-        fail_overload(r, call);
+        fail_arguments(r, call, form, &image);
     if (op == OP_SAMPLE)
         note_collective(r, call, op);
     add_implied_operands(r, op, &image, operands.role);

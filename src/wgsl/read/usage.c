@@ -20,6 +20,7 @@ void note_global(Reader *r, Symbol *symbol, uint32_t offset)
         fail(r, offset, "'%s' is a variable, and only a function's body can use one", name_of(r, symbol->name));
     if (symbol->user == r->functions.count)
         return;
+    r->may_lack_uses |= r->unreachable != 0;
     symbol->user = r->functions.count;
     symbol->usage = (Usage){0};
     *array_add(r->arena, &r->function->uses) = (GlobalUse){symbol->root, offset, ACCESS_NONE};
@@ -32,17 +33,6 @@ void note_global(Reader *r, Symbol *symbol, uint32_t offset)
         restrict_stages(r, ~BIT(STAGE_VERTEX), offset, "a writable storage texture");
 }
 
-void finish_usage(Reader *r)
-{
-    FunctionInfo *function = r->function;
-    array_for (GlobalUse, use, &function->uses)
-        use->access = r->symbols.items[use->symbol].usage.access;
-    for (uint32_t i = 0; i < function->parameter_count; i++) {
-        const Symbol *parameter = &r->symbols.items[r->scope_start + i];
-        function->parameters[i] = (Parameter){parameter->type, parameter->usage};
-    }
-}
-
 /* Adds a function to a walk over the call graph, unless the walk has been there. */
 static void enqueue(Reader *r, Words *queue, uint32_t function)
 {
@@ -51,11 +41,10 @@ static void enqueue(Reader *r, Words *queue, uint32_t function)
     r->functions.items[function].visit = r->visit;
 }
 
-static Words *start_walk(Reader *r, uint32_t root)
+static Words *start_walk(Reader *r)
 {
     r->queue.count = 0;
     r->visit++;
-    enqueue(r, &r->queue, root);
     return &r->queue;
 }
 
@@ -66,13 +55,62 @@ static void enqueue_callees(Reader *r, Words *queue, const FunctionInfo *functio
         enqueue(r, queue, *callee);
 }
 
+/* `present` is the key of the set of addresses that the code mentions. */
+static void keep_resources(Reader *r, const FunctionInfo *function, uint32_t present)
+{
+    array_for (const GlobalUse, use, &function->uses) {
+        const Symbol *symbol = &r->symbols.items[use->symbol];
+        if (pointer_of(r, symbol)->space > SPACE_WORKGROUP && !(*map_at(r->arena, &r->facts, present, symbol->value))++)
+            emit(&r->b, OP_KEEP, 0, TYPE_VOID, 0, &symbol->value, 1);
+    }
+}
+
+/* A resource is part of the shader's interface even if only dropped code or an unused pointer mentions it (13.3). Each
+ * such gets a `keep`, just before the function's last instruction. */
+static void keep_lost_resources(Reader *r)
+{
+    Insts *code = &r->b.function->code;
+    uint32_t present = fresh_key(r);
+    array_for (const Inst, inst, code)
+        for (uint32_t i = 0; i < inst->count; i++)
+            if (value_global(r->module, inst_operands(inst)[i]))
+                map_set(r->arena, &r->facts, present, inst_operands(inst)[i], true);
+    Inst terminator = code->items[--code->count];
+    keep_resources(r, r->function, present);
+    Words *queue = start_walk(r);
+    array_for (const uint32_t, callee, &r->dropped_callees)
+        enqueue(r, queue, *callee);
+    for (uint32_t next = 0; next < queue->count; next++) {
+        const FunctionInfo *function = &r->functions.items[queue->items[next]];
+        keep_resources(r, function, present);
+        enqueue_callees(r, queue, function);
+    }
+    *array_add(r->module->arena, code) = terminator;
+}
+
+void finish_usage(Reader *r)
+{
+    FunctionInfo *function = r->function;
+    array_for (GlobalUse, use, &function->uses)
+        use->access = r->symbols.items[use->symbol].usage.access;
+    for (uint32_t i = 0; i < function->parameter_count; i++) {
+        const Symbol *parameter = &r->symbols.items[r->scope_start + i];
+        function->parameters[i] = (Parameter){parameter->type, parameter->usage};
+    }
+    if (r->may_lack_uses || r->dropped_callees.count)
+        keep_lost_resources(r);
+    r->may_lack_uses = false;
+    r->dropped_callees.count = 0;
+}
+
 /* How `root` and its callees access a module variable by its own name. Only a call that passes the variable's address
  * asks, which is rare, so the answer is found on demand and remembered. */
 static uint32_t access_to_global(Reader *r, uint32_t root, uint32_t symbol)
 {
     enum { KNOWN = 4 };
     uint32_t access = ACCESS_NONE;
-    Words *queue = start_walk(r, root);
+    Words *queue = start_walk(r);
+    enqueue(r, queue, root);
     for (uint32_t next = 0; next < queue->count; next++) {
         const FunctionInfo *function = &r->functions.items[queue->items[next]];
         uint32_t known = map_get(&r->effects, queue->items[next], symbol);
@@ -124,6 +162,8 @@ void note_call(Reader *r, uint32_t callee, const Operand *arguments)
 {
     const FunctionInfo *info = &r->functions.items[callee];
     words_add(r->arena, &r->function->callees, callee);
+    if (r->unreachable)
+        words_add(r->arena, &r->dropped_callees, callee);
     for (uint32_t stage = 0; stage < STAGE_COUNT; stage++)
         if (!r->function->restrictions[stage].what)
             r->function->restrictions[stage] = info->restrictions[stage];
@@ -158,7 +198,8 @@ void check_entry_point_usage(Reader *r, const EntryPoint *entry)
              name_of(r, entry->name), restriction.what);
     Map taken = {0};
     uint32_t immediate = 0;
-    Words *queue = start_walk(r, entry->function);
+    Words *queue = start_walk(r);
+    enqueue(r, queue, entry->function);
     for (uint32_t next = 0; next < queue->count; next++) {
         const FunctionInfo *function = &r->functions.items[queue->items[next]];
         array_for (const GlobalUse, use, &function->uses)
