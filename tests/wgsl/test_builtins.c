@@ -53,8 +53,19 @@ static void in_a_function(void **state)
     assert_bodies(cases, COUNT_OF(cases));
 }
 
+static void a_note_lists_the_parameters(void **state)
+{
+    (void)state;
+    assert_refused("const a = cross(1, 2);", WEFT_INVALID, "note: it takes (T, T), where T is a vec3 of f32 or f16");
+    assert_refused("const a = extractBits(1);", WEFT_INVALID,
+                   "note: it takes (T, u32, u32), where T is a scalar or vector of i32 or u32");
+    assert_refused("fn f(t: texture_2d_array<f32>) { _ = textureGather(t); }", WEFT_INVALID,
+                   "note: it takes (component, this texture, sampler, coordinates: vec2<f32>, layer: i32 or u32, "
+                   "optional offset: vec2<i32>)");
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(in_a_function)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(in_a_function), cmocka_unit_test(a_note_lists_the_parameters)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

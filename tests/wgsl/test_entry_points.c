@@ -1,4 +1,6 @@
 /* Stages, their inputs and outputs, and their resources. */
+#include <string.h>
+
 #include "wgsl/verdict.h"
 
 static void at_module_scope(void **state)
@@ -92,8 +94,23 @@ static void at_module_scope(void **state)
     assert_modules(cases, COUNT_OF(cases));
 }
 
+static void dropped_code_still_uses_resources(void **state)
+{
+    (void)state;
+    weft_result result = translate_text("@group(0) @binding(0) var<uniform> unused: i32;\n"
+                                        "@group(0) @binding(1) var<uniform> pointed_to: i32;\n"
+                                        "@group(0) @binding(2) var<uniform> after_return: i32;\n"
+                                        "@group(0) @binding(3) var<uniform> in_callee: i32;\n"
+                                        "fn f() -> i32 { return in_callee; }\n"
+                                        "@fragment fn m() { let p = &pointed_to; return; _ = after_return + f(); }",
+                                        &(weft_target){.language = WEFT_IR});
+    assert_contains(result.data, "  keep @1\n  keep @2\n  keep @3\n  return\n");
+    assert_null(strstr(result.data, "keep @0"));
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(at_module_scope)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(at_module_scope),
+                                       cmocka_unit_test(dropped_code_still_uses_resources)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
