@@ -54,6 +54,11 @@ bool read_file(const char *path, Bytes *bytes);
 bool write_file(const char *path, const void *data, size_t size);
 bool make_parent_folders(const char *path);
 
+/* assemble.c */
+bool is_assembly_path(const char *path);
+/* Replaces SPIR-V assembly with its binary, by running spirv-as. Reports its own failure, and then frees the bytes. */
+ExitStatus assemble(const char *path, Bytes *bytes);
+
 /* report.c */
 void report_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void report_result(const char *name, const weft_result *result);

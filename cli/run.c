@@ -48,6 +48,9 @@ static ExitStatus run_task(const Options *options, weft_context *weft, const Tas
     Bytes bytes;
     if (!read_file(task->input, &bytes))
         return EXIT_USAGE;
+    ExitStatus assembled = is_assembly_path(task->input) ? assemble(task->input, &bytes) : EXIT_DONE;
+    if (assembled != EXIT_DONE)
+        return assembled;
     weft_source source = {.data = bytes.data,
                           .size = bytes.size,
                           .name = strcmp(task->input, "-") ? task->input : "<stdin>",

@@ -34,7 +34,7 @@ static bool is_same_file(const struct stat *status, const char *path)
 /* A folder often holds sources beside their translations, so files already in the target language are left alone. */
 static bool is_wanted(const Options *options, const char *path)
 {
-    weft_language language = weft_language_from_path(path);
+    weft_language language = is_assembly_path(path) ? WEFT_SPIRV : weft_language_from_path(path);
     if (options->from)
         return language == options->from;
     return language && (options->command != COMMAND_TRANSLATE || language != options->target.language);

@@ -5,6 +5,7 @@
 #include "base/unicode.h"
 #include "ir/text_form.h"
 #include "ir/validate.h"
+#include "spirv/read.h"
 #include "spirv/write.h"
 #include "wgsl/write.h"
 
@@ -38,6 +39,12 @@ static void read_ir(weft_context *context, Module *module)
     ir_parse(module);
 }
 
+static void read_spirv(weft_context *context, Module *module)
+{
+    (void)context;
+    spirv_read(module);
+}
+
 static Output write_spirv(Module *module, const weft_target *target)
 {
     (void)target;
@@ -65,7 +72,7 @@ typedef struct Language {
 
 static const Language languages[] = {
     [WEFT_WGSL] = {"wgsl", ".wgsl", {NULL}, false, read_wgsl, write_wgsl},
-    [WEFT_SPIRV] = {"spirv", ".spv", {"\x03\x02\x23\x07", "\x07\x23\x02\x03"}, true, NULL, write_spirv},
+    [WEFT_SPIRV] = {"spirv", ".spv", {"\x03\x02\x23\x07", "\x07\x23\x02\x03"}, true, read_spirv, write_spirv},
     [WEFT_IR] = {"ir", ".ir", {IR_TEXT_MAGIC}, false, read_ir, write_ir},
 };
 

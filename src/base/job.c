@@ -111,9 +111,11 @@ static void report(Job *job, weft_severity severity, uint32_t offset, const char
         return;
     Text text = {.arena = &job->arena};
     text_format_with(&text, format, arguments);
+    if (offset != NOWHERE && job->source.describe)
+        text_format(&text, " (%s, at byte %u)", job->source.describe(job, offset), offset);
     weft_diagnostic *diagnostic = NEW(&job->arena, weft_diagnostic, 1);
     *diagnostic = (weft_diagnostic){.severity = severity, .text = text_finish(&text), .excerpt = ""};
-    if (offset != NOWHERE && job->source.text)
+    if (offset != NOWHERE && job->source.text && !job->source.describe)
         locate(job, diagnostic, offset);
     if (job->last_diagnostic)
         job->last_diagnostic->next = diagnostic;

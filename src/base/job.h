@@ -20,6 +20,8 @@ typedef struct Source {
     const char *name;
     const char *text;
     uint32_t size;
+    /* For a binary, names what is at an offset. A diagnostic then has that and the offset in its text, and no line. */
+    const char *(*describe)(Job *job, uint32_t offset);
 } Source;
 
 struct Job {

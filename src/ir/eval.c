@@ -77,6 +77,19 @@ static uint64_t determinant(Arithmetic *arithmetic, const Datum *matrix, uint32_
     return sum;
 }
 
+/* Cramer's rule: an element is the determinant with a column replaced by a unit vector, over that of the whole. */
+static void inverse(Arithmetic *arithmetic, const Datum *matrix, Datum *result)
+{
+    uint32_t size = matrix->columns;
+    uint64_t whole = determinant(arithmetic, matrix, 0, BIT(size) - 1);
+    for (uint32_t lane = 0; lane < size * size; lane++) {
+        Datum replaced = *matrix;
+        for (uint32_t row = 0; row < size; row++)
+            replaced.lanes[lane % size * size + row] = number(arithmetic, row == lane / size);
+        result->lanes[lane] = apply(arithmetic, OP_DIV, determinant(arithmetic, &replaced, 0, BIT(size) - 1), whole);
+    }
+}
+
 static void matrix_product(Arithmetic *arithmetic, const Datum *a, const Datum *b, Datum *result)
 {
     /* A vector on the left is a matrix of one row. */
@@ -137,6 +150,7 @@ static void geometry(Arithmetic *arithmetic, Op op, const Datum *operands, Datum
     case OP_MATRIX_SUB: map_lanes(arithmetic, OP_SUB, operands, 2, result); break;
     case OP_MATRIX_MUL: matrix_product(arithmetic, &operands[0], &operands[1], result); break;
     case OP_DETERMINANT: result->lanes[0] = determinant(arithmetic, operands, 0, BIT(operands->columns) - 1); break;
+    case OP_INVERSE: inverse(arithmetic, operands, result); break;
     case OP_TRANSPOSE:
         for (uint32_t i = 0; i < count; i++)
             result->lanes[i] = a[i % operands->columns * result->columns + i / operands->columns];

@@ -110,6 +110,16 @@ static uint64_t count_bits(const Arithmetic *arithmetic, Op op, uint64_t a, bool
     }
 }
 
+/* From halves, so that 64 bits need nothing wider. */
+static uint64_t high_product(const Arithmetic *arithmetic, uint64_t a, uint64_t b)
+{
+    uint32_t half = arithmetic->width / 2;
+    uint64_t mask = low_bits(half), middle = (a >> half) * (b & mask) + ((a & mask) * (b & mask) >> half);
+    uint64_t high =
+        (a >> half) * (b >> half) + (middle >> half) + (((middle & mask) + (a & mask) * (b >> half)) >> half);
+    return high - (integer_order(arithmetic, a, 0) < 0 ? b : 0) - (integer_order(arithmetic, b, 0) < 0 ? a : 0);
+}
+
 static uint64_t integer_lane(Arithmetic *arithmetic, Op op, const uint64_t in[4])
 {
     uint64_t a = in[0], b = in[1];
@@ -122,6 +132,7 @@ static uint64_t integer_lane(Arithmetic *arithmetic, Op op, const uint64_t in[4]
     case OP_REM: return divide(arithmetic, op, a, b);
     case OP_SHL:
     case OP_SHR: return shift(arithmetic, op, a, b);
+    case OP_MUL_HIGH: return high_product(arithmetic, a, b);
     case OP_NEG: return 0 - a;
     case OP_ABS: return is_negative ? 0 - a : a;
     case OP_SIGN: return is_negative ? UINT64_MAX : a != 0;

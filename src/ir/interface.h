@@ -51,7 +51,12 @@ typedef enum Stage {
     X(SUBGROUP_SIZE, "subgroup_size", SubgroupSize) \
     X(SUBGROUP_INVOCATION_ID, "subgroup_invocation_id", SubgroupLocalInvocationId) \
     X(NUM_SUBGROUPS, "num_subgroups", NumSubgroups) \
-    X(SUBGROUP_ID, "subgroup_id", SubgroupId)
+    X(SUBGROUP_ID, "subgroup_id", SubgroupId) \
+    X(SUBGROUP_EQ_MASK, "subgroup_eq_mask", SubgroupEqMask) \
+    X(SUBGROUP_GE_MASK, "subgroup_ge_mask", SubgroupGeMask) \
+    X(SUBGROUP_GT_MASK, "subgroup_gt_mask", SubgroupGtMask) \
+    X(SUBGROUP_LE_MASK, "subgroup_le_mask", SubgroupLeMask) \
+    X(SUBGROUP_LT_MASK, "subgroup_lt_mask", SubgroupLtMask)
 
 #define MODES(X) /* name, SPIR-V's name, whether it has a number */ \
     X(EARLY_FRAGMENT_TESTS, "early_fragment_tests", EarlyFragmentTests, false) \
@@ -75,7 +80,13 @@ typedef enum Stage {
     X(SPACING_FRACTIONAL_ODD, "spacing_fractional_odd", SpacingFractionalOdd, false) \
     X(CLOCKWISE, "clockwise", VertexOrderCw, false) \
     X(COUNTERCLOCKWISE, "counterclockwise", VertexOrderCcw, false) \
-    X(POINT_MODE, "point_mode", PointMode, false)
+    X(POINT_MODE, "point_mode", PointMode, false) \
+    /* The number of each of these is a sum of the widths of float that it is for. */ \
+    X(PRESERVE_DENORMALS, "preserve_denormals", DenormPreserve, true) \
+    X(FLUSH_DENORMALS, "flush_denormals", DenormFlushToZero, true) \
+    X(PRESERVE_SPECIALS, "preserve_specials", SignedZeroInfNanPreserve, true) \
+    X(ROUND_TO_EVEN, "round_to_even", RoundingModeRTE, true) \
+    X(ROUND_TO_ZERO, "round_to_zero", RoundingModeRTZ, true)
 /* clang-format on */
 
 typedef enum Builtin {

@@ -197,6 +197,8 @@ ImageOperands image_operands(const Inst *inst)
 
 Type image_result_type(Op op, const TypeInfo *image, bool compares)
 {
+    if (op == OP_QUERY_LEVEL)
+        return type_vector(TYPE_F32, 2);
     if (op >= OP_IMAGE_SIZE)
         return type_vector(TYPE_U32, op == OP_IMAGE_SIZE ? image_size_lanes(image) : 1);
     return op == OP_IMAGE_STORE ? TYPE_VOID : type_vector(image->element, compares && op != OP_GATHER ? 1 : 4);

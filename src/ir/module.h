@@ -93,6 +93,7 @@ typedef struct Global {
     Value initializer; /* Private variables only. Without one it starts undefined. */
     uint32_t flags;
     uint32_t group, binding;
+    uint32_t attachment; /* Which input attachment a subpass image is. */
     Varying varying;
     Origin origin;
 } Global;

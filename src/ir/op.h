@@ -36,6 +36,7 @@ typedef enum ImmediateKind {
     IMMEDIATE_PRECISION, /* DerivativePrecision */
     IMMEDIATE_SCAN,      /* ScanKind */
     IMMEDIATE_DIRECTION, /* QuadDirection */
+    IMMEDIATE_REDUCTION, /* An opcode less OP_SUBGROUP_ADD */
     IMMEDIATE_BARRIER,   /* BARRIER_ flags */
     IMMEDIATE_IMAGE      /* A bit for each ImageRole present */
 } ImmediateKind;
@@ -105,15 +106,20 @@ typedef enum ImageRole {
     X(UNREACHABLE,          "unreachable",         "-:",     NONE,      OP_TERMINATOR,  NONE) \
     X(CALL,                 "call",                NULL,     NONE,      OP_READS | OP_WRITES, STRUCTURE) \
     X(DISCARD,              "discard",             "-:",     NONE,      OP_WRITES,      NONE) \
+    X(IS_HELPER,            "is_helper",           "b:",     NONE,      OP_READS | OP_VARIES, NONE) \
     X(EMIT_VERTEX,          "emit_vertex",         "-:",     NONE,      OP_READS | OP_WRITES, NUMBER) \
     X(END_PRIMITIVE,        "end_primitive",       "-:",     NONE,      OP_WRITES,      NUMBER) \
     \
     X(ACCESS,               "access",              NULL,     NONE,      OP_HAS_EDGES,   NONE) \
     X(VIEW,                 "view",                NULL,     NONE,      OP_HAS_EDGES,   NONE) \
+    X(TEXEL_POINTER,        "texel_pointer",       NULL,     NONE,      0,              NONE) \
+    X(TO_POINTER,           "to_pointer",          NULL,     NONE,      0,              NONE) \
+    X(TO_ADDRESS,           "to_address",          NULL,     NONE,      0,              NONE) \
     X(ARRAY_LENGTH,         "array_length",        NULL,     NONE,      0,              NONE) \
     X(KEEP,                 "keep",                NULL,     NONE,      OP_WRITES,      NONE) \
     X(LOAD,                 "load",                NULL,     NONE,      OP_READS,       NONE) \
     X(STORE,                "store",               NULL,     NONE,      OP_WRITES,      NONE) \
+    X(INTERPOLATE,          "interpolate",         NULL,     NONE,      OP_READS | OP_VARIES, NONE) \
     X(UNIFORM_LOAD,         "uniform_load",        NULL,     NONE,      OP_READS | OP_WRITES | OP_COLLECTIVE, NONE) \
     X(BARRIER,              "barrier",             "-:",     NONE,      OP_READS | OP_WRITES | OP_COLLECTIVE, BARRIER) \
     X(ATOMIC_LOAD,          "atomic_load",         NULL,     NONE,      ATOMIC_,        NONE) \
@@ -171,6 +177,7 @@ typedef enum ImageRole {
     X(FIRST_LEADING_BIT,    "first_leading_bit",   "T:T",    WORD,      MAP_,           NONE) \
     X(FIRST_TRAILING_BIT,   "first_trailing_bit",  "T:T",    WORD,      MAP_,           NONE) \
     X(REVERSE_BITS,         "reverse_bits",        "T:T",    INTEGER,   MAP_,           NONE) \
+    X(MUL_HIGH,             "mul_high",            "T:TT",   INTEGER,   MAP_,           NONE) \
     X(EXTRACT_BITS,         "extract_bits",        "T:Tuu",  INTEGER,   EDGY_,          NONE) \
     X(INSERT_BITS,          "insert_bits",         "T:TTuu", INTEGER,   EDGY_,          NONE) \
     \
@@ -226,6 +233,7 @@ typedef enum ImageRole {
     X(MATRIX_SUB,           "matrix_sub",          NULL,     NONE,      OP_PURE,        NONE) \
     X(MATRIX_MUL,           "matrix_mul",          NULL,     NONE,      OP_PURE,        NONE) \
     X(TRANSPOSE,            "transpose",           NULL,     NONE,      OP_PURE,        NONE) \
+    X(INVERSE,              "inverse",             NULL,     NONE,      OP_PURE,        NONE) \
     X(DETERMINANT,          "determinant",         NULL,     NONE,      OP_PURE,        NONE) \
     \
     X(PACK_SNORM8,          "pack_snorm8",         "u:4",    NONE,      OP_PURE,        NONE) \
@@ -243,12 +251,15 @@ typedef enum ImageRole {
     X(UNPACK_I8,            "unpack_i8",           "x:u",    NONE,      OP_PURE,        NONE) \
     X(UNPACK_U8,            "unpack_u8",           "w:u",    NONE,      OP_PURE,        NONE) \
     \
+    X(RESIDENCY,            "residency",           NULL,     NONE,      OP_READS,       NONE) \
+    X(IS_RESIDENT,          "is_resident",         "b:i",    NONE,      0,              NONE) \
     X(DPDX,                 "dpdx",                "T:T",    SINGLE,    CROSS_,         PRECISION) \
     X(DPDY,                 "dpdy",                "T:T",    SINGLE,    CROSS_,         PRECISION) \
     X(FWIDTH,               "fwidth",              "T:T",    SINGLE,    CROSS_,         PRECISION) \
     X(SAMPLE,               "sample",              NULL,     NONE,      CROSS_ | OP_HAS_EDGES, IMAGE) \
     X(SAMPLE_LEVEL,         "sample_level",        NULL,     NONE,      0,              IMAGE) \
     X(SAMPLE_CLAMPED,       "sample_clamped",      NULL,     NONE,      0,              IMAGE) \
+    X(QUERY_LEVEL,          "query_level",         NULL,     NONE,      CROSS_,         IMAGE) \
     X(GATHER,               "gather",              NULL,     NONE,      0,              IMAGE) \
     X(IMAGE_LOAD,           "image_load",          NULL,     NONE,      OP_READS | OP_HAS_EDGES, IMAGE) \
     X(IMAGE_STORE,          "image_store",         NULL,     NONE,      OP_WRITES | OP_HAS_EDGES, IMAGE) \
@@ -263,6 +274,10 @@ typedef enum ImageRole {
     X(SUBGROUP_BALLOT,      "subgroup_ballot",     "w:b",    NONE,      OP_COLLECTIVE,  NONE) \
     X(SUBGROUP_BROADCAST,   "subgroup_broadcast",  "T:Tn",   ANY,       OP_COLLECTIVE,  NONE) \
     X(SUBGROUP_FIRST,       "subgroup_first",      "T:T",    ANY,       OP_COLLECTIVE,  NONE) \
+    X(BALLOT_OWN_BIT,       "ballot_own_bit",      "b:w",    NONE,      CROSS_,         NONE) \
+    X(BALLOT_COUNT,         "ballot_count",        "u:w",    NONE,      CROSS_,         SCAN) \
+    X(BALLOT_LOWEST,        "ballot_lowest",       "u:w",    NONE,      OP_COLLECTIVE,  NONE) \
+    X(BALLOT_HIGHEST,       "ballot_highest",      "u:w",    NONE,      OP_COLLECTIVE,  NONE) \
     X(SUBGROUP_ADD,         "subgroup_add",        "T:T",    NUMBER,    OP_COLLECTIVE,  SCAN) \
     X(SUBGROUP_MUL,         "subgroup_mul",        "T:T",    NUMBER,    OP_COLLECTIVE,  SCAN) \
     X(SUBGROUP_MIN,         "subgroup_min",        "T:T",    NUMBER,    OP_COLLECTIVE,  SCAN) \
@@ -270,6 +285,7 @@ typedef enum ImageRole {
     X(SUBGROUP_AND,         "subgroup_and",        "T:T",    BITS,      OP_COLLECTIVE,  SCAN) \
     X(SUBGROUP_OR,          "subgroup_or",         "T:T",    BITS,      OP_COLLECTIVE,  SCAN) \
     X(SUBGROUP_XOR,         "subgroup_xor",        "T:T",    BITS,      OP_COLLECTIVE,  SCAN) \
+    X(SUBGROUP_CLUSTER,     "subgroup_cluster",    "T:Tu",   ANY,       CROSS_,         REDUCTION) \
     X(SHUFFLE,              "shuffle",             "T:Tn",   ANY,       CROSS_,         NONE) \
     X(SHUFFLE_XOR,          "shuffle_xor",         "T:Tu",   ANY,       CROSS_,         NONE) \
     X(SHUFFLE_UP,           "shuffle_up",          "T:Tu",   ANY,       CROSS_,         NONE) \
@@ -307,7 +323,7 @@ static inline bool op_is_atomic(Op op)
 
 static inline bool op_is_derivative(Op op)
 {
-    return op >= OP_DPDX && op <= OP_SAMPLE;
+    return (op >= OP_DPDX && op <= OP_SAMPLE) || op == OP_QUERY_LEVEL;
 }
 
 static inline bool op_is_subgroup(Op op)

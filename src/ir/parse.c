@@ -267,6 +267,7 @@ static Value parse_global(IrParser *p, const Definition *definition)
         global.group = ir_number(p, UINT32_MAX);
         ir_expect(p, "binding");
         global.binding = ir_number(p, UINT32_MAX);
+        global.attachment = ir_accept(p, "attachment") ? ir_number(p, UINT32_MAX) : 0;
     }
     if (space == SPACE_INPUT || space == SPACE_OUTPUT)
         global.varying = parse_varying(p);

@@ -252,6 +252,8 @@ static void put_global(Printer *p, const Global *global)
     if (space_has_bindings(space)) {
         put_number(p, " group ", global->group);
         put_number(p, " binding ", global->binding);
+        if (global->attachment)
+            put_number(p, " attachment ", global->attachment);
     }
     if (space == SPACE_INPUT || space == SPACE_OUTPUT)
         put_varying(p, &global->varying);

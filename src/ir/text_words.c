@@ -17,6 +17,7 @@ static const Keywords immediates[] = {
     [IMMEDIATE_PRECISION] = KEYWORDS("any", "coarse", "fine"),
     [IMMEDIATE_SCAN] = KEYWORDS("reduce", "inclusive", "exclusive"),
     [IMMEDIATE_DIRECTION] = KEYWORDS("x", "y", "diagonal"),
+    [IMMEDIATE_REDUCTION] = KEYWORDS("add", "mul", "min", "max", "and", "or", "xor"),
     [IMMEDIATE_BARRIER] = KEYWORDS("wait_workgroup", "wait_subgroup", "workgroup", "storage", "image", "device"),
     [IMMEDIATE_IMAGE] = KEYWORDS("sampler", "coordinate", "layer", "component", "compare", "bias", "level", "ddx",
                                  "ddy", "sample", "offset", "min_level", "texel"),

@@ -25,7 +25,10 @@ enum {
     TYPE_F16 = 40,
     TYPE_F32 = 44,
     TYPE_F64 = 48,
-    FIXED_TYPE_COUNT = 52
+    FIXED_TYPE_COUNT = 52,
+    /* A buffer address, low word first. This needs no 64-bit integers, and lets a struct hold the address of its like.
+     */
+    TYPE_ADDRESS = TYPE_U32 + 1
 };
 
 #define CLASS_OF(scalar) BIT((scalar) / 4)

@@ -241,10 +241,9 @@ static void check_instruction(Validator *v, uint32_t at, const Inst *inst)
                    "has the old value and a bool as its results");
 }
 
-static void check_function(Validator *v, const Function *function)
+static void check_locals(const Validator *v, const Function *function)
 {
     const Module *module = v->module;
-    v->function = function;
     require(v, !function->result || type_is_data(module, function->result), function->offset, "a function",
             "cannot return this type");
     array_for (const Inst, local, &function->locals) {
@@ -256,6 +255,12 @@ static void check_function(Validator *v, const Function *function)
                                             : type_is_data(module, local->type) || info->kind >= KIND_POINTER,
                    "cannot have this type");
     }
+}
+
+static void check_function(Validator *v, const Function *function)
+{
+    v->function = function;
+    check_locals(v, function);
     v->homes = NEW_ZEROED(&v->arena, uint32_t, function->code.count);
     v->homes[0] = 1;
     v->open.count = 0;
@@ -285,8 +290,9 @@ static void check_global(const Validator *v, const Inst *inst)
     Space space = pointer->space;
     require_of(v, inst, pointer->kind == KIND_POINTER && space != SPACE_FUNCTION && space != SPACE_DEVICE,
                "needs the type of an address");
-    uint32_t forbidden = HOLDS_POINTER | HOLDS_ATOMIC | (space_has_layout(space) ? HOLDS_BOOL : 0) |
-                         (space == SPACE_STORAGE || space == SPACE_HANDLE ? 0 : HOLDS_RUNTIME_ARRAY);
+    uint32_t forbidden =
+        HOLDS_POINTER | HOLDS_ATOMIC | (space_has_layout(space) ? HOLDS_BOOL : 0) |
+        (space == SPACE_STORAGE || space == SPACE_HANDLE || global->flags & GLOBAL_ARRAYED ? 0 : HOLDS_RUNTIME_ARRAY);
     require_of(v, inst,
                !(pointee->holds & forbidden) && (space == SPACE_HANDLE) == ((pointee->holds & HOLDS_HANDLE) != 0),
                "cannot hold this type in this space");
@@ -376,6 +382,26 @@ static void validate(const Module *module, const char *step)
     array_for (const uint32_t, index, &functions)
         array_for (const Inst, inst, &module->functions.items[*index]->code)
             require_of(&v, inst, inst->op != OP_CALL || !is_entry[inst->immediate], "cannot go to an entry point");
+    arena_release(&v.arena);
+}
+
+void validate_declarations(const Module *module)
+{
+    Validator v = {.module = module, .arena = arena_open(module->job)};
+    array_for (const Global, global, &module->globals)
+        check_global(&v, module_inst(module, global->value));
+    Words functions = module_all_functions(module, &v.arena);
+    array_for (const uint32_t, index, &functions) {
+        v.function = module->functions.items[*index];
+        check_locals(&v, v.function);
+        if (op_set_has(&v.function->ops, OP_CALL))
+            array_for (const Inst, inst, &v.function->code)
+                if (inst->op == OP_CALL)
+                    check_call(&v, inst);
+    }
+    uint8_t *is_entry = NEW_ZEROED(&v.arena, uint8_t, module->functions.count);
+    array_for (const EntryPoint, entry, &module->entry_points)
+        check_entry_point(&v, entry, is_entry);
     arena_release(&v.arena);
 }
 

@@ -7,6 +7,9 @@
 /* Checks every function, and reports a fault as the source's. */
 void validate_module(const Module *module);
 
+/* The same for globals, signatures, calls and entry points alone, for a reader that checks its code as it builds it. */
+void validate_declarations(const Module *module);
+
 /* Checks the functions that the entry points reach, and reports a fault as Weft's own, made by `step`. */
 void validate_after(const Module *module, const char *step);
 

@@ -99,6 +99,7 @@ static bool is_valid_matrix_operation(const Subject *s)
             return b.columns > 1 && a.rows == b.rows && result.columns == 1 && result.rows == b.columns;
         return a.columns == b.rows && result.rows == a.rows && result.columns == b.columns;
     case OP_TRANSPOSE: return a.scalar == result.scalar && a.columns == result.rows && a.rows == result.columns;
+    case OP_INVERSE: return a.columns == a.rows && s->inst->type == s->types[0];
     case OP_DETERMINANT: return a.columns == a.rows && s->inst->type == a.scalar;
     default: return a.columns > 1 && s->inst->type == s->types[0] && s->inst->type == s->types[1];
     }
@@ -172,19 +173,56 @@ static bool is_valid_atomic(const Subject *s)
         if (s->types[i] != scalar)
             return false;
     Space space = s->first->space;
-    return s->inst->count == count && is_index(scalar) && type_width(scalar) >= 32 &&
-           (space == SPACE_WORKGROUP || space == SPACE_STORAGE || space == SPACE_DEVICE) &&
+    bool only_moves = op == OP_ATOMIC_LOAD || op == OP_ATOMIC_STORE || op == OP_ATOMIC_EXCHANGE;
+    return s->inst->count == count && (is_index(scalar) || (only_moves && scalar == TYPE_F32)) &&
+           type_width(scalar) >= 32 &&
+           (space == SPACE_WORKGROUP || space == SPACE_STORAGE || space == SPACE_DEVICE || space == SPACE_HANDLE) &&
            (op == OP_ATOMIC_LOAD || s->first->access & ACCESS_WRITE) &&
            s->inst->type == (op == OP_ATOMIC_STORE || op == OP_ATOMIC_TRY_EXCHANGE ? TYPE_VOID : scalar);
+}
+
+/* Its coordinate is SPIR-V's, with the layer in it. */
+static bool is_valid_texel_pointer(const Subject *s)
+{
+    const TypeInfo *image = type_info(s->module, s->first->element);
+    if (s->inst->count != 3 || image->kind != KIND_IMAGE || !(image->flags & IMAGE_STORAGE))
+        return false;
+    uint32_t lanes = min_u32(image_coordinate_lanes(image) + ((image->flags & IMAGE_ARRAYED) != 0), 3);
+    return s->result->kind == KIND_POINTER && s->result->space == SPACE_HANDLE &&
+           s->result->element == image->element && type_in(s->types[1], CLASS_WORD) &&
+           type_lanes(s->types[1]) == lanes && is_index(s->types[2]);
+}
+
+static bool is_valid_interpolation(const Subject *s)
+{
+    bool has_place = s->inst->count == 2 && (is_index(s->types[1]) || s->types[1] == type_vector(TYPE_F32, 2));
+    return s->first->space == SPACE_INPUT && s->inst->type == s->first->element &&
+           type_in(s->inst->type, CLASS_FLOAT) && (s->inst->count == 1 || has_place);
+}
+
+static bool is_valid_residency(const Subject *s)
+{
+    Op read = s->inst->count == 1 ? value_inst(s->module, s->function, s->operands[0])->op : OP_UNDEF;
+    return s->inst->type == TYPE_I32 &&
+           (read == OP_SAMPLE || read == OP_SAMPLE_LEVEL || read == OP_GATHER || read == OP_IMAGE_LOAD);
 }
 
 static bool is_valid_memory_operation(const Subject *s)
 {
     Type type = s->inst->type, pointee = s->first->element;
     uint32_t count = s->inst->count;
+    if (s->inst->op == OP_RESIDENCY)
+        return is_valid_residency(s);
+    if (s->inst->op == OP_TO_POINTER)
+        return count == 1 && s->types[0] == TYPE_ADDRESS && s->result->kind == KIND_POINTER &&
+               s->result->space == SPACE_DEVICE &&
+               !type_holds(s->module, s->result->element, HOLDS_BOOL | HOLDS_HANDLE);
     if (s->first->kind != KIND_POINTER)
         return false;
     switch (s->inst->op) {
+    case OP_TO_ADDRESS: return count == 1 && s->first->space == SPACE_DEVICE && type == TYPE_ADDRESS;
+    case OP_TEXEL_POINTER: return is_valid_texel_pointer(s);
+    case OP_INTERPOLATE: return is_valid_interpolation(s);
     case OP_ACCESS:
     case OP_VIEW: return is_valid_address(s);
     case OP_ARRAY_LENGTH:
@@ -241,6 +279,7 @@ static Roles image_roles(const Subject *s)
                    ? (Roles){sampled | BIT(ROLE_LEVEL), extras}
                    : (Roles){sampled | BIT(ROLE_DDX) | BIT(ROLE_DDY), extras | BIT(ROLE_MIN_LEVEL)};
     case OP_SAMPLE_CLAMPED: return (Roles){sampled, 0};
+    case OP_QUERY_LEVEL: return (Roles){sampled & ~BIT(ROLE_LAYER), BIT(ROLE_SAMPLER)};
     case OP_GATHER: return (Roles){sampled | (present & BIT(ROLE_COMPARE) ? 0 : BIT(ROLE_COMPONENT)), extras};
     case OP_IMAGE_LOAD: return (Roles){texel | level, level ? BIT(ROLE_OFFSET) : 0};
     case OP_IMAGE_STORE: return (Roles){texel | BIT(ROLE_TEXEL), 0};
@@ -283,6 +322,13 @@ static bool is_valid_image_operation(const Subject *s)
     return next == s->inst->count && s->inst->type == image_result_type(op, s->first, present & BIT(ROLE_COMPARE));
 }
 
+static bool is_valid_cluster(const Subject *s)
+{
+    return s->inst->immediate <= OP_SUBGROUP_XOR - OP_SUBGROUP_ADD && s->inst->count == 2 &&
+           type_in(s->types[0], op_table[OP_SUBGROUP_ADD + s->inst->immediate].scalars) &&
+           is_constant(s->module, s->operands[1]);
+}
+
 static bool has_valid_immediate(const Inst *inst)
 {
     switch (op_table[inst->op].immediate) {
@@ -302,6 +348,8 @@ bool follows_type_rule(const Module *module, const Function *function, const Ins
     s.first = type_info(module, s.types[0]);
     const OpInfo *info = &op_table[inst->op];
     if (!has_valid_immediate(inst) || (inst->flags & INST_DEFINED && !(info->traits & OP_HAS_EDGES)))
+        return false;
+    if (inst->op == OP_SUBGROUP_CLUSTER && !is_valid_cluster(&s))
         return false;
     if (info->signature)
         return follows_signature(&s, info);

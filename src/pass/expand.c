@@ -141,6 +141,8 @@ static Value expanded_value(Lowerer *l, const Inst *inst, const Value *operands)
     case OP_UNPACK_U8: return expand_unpack(b, type, operands[0]);
     case OP_MATRIX_ADD: return expand_by_column(b, OP_ADD, type, operands);
     case OP_MATRIX_SUB: return expand_by_column(b, OP_SUB, type, operands);
+    case OP_MUL_HIGH:
+    case OP_INVERSE: return expand_math(b, inst->op, operands);
     case OP_SAMPLE_CLAMPED: return expand_clamped_sample(b, inst);
     case OP_UNIFORM_LOAD: return expand_uniform_load(b, operands[0]);
     case OP_INDEX: /* Of an array or matrix. */

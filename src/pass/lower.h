@@ -18,6 +18,9 @@ bool guard_instruction(Rewriter *w);
 /* expand.c. Builds an operation from others. Returns false if the target has this form of it after all. */
 bool expand_instruction(Lowerer *l);
 
+/* expand_math.c. For OP_MUL_HIGH and OP_INVERSE. */
+Value expand_math(Builder *b, Op op, const Value *operands);
+
 /* workgroup.c. Builds the code that clears an entry point's workgroup memory. */
 void zero_workgroup_memory(Rewriter *w, EntryPoint *entry);
 

@@ -209,6 +209,14 @@ static uint32_t write_control_flow(Writer *w, uint32_t at, const Inst *inst)
     case OP_KILL: start_instruction(w, SpvOpKill, 0); break;
     case OP_UNREACHABLE: start_instruction(w, SpvOpUnreachable, 0); break;
     case OP_CALL: w->ids.items[at] = write_call(w, inst); break;
+    case OP_DISCARD:
+        require_capability(w, SpvCapabilityDemoteToHelperInvocation);
+        start_instruction(w, SpvOpDemoteToHelperInvocation, 0);
+        break;
+    case OP_IS_HELPER:
+        require_capability(w, SpvCapabilityDemoteToHelperInvocation);
+        w->ids.items[at] = write_op(w, SpvOpIsHelperInvocationEXT, type_id(w, TYPE_BOOL), NULL, 0);
+        break;
     case OP_EMIT_VERTEX:
     case OP_END_PRIMITIVE: write_primitive_operation(w, inst); break;
     default:

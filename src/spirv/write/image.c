@@ -24,12 +24,27 @@ static Id image_id(Writer *w, const ImageOperands *operands, bool samples)
     if (is_combined == samples && !operands->role[ROLE_SAMPLER])
         return id;
     Id image = image_type_id(w, value_type(w, operands->image));
-    if (is_combined)
+    if (is_combined) {
         id = WRITE_OP(w, SpvOpImage, image, id);
+        pass_on_nonuniformity(w, operands->image, id);
+    }
     if (!samples)
         return id;
     Id sampler = value_id(w, operands->role[ROLE_SAMPLER]);
-    return WRITE_OP(w, SpvOpSampledImage, unique_type(w, SpvOpTypeSampledImage, &image, 1, 0, NULL), id, sampler);
+    id = WRITE_OP(w, SpvOpSampledImage, unique_type(w, SpvOpTypeSampledImage, &image, 1, 0, NULL), id, sampler);
+    pass_on_nonuniformity(w, operands->image, id);
+    pass_on_nonuniformity(w, operands->role[ROLE_SAMPLER], id);
+    return id;
+}
+
+/* A storage cube array numbers the faces of all its layers in one component. */
+static Id face_coordinate_id(Writer *w, Type type, Id coordinate, Id layer)
+{
+    Id scalar = type_id(w, type_scalar(type)), faces = u32_id(w, 6);
+    Id first = WRITE_OP(w, SpvOpIMul, scalar, layer, faces),
+       face = WRITE_OP(w, SpvOpCompositeExtract, scalar, coordinate, 2);
+    Id sum = WRITE_OP(w, SpvOpIAdd, scalar, first, face);
+    return WRITE_OP(w, SpvOpCompositeInsert, type_id(w, type), sum, coordinate, 2);
 }
 
 /* The layer is the coordinate's last component. */
@@ -47,6 +62,8 @@ static Id coordinate_id(Writer *w, const ImageOperands *operands)
                                                     : SpvOpConvertUToF;
         last = WRITE_OP(w, opcode, type_id(w, type_scalar(type)), last);
     }
+    if (type_in(type, CLASS_INTEGER) && image_of(w, operands)->dimension == DIM_CUBE)
+        return face_coordinate_id(w, type, id, last);
     return WRITE_OP(w, SpvOpCompositeConstruct, type_id(w, type_vector(type, type_lanes(type) + 1)), id, last);
 }
 
@@ -82,12 +99,13 @@ static SpvOp access_opcode(Op op, const TypeInfo *image, bool compares)
     case OP_SAMPLE: return compares ? SpvOpImageSampleDrefImplicitLod : SpvOpImageSampleImplicitLod;
     case OP_SAMPLE_LEVEL: return compares ? SpvOpImageSampleDrefExplicitLod : SpvOpImageSampleExplicitLod;
     case OP_GATHER: return compares ? SpvOpImageDrefGather : SpvOpImageGather;
+    case OP_QUERY_LEVEL: return SpvOpImageQueryLod;
     case OP_IMAGE_STORE: return SpvOpImageWrite;
     default: return image->flags & IMAGE_STORAGE || image->dimension == DIM_SUBPASS ? SpvOpImageRead : SpvOpImageFetch;
     }
 }
 
-static Id write_image_access(Writer *w, const Inst *inst, const ImageOperands *operands)
+static ImageWords access_words(Writer *w, const Inst *inst, const ImageOperands *operands)
 {
     static const ImageRole third_operands[] = {ROLE_COMPONENT, ROLE_COMPARE, ROLE_TEXEL};
     ImageWords out = {.count = 0};
@@ -97,6 +115,27 @@ static Id write_image_access(Writer *w, const Inst *inst, const ImageOperands *o
         if (operands->role[third_operands[i]])
             push(&out, value_id(w, operands->role[third_operands[i]]));
     push_optional_operands(w, &out, operands);
+    return out;
+}
+
+/* The read is made again, in its sparse form. */
+Id write_residency(Writer *w, const Inst *read)
+{
+    require_capability(w, SpvCapabilitySparseResidency);
+    ImageOperands operands = image_operands(read);
+    ImageWords out = access_words(w, read, &operands);
+    SpvOp plain = access_opcode(read->op, image_of(w, &operands), operands.role[ROLE_COMPARE]);
+    SpvOp sparse = plain == SpvOpImageRead ? SpvOpImageSparseRead
+                                           : plain - SpvOpImageSampleImplicitLod + SpvOpImageSparseSampleImplicitLod;
+    Id members[2] = {type_id(w, TYPE_I32)};
+    members[1] = type_id(w, read->type);
+    Id both = write_op(w, sparse, unique_type(w, SpvOpTypeStruct, members, 2, 0, NULL), out.words, out.count);
+    return WRITE_OP(w, SpvOpCompositeExtract, members[0], both, 0);
+}
+
+static Id write_image_access(Writer *w, const Inst *inst, const ImageOperands *operands)
+{
+    ImageWords out = access_words(w, inst, operands);
     SpvOp opcode = access_opcode(inst->op, image_of(w, operands), operands->role[ROLE_COMPARE]);
     if (inst->type)
         return write_op(w, opcode, type_id(w, inst->type), out.words, out.count);
@@ -124,9 +163,10 @@ static Id write_size_query(Writer *w, const Inst *inst, const ImageOperands *ope
 Id write_image_operation(Writer *w, const Inst *inst)
 {
     ImageOperands operands = image_operands(inst);
+    if (inst->op >= OP_IMAGE_SIZE || inst->op == OP_QUERY_LEVEL)
+        require_capability(w, SpvCapabilityImageQuery);
     if (inst->op < OP_IMAGE_SIZE)
         return write_image_access(w, inst, &operands);
-    require_capability(w, SpvCapabilityImageQuery);
     Id image = image_id(w, &operands, false);
     if (inst->op <= OP_IMAGE_LAYERS)
         return write_size_query(w, inst, &operands, image);

@@ -75,14 +75,32 @@ static const struct {
 } extensions[] = {
     {SpvCapabilityStorageBuffer8BitAccess, "SPV_KHR_8bit_storage"},
     {SpvCapabilityShaderNonUniform, "SPV_EXT_descriptor_indexing"},
+    {SpvCapabilityRuntimeDescriptorArray, "SPV_EXT_descriptor_indexing"},
+    {SpvCapabilityUniformTexelBufferArrayDynamicIndexing, "SPV_EXT_descriptor_indexing"},
+    {SpvCapabilityStorageTexelBufferArrayDynamicIndexing, "SPV_EXT_descriptor_indexing"},
+    {SpvCapabilityInputAttachmentArrayDynamicIndexing, "SPV_EXT_descriptor_indexing"},
+    {SpvCapabilityPhysicalStorageBufferAddresses, "SPV_KHR_physical_storage_buffer"},
+    {SpvCapabilityDemoteToHelperInvocation, "SPV_EXT_demote_to_helper_invocation"},
+    {SpvCapabilityDenormPreserve, "SPV_KHR_float_controls"},
+    {SpvCapabilityDenormFlushToZero, "SPV_KHR_float_controls"},
+    {SpvCapabilitySignedZeroInfNanPreserve, "SPV_KHR_float_controls"},
+    {SpvCapabilityRoundingModeRTE, "SPV_KHR_float_controls"},
+    {SpvCapabilityRoundingModeRTZ, "SPV_KHR_float_controls"},
     {SpvCapabilityShaderViewportIndexLayerEXT, "SPV_EXT_shader_viewport_index_layer"},
 };
 
-void require_capability(Writer *w, SpvCapability capability)
+static bool has_capability(const Writer *w, SpvCapability capability)
 {
     for (uint32_t i = 1; i < w->capabilities.count; i += 2)
         if (w->capabilities.items[i] == (uint32_t)capability)
-            return;
+            return true;
+    return false;
+}
+
+void require_capability(Writer *w, SpvCapability capability)
+{
+    if (has_capability(w, capability))
+        return;
     APPEND(w, capabilities, SpvOpCapability, capability);
     for (uint32_t i = 0; i < COUNT_OF(extensions); i++)
         if (extensions[i].capability == capability)
@@ -123,8 +141,16 @@ static void write_modes(Writer *w, const EntryPoint *entry, Id function)
             APPEND(w, modes, SpvOpExecutionMode, function, SpvExecutionModeDepthReplacing);
     for (uint32_t rest = entry->modes; rest; rest &= rest - 1) {
         uint32_t mode = lowest_bit(rest);
-        append_instruction(w, &w->modes, SpvOpExecutionMode,
-                           (uint32_t[]){function, modes[mode], entry->mode_numbers[mode]}, 2u + mode_has_number[mode]);
+        if (mode < MODE_PRESERVE_DENORMALS) {
+            append_instruction(w, &w->modes, SpvOpExecutionMode,
+                               (uint32_t[]){function, modes[mode], entry->mode_numbers[mode]},
+                               2u + mode_has_number[mode]);
+            continue;
+        }
+        require_capability(w, SpvCapabilityDenormPreserve + mode - MODE_PRESERVE_DENORMALS);
+        for (uint32_t width = 16; width <= 64; width *= 2)
+            if (entry->mode_numbers[mode] & width)
+                APPEND(w, modes, SpvOpExecutionMode, function, modes[mode], width);
     }
     if (entry->subgroup_size)
         job_report(w->job, WEFT_WARNING, w->module->offset,
@@ -166,7 +192,10 @@ static Words join_sections(Writer *w)
     Words header = {header_words, COUNT_OF(header_words), 0};
     if (w->glsl)
         append_with_literal(w, &w->extensions, SpvOpExtInstImport, &w->glsl, 1, "GLSL.std.450");
-    APPEND(w, extensions, SpvOpMemoryModel, SpvAddressingModelLogical, SpvMemoryModelGLSL450);
+    bool has_addresses = has_capability(w, SpvCapabilityPhysicalStorageBufferAddresses);
+    APPEND(w, extensions, SpvOpMemoryModel,
+           has_addresses ? SpvAddressingModelPhysicalStorageBuffer64 : SpvAddressingModelLogical,
+           SpvMemoryModelGLSL450);
     const Words *sections[] = {&header,   &w->capabilities, &w->extensions,  &w->entry_points,
                                &w->modes, &w->names,        &w->decorations, &w->declarations};
     uint32_t front = 0;

@@ -54,6 +54,7 @@ static const uint16_t opcodes[OP_COUNT][4] = {
     [OP_CROSS] = GLSL(Cross),              [OP_LENGTH] = GLSL(Length),         [OP_DISTANCE] = GLSL(Distance),
     [OP_NORMALIZE] = GLSL(Normalize),      [OP_REFLECT] = GLSL(Reflect),       [OP_REFRACT] = GLSL(Refract),
     [OP_FACE_FORWARD] = GLSL(FaceForward), [OP_TRANSPOSE] = CORE(Transpose),   [OP_DETERMINANT] = GLSL(Determinant),
+    [OP_INVERSE] = GLSL(MatrixInverse),
     [OP_PACK_SNORM8] = GLSL(PackSnorm4x8),     [OP_UNPACK_SNORM8] = GLSL(UnpackSnorm4x8),
     [OP_PACK_UNORM8] = GLSL(PackUnorm4x8),     [OP_UNPACK_UNORM8] = GLSL(UnpackUnorm4x8),
     [OP_PACK_SNORM16] = GLSL(PackSnorm2x16),   [OP_UNPACK_SNORM16] = GLSL(UnpackSnorm2x16),
@@ -65,6 +66,8 @@ static const uint16_t opcodes[OP_COUNT][4] = {
     [OP_SUBGROUP_ELECT] = GROUP(Elect),         [OP_SUBGROUP_ALL] = GROUP(All),
     [OP_SUBGROUP_ANY] = GROUP(Any),             [OP_SUBGROUP_BALLOT] = GROUP(Ballot),
     [OP_SUBGROUP_BROADCAST] = GROUP(Broadcast), [OP_SUBGROUP_FIRST] = GROUP(BroadcastFirst),
+    [OP_BALLOT_OWN_BIT] = GROUP(InverseBallot), [OP_BALLOT_COUNT] = GROUP(BallotBitCount),
+    [OP_BALLOT_LOWEST] = GROUP(BallotFindLSB),  [OP_BALLOT_HIGHEST] = GROUP(BallotFindMSB),
     [OP_SUBGROUP_ADD] = GROUP_BY_KIND(FAdd, IAdd, IAdd, IAdd),
     [OP_SUBGROUP_MUL] = GROUP_BY_KIND(FMul, IMul, IMul, IMul),
     [OP_SUBGROUP_MIN] = GROUP_BY_KIND(FMin, SMin, UMin, UMin),
@@ -84,7 +87,7 @@ SpvOp core_opcode(Op op, Type operand)
     return (SpvOp)opcodes[op][operand < FIXED_TYPE_COUNT ? kinds[operand / 4] : 0];
 }
 
-static Id write_extended(Writer *w, uint32_t number, Id type, const Id *operands, uint32_t count)
+Id write_extended(Writer *w, uint32_t number, Id type, const Id *operands, uint32_t count)
 {
     if (!w->glsl)
         w->glsl = new_id(w);
@@ -139,6 +142,13 @@ static Id write_frexp_part(Writer *w, const Inst *inst, Type operand, Id id)
     return WRITE_OP(w, SpvOpCompositeExtract, members[inst->op == OP_EXPONENT], both, inst->op == OP_EXPONENT);
 }
 
+static Id write_high_product(Writer *w, Type operand, const Id *ids)
+{
+    Id half = type_id(w, operand), pair = unique_type(w, SpvOpTypeStruct, (Id[]){half, half}, 2, 0, NULL);
+    Id both = write_op(w, type_in(operand, CLASS_SINT) ? SpvOpSMulExtended : SpvOpUMulExtended, pair, ids, 2);
+    return WRITE_OP(w, SpvOpCompositeExtract, half, both, 1);
+}
+
 static Id write_derivative(Writer *w, const Inst *inst, Id type, Id operand)
 {
     static const SpvOp derivatives[3][3] = {{SpvOpDPdx, SpvOpDPdxCoarse, SpvOpDPdxFine},
@@ -169,6 +179,11 @@ static Id write_irregular(Writer *w, const Inst *inst, Id type, Type first, Id *
         return WRITE_OP(w, SpvOpSelect, type, ids[2], ids[1], ids[0]);
     case OP_SIGNIFICAND:
     case OP_EXPONENT: return write_frexp_part(w, inst, first, ids[0]);
+    case OP_MUL_HIGH: return write_high_product(w, first, ids);
+    case OP_RESIDENCY: return write_residency(w, &w->function->code.items[inst->few[0]]);
+    case OP_IS_RESIDENT:
+        require_capability(w, SpvCapabilitySparseResidency);
+        return write_op(w, SpvOpImageSparseTexelsResident, type, ids, 1);
     case OP_SCALE:
         return write_op(w, type_is_basic(first) ? SpvOpVectorTimesScalar : SpvOpMatrixTimesScalar, type, ids, 2);
     case OP_MATRIX_MUL:
@@ -203,13 +218,14 @@ Id write_operation(Writer *w, const Inst *inst)
 
 static SpvCapability subgroup_capability(Op op)
 {
-    return op == OP_SUBGROUP_ELECT   ? SpvCapabilityGroupNonUniform
-           : op <= OP_SUBGROUP_ANY   ? SpvCapabilityGroupNonUniformVote
-           : op <= OP_SUBGROUP_FIRST ? SpvCapabilityGroupNonUniformBallot
-           : op <= OP_SUBGROUP_XOR   ? SpvCapabilityGroupNonUniformArithmetic
-           : op <= OP_SHUFFLE_XOR    ? SpvCapabilityGroupNonUniformShuffle
-           : op <= OP_SHUFFLE_DOWN   ? SpvCapabilityGroupNonUniformShuffleRelative
-                                     : SpvCapabilityGroupNonUniformQuad;
+    return op == OP_SUBGROUP_ELECT     ? SpvCapabilityGroupNonUniform
+           : op <= OP_SUBGROUP_ANY     ? SpvCapabilityGroupNonUniformVote
+           : op < OP_SUBGROUP_ADD      ? SpvCapabilityGroupNonUniformBallot
+           : op <= OP_SUBGROUP_XOR     ? SpvCapabilityGroupNonUniformArithmetic
+           : op == OP_SUBGROUP_CLUSTER ? SpvCapabilityGroupNonUniformClustered
+           : op <= OP_SHUFFLE_XOR      ? SpvCapabilityGroupNonUniformShuffle
+           : op <= OP_SHUFFLE_DOWN     ? SpvCapabilityGroupNonUniformShuffleRelative
+                                       : SpvCapabilityGroupNonUniformQuad;
 }
 
 /* A lane's number must be unsigned. */
@@ -228,10 +244,14 @@ Id write_subgroup_operation(Writer *w, const Inst *inst)
     if (op == OP_SUBGROUP_BROADCAST && !is_constant(w->module, inst->few[1]))
         op = OP_SHUFFLE;
     require_capability(w, subgroup_capability(op));
-    Id words[3] = {u32_id(w, SpvScopeSubgroup)};
+    Id words[4] = {u32_id(w, SpvScopeSubgroup)};
     uint32_t count = 1;
     if (op_table[op].immediate == IMMEDIATE_SCAN)
         words[count++] = inst->immediate;
+    if (op == OP_SUBGROUP_CLUSTER) {
+        words[count++] = SpvGroupOperationClusteredReduce;
+        op = OP_SUBGROUP_ADD + inst->immediate;
+    }
     if (inst->count)
         words[count++] = value_id(w, inst->few[0]);
     if (inst->count == 2 || op == OP_QUAD_SWAP)

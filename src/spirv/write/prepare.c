@@ -33,7 +33,17 @@ static bool fits_uniform_layout(const Module *module, Type type, uint32_t matrix
 static bool needs_flattening(const Module *module, const Global *global, uint8_t *notes)
 {
     const TypeInfo *pointer = global_pointer(module, global);
-    return pointer->space == SPACE_UNIFORM && !fits_uniform_layout(module, pointer->element, 0, notes);
+    /* WGSL has no arrays of buffers, and Vulkan's own shaders say what layout they need. */
+    return pointer->space == SPACE_UNIFORM && !(global->flags & GLOBAL_ARRAYED) &&
+           !fits_uniform_layout(module, pointer->element, 0, notes);
+}
+
+static bool asks_about_helpers(const Module *module)
+{
+    array_for (Function *const, function, &module->functions)
+        if (op_set_has(&(*function)->ops, OP_IS_HELPER))
+            return true;
+    return false;
 }
 
 void spirv_prepare(Module *module)
@@ -54,7 +64,9 @@ void spirv_prepare(Module *module)
     debug_validate(module, "specializing pointer parameters");
     flatten_buffers(module, &scratch, needs_flattening);
     debug_validate(module, "flattening buffers");
-    lower_discard(module, &scratch);
+    /* Only a target with real helpers can be asked whether an invocation has become one. */
+    if (!asks_about_helpers(module))
+        lower_discard(module, &scratch);
     debug_validate(module, "lowering discard");
     lower_instructions(module, &scratch, &lowering);
     debug_validate(module, "lowering instructions");

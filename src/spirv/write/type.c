@@ -58,7 +58,7 @@ SpvStorageClass storage_class(Space space)
 Id pointer_type_id(Writer *w, Space space, Id pointee)
 {
     if (space == SPACE_DEVICE)
-        job_fail(w->job, WEFT_UNSUPPORTED, w->module->offset, "buffer addresses in SPIR-V");
+        require_capability(w, SpvCapabilityPhysicalStorageBufferAddresses);
     return unique_type(w, SpvOpTypePointer, (uint32_t[]){storage_class(space), pointee}, 2, 0, NULL);
 }
 
@@ -77,16 +77,16 @@ static Id scalar_type_id(Writer *w, Type type)
     return declare_type(w, SpvOpTypeInt, (uint32_t[]){width, type_in(type, CLASS_SINT)}, 2);
 }
 
-static Id array_type_id(Writer *w, const TypeInfo *info, Layout layout)
+/* A stride of 0 is none. */
+static Id array_of(Writer *w, Id element, const TypeInfo *info, uint32_t stride)
 {
-    uint32_t words[2] = {laid_out_type_id(w, info->element, layout)};
+    uint32_t words[2] = {element};
     if (info->count || info->length)
         words[1] = info->count ? u32_id(w, info->count) : array_length_id(w, info->length);
     bool is_new;
-    Id id = unique_type(w, words[1] ? SpvOpTypeArray : SpvOpTypeRuntimeArray, words, words[1] ? 2 : 1,
-                        layout ? info->stride : 0, &is_new);
-    if (is_new && layout)
-        DECORATE(w, id, SpvDecorationArrayStride, info->stride);
+    Id id = unique_type(w, words[1] ? SpvOpTypeArray : SpvOpTypeRuntimeArray, words, words[1] ? 2 : 1, stride, &is_new);
+    if (is_new && stride)
+        DECORATE(w, id, SpvDecorationArrayStride, stride);
     return id;
 }
 
@@ -147,6 +147,8 @@ static void require_image_capabilities(Writer *w, const TypeInfo *image, SpvImag
         require_capability(w, capability);
     if (is_storage && image->flags & IMAGE_MULTISAMPLED)
         require_capability(w, SpvCapabilityStorageImageMultisample);
+    if (is_storage && image->flags & IMAGE_MULTISAMPLED && image->flags & IMAGE_ARRAYED)
+        require_capability(w, SpvCapabilityImageMSArray);
     bool is_basic_format = format <= SpvImageFormatRgba8Snorm ||
                            (format >= SpvImageFormatRgba32i && format <= SpvImageFormatR32i) ||
                            (format >= SpvImageFormatRgba32ui && format <= SpvImageFormatR32ui);
@@ -179,6 +181,26 @@ Id image_type_id(Writer *w, Type type)
     return unique_type(w, SpvOpTypeImage, words, COUNT_OF(words), 0, NULL);
 }
 
+static Id address_type_id(Writer *w, const TypeInfo *pointer)
+{
+    const TypeInfo *pointee = type_info(w->module, pointer->element);
+    if (pointer->space == SPACE_HANDLE && pointee->kind == KIND_SCALAR)
+        return unique_type(w, SpvOpTypePointer, (uint32_t[]){SpvStorageClassImage, type_id(w, pointer->element)}, 2, 0,
+                           NULL);
+    /* A struct that ends in a runtime array is always a whole buffer. */
+    bool is_block = pointee->kind == KIND_STRUCT && pointee->holds & HOLDS_RUNTIME_ARRAY;
+    Layout layout = is_block ? LAYOUT_BLOCK : space_has_layout(pointer->space) ? LAYOUT_EXPLICIT : LAYOUT_NONE;
+    return pointer_type_id(w, pointer->space, laid_out_type_id(w, pointer->element, layout));
+}
+
+Id buffer_array_type_id(Writer *w, Type type)
+{
+    TypeInfo info = *type_info(w->module, type);
+    if (info.kind != KIND_ARRAY)
+        return info.kind == KIND_STRUCT ? laid_out_type_id(w, type, LAYOUT_BLOCK) : wrapper_type_id(w, type);
+    return array_of(w, buffer_array_type_id(w, info.element), &info, 0);
+}
+
 static Id new_type_id(Writer *w, Type type, Layout layout)
 {
     TypeInfo info = *type_info(w->module, type);
@@ -189,12 +211,9 @@ static Id new_type_id(Writer *w, Type type, Layout layout)
     case KIND_MATRIX:
         return declare_type(w, info.kind == KIND_VECTOR ? SpvOpTypeVector : SpvOpTypeMatrix,
                             (uint32_t[]){type_id(w, info.element), info.count}, 2);
-    case KIND_ARRAY: return array_type_id(w, &info, layout);
+    case KIND_ARRAY: return array_of(w, laid_out_type_id(w, info.element, layout), &info, layout ? info.stride : 0);
     case KIND_STRUCT: return struct_type_id(w, &info, layout);
-    case KIND_POINTER:
-        return pointer_type_id(
-            w, info.space,
-            laid_out_type_id(w, info.element, space_has_layout(info.space) ? LAYOUT_EXPLICIT : LAYOUT_NONE));
+    case KIND_POINTER: return address_type_id(w, &info);
     case KIND_SAMPLER: return unique_type(w, SpvOpTypeSampler, NULL, 0, 0, NULL);
     default: {
         Id image = image_type_id(w, type);

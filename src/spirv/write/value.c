@@ -54,6 +54,8 @@ bool is_wrapped(const Module *module, const Global *global)
 {
     const TypeInfo *pointer = global_pointer(module, global);
     TypeKind kind = type_kind(module, pointer->element);
+    if (global->flags & GLOBAL_ARRAYED)
+        return false;
     return space_has_layout(pointer->space) ? kind != KIND_STRUCT
                                             : global->varying.builtin == BUILTIN_SAMPLE_MASK && kind != KIND_ARRAY;
 }
@@ -75,7 +77,10 @@ static SpvCapability builtin_capability(Builtin builtin, Stage stage)
         return is_before_geometry ? SpvCapabilityShaderViewportIndexLayerEXT : SpvCapabilityMultiViewport;
     case BUILTIN_SAMPLE_INDEX:
     case BUILTIN_SAMPLE_POSITION: return SpvCapabilitySampleRateShading;
-    default: return builtin >= BUILTIN_SUBGROUP_SIZE ? SpvCapabilityGroupNonUniform : SpvCapabilityShader;
+    default:
+        return builtin >= BUILTIN_SUBGROUP_EQ_MASK ? SpvCapabilityGroupNonUniformBallot
+               : builtin >= BUILTIN_SUBGROUP_SIZE  ? SpvCapabilityGroupNonUniform
+                                                   : SpvCapabilityShader;
     }
 }
 
@@ -93,10 +98,16 @@ static void decorate_varying(Writer *w, Id id, const Global *global, const TypeI
     } else {
         DECORATE(w, id, SpvDecorationLocation, varying->location);
     }
+    if (varying->builtin == BUILTIN_POINT_SIZE && w->stage != STAGE_VERTEX)
+        require_capability(w, w->stage == STAGE_GEOMETRY ? SpvCapabilityGeometryPointSize
+                                                         : SpvCapabilityTessellationPointSize);
     if (varying->component)
         DECORATE(w, id, SpvDecorationComponent, varying->component);
     if (varying->blend_source)
         DECORATE(w, id, SpvDecorationIndex, varying->blend_source - 1u);
+    /* Nothing is interpolated on its way into the pipeline or out of it. */
+    if (w->stage == (pointer->space == SPACE_INPUT ? STAGE_VERTEX : STAGE_FRAGMENT))
+        return;
     /* Vulkan wants even a built-in integer to say that it is flat. */
     bool is_integer_input =
         w->stage == STAGE_FRAGMENT && pointer->space == SPACE_INPUT && type_in(pointer->element, CLASS_INTEGER);
@@ -120,6 +131,12 @@ static uint32_t decorate_resource(Writer *w, Id id, const Global *global, const 
     const TypeInfo *inner = type_info(w->module, pointer->element);
     while (pointer->space == SPACE_HANDLE && inner->kind == KIND_ARRAY)
         inner = type_info(w->module, inner->element);
+    const TypeInfo *whole = type_info(w->module, pointer->element);
+    if ((pointer->space == SPACE_HANDLE || global->flags & GLOBAL_ARRAYED) && whole->kind == KIND_ARRAY &&
+        !whole->count && !whole->length)
+        require_capability(w, SpvCapabilityRuntimeDescriptorArray);
+    if (inner->kind == KIND_IMAGE && inner->dimension == DIM_SUBPASS)
+        DECORATE(w, id, SpvDecorationInputAttachmentIndex, global->attachment);
     bool is_buffer = pointer->space == SPACE_STORAGE;
     if (!is_buffer && !(inner->flags & IMAGE_STORAGE))
         return 0;
@@ -155,6 +172,8 @@ static void require_small_type_access(Writer *w, const TypeInfo *pointer)
 static Id global_type_id(Writer *w, const Global *global, const TypeInfo *pointer)
 {
     bool wrapped = is_wrapped(w->module, global);
+    if (global->flags & GLOBAL_ARRAYED)
+        return buffer_array_type_id(w, pointer->element);
     if (space_has_layout(pointer->space))
         return wrapped ? wrapper_type_id(w, pointer->element) : laid_out_type_id(w, pointer->element, LAYOUT_BLOCK);
     return type_id(w, wrapped ? type_array(w->module, pointer->element, 1) : pointer->element);

@@ -40,7 +40,8 @@ typedef struct Writer {
     Words type_ids;  /* By type and Layout. */
     Words value_ids; /* By module-level value. */
     Id *function_ids;
-    Map declared;              /* A trie over the words of types that must not be declared twice. */
+    Map declared; /* A trie over the words of types that must not be declared twice. */
+    Map nonuniform_ids;
     uint32_t barrier_memories; /* The BARRIER_ flags of every barrier. */
     Stage stage;               /* Of the entry point whose interface is being declared. */
 
@@ -102,6 +103,8 @@ Id unique_type(Writer *w, SpvOp opcode, const uint32_t *words, uint32_t count, u
 Id pointer_type_id(Writer *w, Space space, Id pointee);
 /* A block struct whose one member has this type. */
 Id wrapper_type_id(Writer *w, Type type);
+/* For a global with GLOBAL_ARRAYED: an array of blocks, which has no stride. */
+Id buffer_array_type_id(Writer *w, Type type);
 /* For a combined image too, the image alone. */
 Id image_type_id(Writer *w, Type type);
 SpvStorageClass storage_class(Space space);
@@ -161,6 +164,7 @@ void write_function(Writer *w, uint32_t index);
 
 /* operation.c */
 SpvOp core_opcode(Op op, Type operand);
+Id write_extended(Writer *w, uint32_t number, Id type, const Id *operands, uint32_t count);
 Id write_operation(Writer *w, const Inst *inst);
 Id write_subgroup_operation(Writer *w, const Inst *inst);
 
@@ -168,7 +172,14 @@ Id write_subgroup_operation(Writer *w, const Inst *inst);
 Id pointer_id(Writer *w, Value pointer);
 Id write_memory_operation(Writer *w, const Inst *inst);
 
+/* descriptor.c */
+/* For a chain of accesses that has just been written: asks for what its indices into arrays of descriptors need. */
+void require_descriptor_indexing(Writer *w, Value pointer, Id chain);
+/* Decorates `id` if a pointer or a handle may stand for a different descriptor in each invocation. */
+void pass_on_nonuniformity(Writer *w, Value resource, Id id);
+
 /* image.c */
+Id write_residency(Writer *w, const Inst *read);
 Id write_image_operation(Writer *w, const Inst *inst);
 
 #endif

@@ -1,0 +1,190 @@
+/* In a graph a value is visible wherever it dominates; in the IR, only to the end of its block. This carries it
+ * further, as one more result of each construct that it leaves, or parameter of the continuing block that it enters:
+ *
+ *     loop { %x = ...;  exit }    =>    loop { %x = ...;  exit %x }  %carried = result
+ *     store %p, %x                      store %p, %carried
+ *
+ * Pointers and handles cannot be carried, so they are made again where they are used. */
+#include "flow/flow.h"
+#include "pass/rewrite.h"
+
+typedef struct Use {
+    Value value;
+    uint32_t at;
+} Use;
+
+/* A door is where jumps arrive: a control instruction's index for its exits, and the next index for its continues. */
+typedef struct Door {
+    Words jumps, carried;
+} Door;
+
+typedef struct Carrier {
+    Rewriter w;
+    const Inst *code;
+    uint32_t *homes; /* By instruction: its block. */
+    ARRAY(Use) strays;
+    Door *doors;
+    Map is_carried; /* By door and value. */
+    Name *names;    /* By instruction. */
+} Carrier;
+
+static bool is_stray(const Carrier *c, Value value, uint32_t at)
+{
+    return value_is_code(value) && (value > at || at >= c->code[c->homes[value]].immediate);
+}
+
+static void note_use(Carrier *c, Value value, uint32_t at)
+{
+    if (is_stray(c, value, at))
+        *array_add(c->w.scratch, &c->strays) = (Use){value, at};
+}
+
+static void find_strays(Carrier *c, uint32_t count)
+{
+    uint32_t block = c->homes[0] = 0;
+    for (uint32_t at = 1; at < count; at++) {
+        const Inst *inst = &c->code[at];
+        const Value *operands = inst_operands(inst);
+        if (inst->op == OP_BLOCK || inst->op == OP_END)
+            block = inst->op == OP_BLOCK ? at : c->homes[operands[0]];
+        c->homes[at] = block;
+        for (uint32_t i = 0; i < inst->count; i++)
+            note_use(c, operands[i], at);
+    }
+}
+
+static uint32_t door_of_jump(const Inst *inst)
+{
+    bool has_door = op_has_target(inst->op) && inst->op != OP_NEXT;
+    return has_door ? inst_operands(inst)[0] + (inst->op == OP_CONTINUE) : 0;
+}
+
+static bool is_remade(const Carrier *c, Value value)
+{
+    return type_kind(c->w.module, c->code[value].type) >= KIND_POINTER;
+}
+
+/* Many values through many exits would be quadratic. */
+static void spend(Carrier *c, uint32_t at)
+{
+    Module *module = c->w.module;
+    if (!module->code_budget)
+        job_fail(module->job, WEFT_LIMIT, c->code[at].offset, "too many values outlive their constructs");
+    module->code_budget--;
+}
+
+/* The last door on the way from a value to its use. */
+static uint32_t last_door(Carrier *c, Use use)
+{
+    uint32_t block = c->homes[use.value], control;
+    for (; use.value < use.at; block = c->homes[control]) {
+        spend(c, use.at);
+        control = inst_operands(&c->code[block])[0];
+        if (use.at < c->code[control].immediate) {
+            if (c->code[control].op == OP_LOOP)
+                return control + 1;
+            break;
+        }
+        if (use.at < c->code[c->homes[control]].immediate)
+            return control;
+    }
+    job_fail(c->w.module->job, WEFT_INVALID, c->code[use.value].offset,
+             "this value is used where some path has not defined it");
+}
+
+static void plan_use(Carrier *c, Use use)
+{
+    Arena *scratch = c->w.scratch;
+    if (is_remade(c, use.value)) {
+        spend(c, use.at);
+        for (uint32_t i = 0; i < c->code[use.value].count; i++)
+            note_use(c, inst_operands(&c->code[use.value])[i], use.at);
+        return;
+    }
+    uint32_t door = last_door(c, use);
+    if ((*map_at(scratch, &c->is_carried, door, use.value))++)
+        return;
+    words_add(scratch, &c->doors[door].carried, use.value);
+    array_for (const uint32_t, jump, &c->doors[door].jumps) {
+        spend(c, *jump);
+        note_use(c, use.value, *jump);
+    }
+}
+
+static Value value_here(Carrier *c, Value old)
+{
+    Rewriter *w = &c->w;
+    if (!is_stray(c, old, w->at) || !is_remade(c, old))
+        return rewritten(w, old);
+    const Inst *inst = &c->code[old];
+    Value *operands = NEW(w->scratch, Value, inst->count);
+    for (uint32_t i = 0; i < inst->count; i++)
+        operands[i] = value_here(c, inst_operands(inst)[i]);
+    return emit(&w->b, inst->op, inst->flags, inst->type, inst->immediate, operands, inst->count);
+}
+
+static void copy_instruction(Carrier *c)
+{
+    Rewriter *w = &c->w;
+    for (uint32_t i = 0; i < w->inst.count; i++)
+        rewrite_operands(w)[i] = value_here(c, old_operands(w)[i]);
+    const Words *carried = &c->doors[door_of_jump(&c->code[w->at])].carried;
+    if (carried->count) {
+        Value *operands = NEW(w->scratch, Value, w->inst.count + carried->count);
+        memcpy(operands, inst_operands(&w->inst), w->inst.count * sizeof(Value));
+        for (uint32_t i = 0; i < carried->count; i++)
+            operands[w->inst.count + i] = rewritten(w, carried->items[i]);
+        inst_set_operands(w->module, &w->inst, operands, w->inst.count + carried->count);
+    }
+    name_value(&w->b, rewrite_copy(w), c->names[w->at]);
+}
+
+/* From here on each carried value is known by its new name: nothing later is in the scope of the old one. */
+static void receive(Carrier *c, uint32_t door, Op op, Value control)
+{
+    Rewriter *w = &c->w;
+    while (c->code[w->next].op == op && rewrite_next(w))
+        copy_instruction(c);
+    array_for (const Value, old, &c->doors[door].carried) {
+        Type type = c->code[*old].type;
+        Value value = op == OP_RESULT ? build_result(&w->b, control, type) : build_block_parameter(&w->b, type);
+        w->values.items[*old] = value;
+        name_value(&w->b, value, c->names[*old]);
+    }
+}
+
+static void rewrite(Carrier *c, uint32_t function)
+{
+    Rewriter *w = &c->w;
+    rewrite_begin(w, function);
+    c->names = NEW_ZEROED(w->scratch, Name, w->old->code.count);
+    array_for (const ValueName, named, &w->old->names)
+        c->names[named->value] = named->name;
+    while (rewrite_next(w)) {
+        copy_instruction(c);
+        if (w->inst.op != OP_END && w->inst.op != OP_BLOCK)
+            continue;
+        Value control = old_operands(w)[0];
+        if (w->inst.op == OP_END)
+            receive(c, control, OP_RESULT, rewritten(w, control));
+        else if (next_block(w->old, w->at) == c->code[control].immediate)
+            receive(c, control + 1, OP_BLOCK_PARAMETER, NO_VALUE);
+    }
+    rewrite_finish(w);
+}
+
+void flow_carry_values(Module *module, uint32_t function, Arena *scratch)
+{
+    const Insts *code = &module->functions.items[function]->code;
+    Carrier c = {.w = rewriter(module, scratch), .code = code->items, .homes = NEW(scratch, uint32_t, code->count)};
+    find_strays(&c, code->count);
+    if (!c.strays.count)
+        return;
+    c.doors = NEW_ZEROED(scratch, Door, code->count);
+    for (uint32_t at = 1; at < code->count; at++)
+        if (door_of_jump(&c.code[at]))
+            words_add(scratch, &c.doors[door_of_jump(&c.code[at])].jumps, at);
+    for (uint32_t i = 0; i < c.strays.count; i++)
+        plan_use(&c, c.strays.items[i]);
+    rewrite(&c, function);
+}

@@ -1,0 +1,30 @@
+/* What the steps of flow_build share. */
+#ifndef WEFT_FLOW_FLOW_H
+#define WEFT_FLOW_FLOW_H
+
+#include "flow/graph.h"
+
+typedef enum Placement {
+    PLACED_INLINE,    /* At the one forward edge that reaches it. */
+    PLACED_AS_JOIN,   /* After a construct at the end of its parent. */
+    PLACED_AS_MERGE,  /* After all the constructs of its parent. */
+    PLACED_CONTINUING /* In the continuing block of its parent's loop. */
+} Placement;
+
+/* A block's place in the dominator tree, but with a merge or continuing block straight under its header. */
+typedef struct FlowPlace {
+    Placement placement;
+    uint32_t order; /* In reverse postorder, from 1. 0 if it cannot be reached. */
+    uint32_t parent, depth;
+    uint32_t ancestor; /* Far enough up that any other is a logarithmic number of steps away. */
+    uint32_t arrivals, last_arrival;
+    uint32_t first_follower, next_follower; /* The children that need a construct to jump out of, outermost first. */
+} FlowPlace;
+
+/* place.c. Returns a place for each block, and forgets the merge and continuing blocks that turn out not to be. */
+FlowPlace *flow_place_blocks(FlowGraph *graph, Arena *scratch);
+
+/* carry.c. Brings every use into the scope of its value. */
+void flow_carry_values(Module *module, uint32_t function, Arena *scratch);
+
+#endif

@@ -1,0 +1,74 @@
+/* Constants. A specialization constant is an override, and an operation on one is a module-level expression. */
+#include "ir/validate_rule.h"
+#include "spirv/read/reader.h"
+
+static Value specialize(Reader *r, Value initializer)
+{
+    Notes notes = spv_notes(r, r->id, NULL, 0);
+    if (!notes_have(&notes, NOTE_SPEC_ID))
+        return initializer;
+    Value *known = map_at(r->arena, &r->overrides, notes.number[NOTE_SPEC_ID], initializer);
+    if (!*known) {
+        Override *override = module_add_override(r->module, notes.number[NOTE_NAME], r->type, initializer);
+        override->id = notes.number[NOTE_SPEC_ID];
+        override->is_id_explicit = true;
+        *known = override->value;
+    }
+    return *known;
+}
+
+/* The rule's op says whether it can be specialized, and its detail is a bool's value. */
+Value spv_read_scalar_constant(Reader *r, const Rule *rule)
+{
+    spv_require(r, type_is_scalar(r->type) && (r->type == TYPE_BOOL) == (rule->operands == AS_BOOL));
+    uint32_t width = type_width(r->type);
+    spv_require_count(r, r->type == TYPE_BOOL ? 0 : width == 64 ? 2 : 1);
+    uint64_t bits = r->count ? r->operands[0] : rule->detail;
+    if (width == 64)
+        bits |= (uint64_t)r->operands[1] << 32;
+    Value value = module_scalar(r->module, r->type, bits & low_bits(width));
+    return rule->op == OP_OVERRIDE ? specialize(r, value) : value;
+}
+
+/* A constant cannot be partly undefined, so zero stands in. */
+static Value defined_constant(Reader *r, Value value)
+{
+    const Inst *inst = inst_of(&r->b, value);
+    return inst->op == OP_UNDEF ? constant_zero(r->module, inst->type) : value;
+}
+
+Value spv_read_composite_constant(Reader *r, const Rule *rule)
+{
+    (void)rule;
+    const TypeInfo *info = type_info(r->module, r->type);
+    if (info->length)
+        spv_unsupported(r, "a constant array whose length is a specialization constant");
+    spv_require_count(r, info->count);
+    if (!r->count && info->kind == KIND_STRUCT)
+        return constant_zero(r->module, r->type);
+    Value *parts = spv_operands_from(r, 0);
+    for (uint32_t i = 0; i < r->count; i++)
+        parts[i] = defined_constant(r, parts[i]);
+    return spv_build(r, OP_CONSTRUCT, r->type, 0, parts, r->count);
+}
+
+/* OpConstantNull and OpUndef. */
+Value spv_read_filler(Reader *r, const Rule *rule)
+{
+    if (!type_is_data(r->module, r->type)) {
+        /* Compilers leave these behind, and they do no harm unless they are used. */
+        spv_define(r, ID_OTHER, 0);
+        return NO_VALUE;
+    }
+    return rule->op == OP_ZERO ? constant_zero(r->module, r->type) : undef_value(r->module, r->type);
+}
+
+Value spv_read_constant_operation(Reader *r, const Rule *rule)
+{
+    rule = spv_rule(spv_word(r, 0));
+    if (!(rule->traits & RULE_CONSTANT))
+        spv_invalid(r, "opcode %u cannot make a specialization constant", r->operands[0]);
+    r->operands++;
+    r->count--;
+    return rule->handler(r, rule);
+}

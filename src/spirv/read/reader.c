@@ -1,0 +1,270 @@
+/* The module as a whole: its header, the order of its sections, and the ids that its instructions define. */
+#include "spirv/read/reader.h"
+
+#include "base/limits.h"
+#include "spirv/read.h"
+
+enum { HEADER_WORDS = 5, OLDEST_VERSION = 0x10000, NEWEST_VERSION = 0x10600 };
+
+void spv_invalid(const Reader *r, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    job_fail_with(r->module->job, WEFT_INVALID, r->module->offset, format, arguments);
+}
+
+void spv_unsupported(const Reader *r, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    job_fail_with(r->module->job, WEFT_UNSUPPORTED, r->module->offset, format, arguments);
+}
+
+void spv_wrong_id(const Reader *r, Id id, const char *wanted)
+{
+    uint32_t tag = r->slots[id].tag, scope = tag >> ID_KIND_BITS << ID_KIND_BITS;
+    if (!tag || (scope && scope != r->scope))
+        spv_invalid(r, "id %u is not defined here", id);
+    if (tag == ID_VARIABLE_POINTER_TYPE)
+        spv_unsupported(r, "variable pointers");
+    spv_invalid(r, "id %u is not %s", id, wanted);
+}
+
+static uint32_t swap_bytes(uint32_t word)
+{
+    return word << 24 | (word & 0xff00) << 8 | (word >> 8 & 0xff00) | word >> 24;
+}
+
+static const char *describe_instruction(Job *job, uint32_t offset)
+{
+    const uint32_t *words = (const void *)job->source.text;
+    if (offset < HEADER_WORDS * 4 || offset >= job->source.size)
+        return offset < job->source.size ? "the header" : "the end";
+    uint32_t opcode = (words[0] == SpvMagicNumber ? words[offset / 4] : swap_bytes(words[offset / 4])) & SpvOpCodeMask;
+    const char *name = spv_rule(opcode)->name;
+    return name ? job_format(job, "Op%s", name) : job_format(job, "opcode %u", opcode);
+}
+
+void spv_seek(Reader *r, uint32_t at)
+{
+    r->at = at;
+    r->module->offset = at * 4;
+    r->operands = r->words + at + 1;
+    r->count = (r->words[at] >> SpvWordCountShift) - 1;
+    r->flags = 0;
+}
+
+static inline void take_id(Reader *r)
+{
+    r->id = spv_word(r, 0);
+    r->operands++;
+    r->count--;
+    const Slot *slot = spv_slot(r, r->id);
+    if (UNLIKELY(slot->tag) && !(slot->tag == ID_FORWARD_TYPE && spv_opcode_at(r, r->at) == SpvOpTypePointer))
+        spv_invalid(r, "id %u is defined twice", r->id);
+}
+
+static inline void take_type(Reader *r)
+{
+    r->type_id = spv_word(r, 0);
+    r->type = spv_type(r, r->type_id);
+    r->operands++;
+    r->count--;
+}
+
+void spv_take_result(Reader *r)
+{
+    take_type(r);
+    take_id(r);
+}
+
+void spv_define(Reader *r, IdKind kind, uint32_t value)
+{
+    Slot *slot = &r->slots[r->id];
+    slot->tag = r->scope | kind;
+    slot->value = value;
+    slot->type = r->type_id;
+}
+
+void spv_define_pair(Reader *r, IdKind kind, uint32_t first, uint32_t second)
+{
+    *array_add(r->arena, &r->pairs) = (Pair){first, second};
+    spv_define(r, kind, r->pairs.count - 1);
+}
+
+/* A variable's decorations change the types of pointers to it and of the images in it, so they are not compared. */
+static bool agrees_with_declared_type(const Reader *r, Type type)
+{
+    const TypeInfo *actual = type_info(r->module, type), *declared = type_info(r->module, r->type);
+    if (actual->kind != declared->kind)
+        return false;
+    if (actual->kind == KIND_POINTER)
+        return actual->element == declared->element || type_holds(r->module, actual->element, HOLDS_HANDLE);
+    return actual->kind == KIND_IMAGE;
+}
+
+static NOINLINE void apply_notes(Reader *r, Value value)
+{
+    Notes notes = spv_notes(r, r->id, NULL, 0);
+    if (notes_have(&notes, NOTE_NONUNIFORM))
+        spv_mark_nonuniform(r, value);
+    if (notes_have(&notes, NOTE_BUILTIN) && notes.number[NOTE_BUILTIN] == SpvBuiltInWorkgroupSize && !r->scope)
+        r->workgroup_size = value;
+    name_value(&r->b, value, notes.number[NOTE_NAME]);
+}
+
+static inline void define_value(Reader *r, Value value)
+{
+    Type type = spv_type_of(r, value);
+    spv_require(r, type == r->type || agrees_with_declared_type(r, type));
+    spv_define(r, ID_VALUE, value);
+    if (r->slots[r->id].annotations)
+        apply_notes(r, value);
+}
+
+void spv_define_value(Reader *r, Value value)
+{
+    define_value(r, value);
+}
+
+Spelling spv_string(Reader *r, uint32_t *index)
+{
+    array_reserve(r->arena, &r->text, 4 * r->count + 8);
+    char *text = r->text.items;
+    for (uint32_t word = UINT32_MAX; word >> 24; text += 4) {
+        word = spv_word(r, (*index)++);
+        for (uint32_t byte = 0; byte < 4; byte++)
+            text[byte] = (char)(word >> 8 * byte);
+    }
+    return (Spelling){r->text.items, (uint32_t)strlen(r->text.items)};
+}
+
+static NOINLINE void note_precision(Reader *r)
+{
+    for (uint32_t next = r->slots[r->id].annotations; next; next = r->annotations.items[next].next) {
+        const Annotation *annotation = &r->annotations.items[next];
+        if (annotation->is_group || spv_opcode_at(r, annotation->at) != SpvOpName) {
+            Notes notes = spv_notes(r, r->id, NULL, 0);
+            r->flags = notes_have(&notes, NOTE_PRECISE) ? INST_PRECISE : 0;
+            return;
+        }
+    }
+}
+
+static ALWAYS_INLINE void read_instruction(Reader *r, const Rule *rule)
+{
+    if (rule->traits & RULE_TYPED)
+        take_type(r);
+    if (rule->traits & RULE_RESULT) {
+        take_id(r);
+        if (r->slots[r->id].annotations && r->scope)
+            note_precision(r);
+    }
+    Value value = rule->handler(r, rule);
+    if (value)
+        define_value(r, value);
+}
+
+static _Noreturn COLD void refuse_instruction(const Reader *r, const Rule *rule)
+{
+    if (rule->handler)
+        spv_invalid(r, "this instruction cannot be here");
+    spv_unsupported(r, "this instruction");
+}
+
+void spv_read_code(Reader *r, uint32_t start, uint32_t end)
+{
+    for (uint32_t at = start; at < end; at += r->words[at] >> SpvWordCountShift) {
+        spv_seek(r, at);
+        const Rule *rule = spv_rule(spv_opcode_at(r, at));
+        if (UNLIKELY(rule->section < SECTION_CODE))
+            refuse_instruction(r, rule);
+        /* A phi has had its value since the start of its block. */
+        if (spv_opcode_at(r, at) != SpvOpPhi)
+            read_instruction(r, rule);
+    }
+}
+
+/* Returns where the functions start. */
+static uint32_t read_declarations(Reader *r)
+{
+    Section section = SECTION_FEATURES;
+    uint32_t at = HEADER_WORDS;
+    for (uint32_t next; at < r->word_count && spv_opcode_at(r, at) != SpvOpFunction; at = next) {
+        next = spv_skip(r, at);
+        spv_seek(r, at);
+        const Rule *rule = spv_rule(spv_opcode_at(r, at));
+        Section own = rule->traits & RULE_GLOBAL ? SECTION_DECLARATIONS : rule->section;
+        if (!rule->handler || own < section || own == SECTION_CODE)
+            refuse_instruction(r, rule);
+        section = own == SECTION_ANY ? section : own;
+        r->type_id = 0;
+        read_instruction(r, rule);
+    }
+    r->module->offset = at * 4;
+    if (!r->has_memory_model)
+        spv_invalid(r, "the module has no OpMemoryModel");
+    return at;
+}
+
+static void read_functions(Reader *r, uint32_t at)
+{
+    /* An instruction of the IR comes from about four words. */
+    reserve_code(r->module, (r->word_count - at) / 4 + 16);
+    while (at < r->word_count) {
+        uint32_t next = spv_skip(r, at);
+        SpvOp opcode = spv_opcode_at(r, at);
+        spv_seek(r, at);
+        if (opcode == SpvOpFunction)
+            next = spv_read_function(r, at);
+        else if (opcode == SpvOpExtInst || spv_rule(opcode)->section == SECTION_ANY)
+            spv_read_code(r, at, next);
+        else
+            spv_invalid(r, "this instruction cannot be between functions");
+        at = next;
+    }
+}
+
+static void read_header(Reader *r)
+{
+    Module *module = r->module;
+    r->words = (const void *)module->source.text;
+    r->word_count = module->source.size / 4;
+    module->offset = 0;
+    if (r->word_count && r->words[0] == swap_bytes(SpvMagicNumber)) {
+        uint32_t *swapped = NEW(r->arena, uint32_t, r->word_count);
+        for (uint32_t i = 0; i < r->word_count; i++)
+            swapped[i] = swap_bytes(r->words[i]);
+        r->words = swapped;
+    }
+    if (!r->word_count || r->words[0] != SpvMagicNumber)
+        spv_invalid(r, "the file does not start with SPIR-V's magic number");
+    if (r->word_count < HEADER_WORDS || module->source.size % 4)
+        spv_invalid(r, "the file is cut short: its %u bytes are not a header and whole words", module->source.size);
+    uint32_t version = r->words[1];
+    if (version < OLDEST_VERSION || version > NEWEST_VERSION)
+        spv_unsupported(r, "SPIR-V version %u.%u", version >> 16, version >> 8 & 0xff);
+    r->bound = max_u32(r->words[3], 1);
+    if (r->bound > LIMIT_SPIRV_IDS)
+        job_fail(module->job, WEFT_LIMIT, 0, "the bound on ids is above %d", LIMIT_SPIRV_IDS);
+    r->slots = NEW_ZEROED(r->arena, Slot, r->bound);
+}
+
+void spirv_read(Module *module)
+{
+    module->job->source.describe = module->source.describe = describe_instruction;
+    Arena arena = arena_open(module->job);
+    Reader reader = {.b.module = module, .module = module, .arena = &arena};
+    Reader *r = &reader;
+    read_header(r);
+    array_reserve(&arena, &r->annotations, 256);
+    r->annotations.count = 1;
+    uint32_t functions = read_declarations(r);
+    spv_declare_globals(r);
+    read_functions(r, functions);
+    array_for (Global, global, &module->globals)
+        global->flags |= space_has_bindings(global_pointer(module, global)->space) ? r->passed_flags : 0;
+    spv_finish_entry_points(r);
+    module->offset = NOWHERE;
+    arena_release(&arena);
+}
