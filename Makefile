@@ -34,8 +34,9 @@ sanitized:
 	cmake -S . -B build-asan -G Ninja -DCMAKE_BUILD_TYPE=Debug -DWEFT_WERROR=ON -DWEFT_BUILD_TESTS=ON -DWEFT_SANITIZE=ON
 	cmake --build build-asan
 
-# Optimised, since some warnings need the optimiser. The tests are configured only for clang-tidy's sake.
+# Optimised, since some warnings need the optimiser, and only optimised frames show that the library fits its stack.
 strict:
 	@tools/install.sh build test bench
 	cmake -S . -B build-strict -G Ninja -DCMAKE_BUILD_TYPE=Release -DWEFT_WERROR=ON -DWEFT_BUILD_TESTS=ON -DWEFT_BUILD_BENCH=ON
-	cmake --build build-strict --target weft measure_time measure_memory
+	cmake --build build-strict --target weft measure_time measure_memory test_api_stack
+	build-strict/tests/test_api_stack

@@ -2,6 +2,7 @@
 /* global GPUBufferUsage, GPUMapMode, GPUShaderStage */
 import { readFileSync } from 'node:fs';
 import process from 'node:process';
+import { text } from 'node:stream/consumers';
 
 /** @typedef {import('./webgpu.mjs').Question} Question */
 /** @typedef {import('./webgpu.mjs').Answer} Answer */
@@ -98,7 +99,7 @@ function validate(code) {
 const reply = (answer) => new Promise((resolve) => process.stdout.write(`${JSON.stringify(answer)}\n`, resolve));
 
 /** @type {Question[]} */
-const questions = JSON.parse(readFileSync(0, 'utf8'));
+const questions = JSON.parse(await text(process.stdin));
 const isDeno = 'Deno' in globalThis;
 const gpu = isDeno ? navigator.gpu : await startDawn(questions[0].task === 'execute' ? 'vulkan' : 'null');
 Object.assign(globalThis, { gpu }); // Dawn crashes if this is collected.
