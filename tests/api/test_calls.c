@@ -119,8 +119,9 @@ static void a_newer_caller_has_larger_structs(void **state)
 static void a_source_needs_no_terminator_and_is_not_kept(void **state)
 {
     (void)state;
-    const char *text = project_text("examples/sum.wgsl");
-    size_t size = strlen(text) - 1;
+    Blob file = load_blob(WEFT_SOURCE_DIR "/examples/sum.wgsl");
+    const char *text = file.data;
+    size_t size = file.size - 1;
     char *exact = (char *)arena_allocate(scratch_arena(), size + 1) + 1;
     weft_module *module;
     weft_read(test_context(), &(weft_source){.data = memcpy(exact, text, size), .size = size}, &module);
@@ -150,7 +151,7 @@ static void *write_every_target(void *argument)
     const Writing *writing = argument;
     weft_context *context = weft_create(NULL);
     bool is_right = true;
-    for (size_t i = 0; i < 10 * COUNT_OF(targets); i++) {
+    for (uint32_t i = 0; i < 10 * COUNT_OF(targets); i++) {
         Blob expected = writing->expected[i % COUNT_OF(targets)];
         weft_result result = weft_write(context, writing->module, &targets[i % COUNT_OF(targets)]);
         is_right &= result.size == expected.size && !memcmp(result.data, expected.data, expected.size);

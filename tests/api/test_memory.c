@@ -78,7 +78,7 @@ static void any_allocation_may_fail(void **state)
 {
     (void)state;
     const char *texts[] = {project_text("examples/lit.wgsl"), project_text("tests/ir/version1.ir"), large_shader()};
-    for (size_t i = 0; i < COUNT_OF(texts) * COUNT_OF(routes); i++) {
+    for (uint32_t i = 0; i < COUNT_OF(texts) * COUNT_OF(routes); i++) {
         const char *text = texts[i % COUNT_OF(texts)];
         Blob expected = translated(text, WEFT_SPIRV);
         size_t call = 1;
