@@ -1,5 +1,5 @@
 /* Printing the IR and reading it back. */
-#include "ir/op.h"
+#include "ir/module.h"
 #include "support/check.h"
 #include "support/gpu.h"
 #include "support/shell.h"
@@ -23,6 +23,30 @@ static void version_1_reads_whole(void **state)
     assert_string_equal(translated(printed, WEFT_IR).data, printed);
     Blob spirv = translated(stored, WEFT_SPIRV);
     gpu_validate(spirv.data, spirv.size);
+}
+
+static bool is_among(Spelling word, const char *const *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (spelling_is(word, names[i]))
+            return true;
+    return false;
+}
+
+/* The stored sample cannot use every opcode, builtin, mode and format, so their names are stored beside it. */
+static void no_word_of_version_1_is_lost(void **state)
+{
+    (void)state;
+    const char *opcodes[OP_COUNT];
+    for (uint32_t op = 0; op < OP_COUNT; op++)
+        opcodes[op] = op_table[op].name;
+    for (const char *at = project_text("tests/ir/version1_words.txt"); *at; at += strspn(at, " \n")) {
+        Spelling word = {at, (uint32_t)strcspn(at, " \n")};
+        if (!is_among(word, opcodes, OP_COUNT) && !is_among(word, builtin_names, BUILTIN_COUNT) &&
+            !is_among(word, mode_names, MODE_COUNT) && !is_among(word, format_names, FORMAT_COUNT))
+            fail_msg("stored IR may say '%.*s'", (int)word.length, word.text);
+        at += word.length;
+    }
 }
 
 static void how_a_file_was_saved_does_not_matter(void **state)
@@ -80,6 +104,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(printing_and_parsing_lose_nothing),
         cmocka_unit_test(version_1_reads_whole),
+        cmocka_unit_test(no_word_of_version_1_is_lost),
         cmocka_unit_test(how_a_file_was_saved_does_not_matter),
         cmocka_unit_test(every_cut_is_read_or_refused_with_a_place),
         cmocka_unit_test(a_later_version_is_refused_by_name),
