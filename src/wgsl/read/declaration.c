@@ -17,6 +17,7 @@ static ALWAYS_INLINE void read_declarator(Reader *r, Declarator *declarator, Tok
     declarator->type = accept(r, TOKEN_COLON) ? read_type(r) : TYPE_VOID;
     declarator->has_initializer = accept(r, TOKEN_ASSIGN);
     if (!declarator->has_initializer) {
+        declarator->initializer = (Operand){0};
         if (keyword == TOKEN_LET || keyword == TOKEN_CONST)
             fail_expected(r, "'=' and a value");
         if (!declarator->type)

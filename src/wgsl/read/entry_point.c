@@ -11,7 +11,7 @@ typedef struct BuiltinValue {
     Builtin builtin;
     Type type;               /* TYPE_VOID for clip_distances, whose length is the shader's choice. */
     uint8_t inputs, outputs; /* The stages that have it as each. */
-    Extension extension;
+    uint8_t extension;
     bool is_linear; /* The builtin's three dimensions as one index. */
 } BuiltinValue;
 

@@ -107,7 +107,7 @@ static Value carried_value(Reader *r, const Loop *loop, Value continuing, Value 
     if (!must_rebuild(r, value))
         return continuing + map_get(&r->facts, loop->key, value);
     Inst inst = *inst_of(&r->b, value);
-    Value operands[3];
+    Value operands[3] = {0};
     for (uint32_t i = 0; i < inst.count; i++)
         operands[i] = carried_value(r, loop, continuing, inst_operands(&inst)[i]);
     return emit(&r->b, inst.op, inst.flags, inst.type, inst.immediate, operands, inst.count);

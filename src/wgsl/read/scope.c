@@ -47,15 +47,16 @@ static const char *meaning_of(const Reader *r, const Token *token)
     static const char *const enumerants[] = {
         [WORD_SPACE] = "an address space", [WORD_ACCESS] = "an access mode", [WORD_FORMAT] = "a texel format"};
     const Word *word = word_of(r, token);
-    if (symbol_of(r, token))
-        return symbols[symbol_of(r, token)->kind];
+    uint32_t symbol = r->names.items[token->data].symbol;
+    if (symbol)
+        return symbols[r->symbols.items[symbol].kind];
     return word_is_function(word) ? "a built-in function" : word_is_type(word) ? "a type" : enumerants[word->kind];
 }
 
 void fail_unresolved(Reader *r, const Token *token, const char *what)
 {
-    const Symbol *symbol = symbol_of(r, token);
-    if (symbol && symbol->kind == SYMBOL_PENDING)
+    uint32_t symbol = r->names.items[token->data].symbol;
+    if (symbol && r->symbols.items[symbol].kind == SYMBOL_PENDING)
         fail_recursive(r, token);
     const char *meaning = meaning_of(r, token);
     if (meaning)

@@ -179,7 +179,7 @@ static Behavior read_return(Reader *r)
     r->module->offset = offset;
     if (type && r->function->is_entry_point)
         store_outputs(r, result.value);
-    emit(&r->b, OP_RETURN, 0, TYPE_VOID, 0, &result.value, type && !r->function->is_entry_point);
+    emit(&r->b, OP_RETURN, 0, TYPE_VOID, 0, &result.value, type && !r->function->is_entry_point ? 1 : 0);
     return ENDS_RETURN;
 }
 
