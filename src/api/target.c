@@ -121,7 +121,7 @@ void apply_resource_options(Module *module)
     Arena scratch = arena_open(module->job);
     for (size_t i = 0; i < target->texel_format_count; i++)
         apply_texel_format(module, &target->texel_formats[i]);
-    remap_bindings(module, &scratch);
+    remap_bindings(module);
     if (target->flags & WEFT_FLIP_Y)
         flip_y(module, &scratch);
     arena_release(&scratch);

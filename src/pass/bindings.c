@@ -73,23 +73,25 @@ static _Noreturn void fail_clash(const Module *module, const Global *first, cons
              module_name(module, first->name), module_name(module, second->name), slot.group, slot.binding);
 }
 
-static void check_remapped_entry(const Module *module, Arena *scratch, const EntryPoint *entry)
+static void check_remapped_entry(const Module *module, const EntryPoint *entry)
 {
+    Arena notes = arena_open(module->job);
     Map owners = {0};
-    Words used = entry_point_globals(module, scratch, entry);
+    Words used = entry_point_globals(module, &notes, entry);
     array_for (const uint32_t, index, &used) {
         const Global *global = &module->globals.items[*index];
         if (!has_binding(module, global))
             continue;
-        uint32_t *owner = map_at(scratch, &owners, global->group, global->binding);
+        uint32_t *owner = map_at(&notes, &owners, global->group, global->binding);
         const Global *other = *owner ? &module->globals.items[*owner - 1] : global;
         if (other->origin.group != global->origin.group || other->origin.binding != global->origin.binding)
             fail_clash(module, other, global, (weft_slot){global->group, global->binding});
         *owner = *index + 1;
     }
+    arena_release(&notes);
 }
 
-void remap_bindings(Module *module, Arena *scratch)
+void remap_bindings(Module *module)
 {
     bool has_changes = false;
     array_for (Global, global, &module->globals) {
@@ -104,7 +106,7 @@ void remap_bindings(Module *module, Arena *scratch)
     }
     if (has_changes)
         array_for (const EntryPoint, entry, &module->entry_points)
-            check_remapped_entry(module, scratch, entry);
+            check_remapped_entry(module, entry);
 }
 
 static bool is_sampler(const Module *module, const Global *global)
@@ -127,14 +129,15 @@ static void rank_aliases(Placer *p, const EntryPoint *entry, Map *last_ranks)
 {
     const Module *module = p->module;
     Map holders[SORT_COUNT] = {0};
-    Words used = entry_point_globals(module, p->scratch, entry);
+    Arena notes = arena_open(module->job);
+    Words used = entry_point_globals(module, &notes, entry);
     array_for (uint32_t, index, &used) {
         *index = source_global(module, *index);
         const Global *global = &module->globals.items[*index];
         if (!has_binding(module, global) || p->aliases[*index].rank)
             continue;
         Sort sort = sort_of(module, global);
-        uint32_t *holder = map_at(p->scratch, &holders[sort], global->group, global->binding);
+        uint32_t *holder = map_at(&notes, &holders[sort], global->group, global->binding);
         uint32_t other = *holder ? *holder - 1 : *index;
         *holder = min_u32(other, *index) + 1;
         if (other != *index)
@@ -146,6 +149,7 @@ static void rank_aliases(Placer *p, const EntryPoint *entry, Map *last_ranks)
         p->aliases[*index].is_sharing_sampler |=
             is_sampler(module, global) && map_get(&holders[SORT_OTHER], global->group, global->binding);
     }
+    arena_release(&notes);
 }
 
 /* Reserves the source's bindings, used or not, since another stage may use them. Returns whether any are shared. */

@@ -54,6 +54,9 @@ static Choice find_choice(ArraySplitter *s, uint32_t operand)
         flags |= step->flags;
         if (!picks_descriptor(w->module, step))
             continue;
+        if (!choice.count)
+            job_fail(w->module->job, WEFT_UNSUPPORTED, step->offset,
+                     "the target has no arrays of descriptor arrays whose length is not fixed");
         Value index = build_convert(&w->b, TYPE_U32, rewritten(w, step->few[1]));
         choice.pointer = choice.pointer ? choice.pointer : step->type;
         choice.index = build_binary(&w->b, OP_ADD, choice.index, build_with(&w->b, OP_MUL, index, choice.count));

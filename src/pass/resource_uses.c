@@ -36,6 +36,11 @@ static bool note_uses(const Module *module, const Function *function, ResourceUs
     for (const Inst *inst = function->code.items, *end = inst + function->code.count; inst < end; inst++) {
         if (inst->op == OP_LOAD && is_handle(module, inst->type)) {
             uses[handle_global(module, function, (Value)(inst - function->code.items))].is_loaded = loads_handle = true;
+        } else if (inst->op == OP_KEEP) {
+            const Global *global = value_global(module, pointer_root(function, inst->few[0]));
+            if (global && global_pointer(module, global)->space == SPACE_HANDLE)
+                uses[global - module->globals.items].is_loaded = uses[global - module->globals.items].is_operand =
+                    loads_handle = true;
         } else if (inst->op == OP_STORE || op_is_atomic(inst->op)) {
             const Global *global = value_global(module, pointer_root(function, inst_operands(inst)[0]));
             if (global)

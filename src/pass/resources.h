@@ -45,7 +45,7 @@ Global *derive_resource(Module *module, uint32_t from, const char *suffix, Type 
 /* Afterwards no two resources of one entry point share a binding. */
 void place_bindings(Module *module, Arena *scratch);
 /* Notes each resource's binding as the source's, then applies the target's remaps. */
-void remap_bindings(Module *module, Arena *scratch);
+void remap_bindings(Module *module);
 
 /* flip_y.c. Negates the y of the position that each stage before the rasterizer gives. */
 void flip_y(Module *module, Arena *scratch);

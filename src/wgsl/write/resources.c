@@ -11,9 +11,10 @@ static bool is_writable(const Module *module, const Global *global)
                                           : pointer->space == SPACE_STORAGE && pointer->access & ACCESS_WRITE;
 }
 
-static void check_vertex_stage(const Module *module, Arena *scratch, const EntryPoint *entry)
+static void check_vertex_stage(const Module *module, const EntryPoint *entry)
 {
-    Words used = entry_point_globals(module, scratch, entry);
+    Arena notes = arena_open(module->job);
+    Words used = entry_point_globals(module, &notes, entry);
     array_for (const uint32_t, index, &used) {
         const Global *global = &module->globals.items[*index];
         if (is_writable(module, global))
@@ -22,6 +23,7 @@ static void check_vertex_stage(const Module *module, Arena *scratch, const Entry
                      module_name(module, global->name),
                      module->entry_points.count > 1 ? " (if only by another entry point, -e picks one)" : "");
     }
+    arena_release(&notes);
 }
 
 void wgsl_lower_resources(Module *module, Arena *scratch)
@@ -44,5 +46,5 @@ void wgsl_lower_resources(Module *module, Arena *scratch)
         has_writable |= is_writable(module, global);
     array_for (const EntryPoint, entry, &module->entry_points)
         if (has_writable && entry->stage == STAGE_VERTEX)
-            check_vertex_stage(module, scratch, entry);
+            check_vertex_stage(module, entry);
 }
