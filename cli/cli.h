@@ -6,7 +6,7 @@
 
 typedef enum ExitStatus { EXIT_DONE = 0, EXIT_SHADER = 1, EXIT_USAGE = 2 } ExitStatus;
 
-typedef enum Command { COMMAND_TRANSLATE, COMMAND_CHECK, COMMAND_REFLECT } Command;
+typedef enum Command { COMMAND_TRANSLATE, COMMAND_CHECK, COMMAND_REFLECT, COMMAND_RUN } Command;
 
 typedef struct Options {
     Command command;
@@ -15,6 +15,7 @@ typedef struct Options {
     const char *output, *out_dir;
     weft_language from;
     weft_target target;
+    weft_dispatch dispatch;
     long jobs;
 } Options;
 
@@ -38,6 +39,10 @@ void free_tasks(Tasks *tasks);
 
 /* run.c */
 ExitStatus run_tasks(const Options *options, const Tasks *tasks);
+
+/* words.c: the interpreter's buffers as text. The first returns NULL if the text is not a list of 32-bit words. */
+void *parse_words(const char *text, size_t *size);
+char *writable_buffers_text(const weft_dispatch *dispatch);
 
 /* reflect.c. Call the first before any thread starts. The text is the caller's to free, and NULL past 2 GiB. */
 void prepare_json(void);

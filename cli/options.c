@@ -7,35 +7,42 @@
 
 #include "cli.h"
 
-static const char help[] = "Weft translates shaders.\n"
-                           "\n"
-                           "Usage:\n"
-                           "  weft INPUT -o OUTPUT                 the target comes from OUTPUT's extension\n"
-                           "  weft INPUT -f TARGET                 to standard output\n"
-                           "  weft -f TARGET --out-dir DIR INPUT...  many files or folders, on all cores\n"
-                           "  weft check INPUT...                  diagnostics only\n"
-                           "  weft reflect INPUT [-f TARGET]       JSON: entry points, bindings, layouts, overrides\n"
-                           "\n"
-                           "Sources: wgsl, ir. Targets: spirv (.spv), ir. '-' is standard input or output.\n"
-                           "\n"
-                           "Options:\n"
-                           "  -o, --output FILE        where to write\n"
-                           "  -f, --format TARGET      the target, whatever the extension\n"
-                           "      --from SOURCE        the source language, whatever the content and extension\n"
-                           "  -e, --entry-point NAME   translate only this entry point\n"
-                           "      --override NAME=VALUE  set an override, by name or id; may be repeated\n"
-                           "      --no-bounds-checks   trust the shader's indices\n"
-                           "      --flip-y             negate the y of the output position\n"
-                           "      --remap G:B=G:B      move a binding (GROUP:BINDING); may be repeated\n"
-                           "      --sampler-offset G:B  from an image to the sampler split from it (default: 0:500)\n"
-                           "      --push-constants G:B  where push constants go as a buffer (default: 0:999)\n"
-                           "      --texel-format G:B=FORMAT  the format of a storage image or texel buffer\n"
-                           "      --out-dir DIR        write each output under DIR, keeping folder structure\n"
-                           "  -j, --jobs N             use N threads (default: one a core)\n"
-                           "  -h, --help               show this\n"
-                           "      --version            show the version\n"
-                           "\n"
-                           "Exit status: 0 done, 1 the shader is at fault, 2 the command line or a file is.\n";
+static const char help[] =
+    "Weft translates shaders.\n"
+    "\n"
+    "Usage:\n"
+    "  weft INPUT -o OUTPUT                 the target comes from OUTPUT's extension\n"
+    "  weft INPUT -f TARGET                 to standard output\n"
+    "  weft -f TARGET --out-dir DIR INPUT...  many files or folders, on all cores\n"
+    "  weft check INPUT...                  diagnostics only\n"
+    "  weft reflect INPUT [-f TARGET]       JSON: entry points, bindings, layouts, overrides\n"
+    "  weft run INPUT --buffer G:B=WORDS    interpret a compute shader, and print its writable buffers\n"
+    "\n"
+    "Sources: wgsl, ir. Targets: spirv (.spv), ir. '-' is standard input or output.\n"
+    "\n"
+    "Options:\n"
+    "  -o, --output FILE        where to write\n"
+    "  -f, --format TARGET      the target, whatever the extension\n"
+    "      --from SOURCE        the source language, whatever the content and extension\n"
+    "  -e, --entry-point NAME   translate only this entry point\n"
+    "      --override NAME=VALUE  set an override, by name or id; may be repeated\n"
+    "      --no-bounds-checks   trust the shader's indices\n"
+    "      --flip-y             negate the y of the output position\n"
+    "      --remap G:B=G:B      move a binding (GROUP:BINDING); may be repeated\n"
+    "      --sampler-offset G:B  from an image to the sampler split from it (default: 0:500)\n"
+    "      --push-constants G:B  where push constants go as a buffer (default: 0:999)\n"
+    "      --texel-format G:B=FORMAT  the format of a storage image or texel buffer\n"
+    "      --buffer G:B=WORDS   for 'run': a buffer's 32-bit words, such as 3,-1,0x10,0.5,0*64\n"
+    "      --push WORDS         for 'run': the push constants\n"
+    "      --workgroups X,Y,Z   for 'run': how many workgroups (default: 1)\n"
+    "      --subgroup-size N    for 'run': from 1 to 64 (default: 32)\n"
+    "      --step-limit N       for 'run': stop after N instructions (default: 10000000)\n"
+    "      --out-dir DIR        write each output under DIR, keeping folder structure\n"
+    "  -j, --jobs N             use N threads (default: one a core)\n"
+    "  -h, --help               show this\n"
+    "      --version            show the version\n"
+    "\n"
+    "Exit status: 0 done, 1 the shader is at fault, 2 the command line or a file is.\n";
 
 enum {
     OPTION_FROM = 256,
@@ -46,6 +53,11 @@ enum {
     OPTION_SAMPLER_OFFSET,
     OPTION_PUSH_CONSTANTS,
     OPTION_TEXEL_FORMAT,
+    OPTION_BUFFER,
+    OPTION_PUSH,
+    OPTION_WORKGROUPS,
+    OPTION_SUBGROUP_SIZE,
+    OPTION_STEP_LIMIT,
     OPTION_OUT_DIR,
     OPTION_VERSION
 };
@@ -63,6 +75,11 @@ static const struct option long_options[] = {
     {"sampler-offset", required_argument, NULL, OPTION_SAMPLER_OFFSET},
     {"push-constants", required_argument, NULL, OPTION_PUSH_CONSTANTS},
     {"texel-format", required_argument, NULL, OPTION_TEXEL_FORMAT},
+    {"buffer", required_argument, NULL, OPTION_BUFFER},
+    {"push", required_argument, NULL, OPTION_PUSH},
+    {"workgroups", required_argument, NULL, OPTION_WORKGROUPS},
+    {"subgroup-size", required_argument, NULL, OPTION_SUBGROUP_SIZE},
+    {"step-limit", required_argument, NULL, OPTION_STEP_LIMIT},
     {"out-dir", required_argument, NULL, OPTION_OUT_DIR},
     {"jobs", required_argument, NULL, 'j'},
     {"help", no_argument, NULL, 'h'},
@@ -163,6 +180,41 @@ static void add_texel_format(weft_target *target, const char *text)
     target->texel_formats = list;
 }
 
+static void add_buffer(weft_dispatch *dispatch, const char *text)
+{
+    weft_buffer buffer = {0};
+    const char *words = scan_slot(text, &buffer.slot, '=');
+    buffer.data = words ? parse_words(words, &buffer.size) : NULL;
+    if (!buffer.data)
+        fail_usage("--buffer needs GROUP:BINDING=WORD,WORD,..., not '%s'", text);
+    dispatch->buffers = reallocate(dispatch->buffers, (dispatch->buffer_count + 1) * sizeof buffer);
+    dispatch->buffers[dispatch->buffer_count++] = buffer;
+}
+
+static void set_push_constants(weft_dispatch *dispatch, const char *text)
+{
+    free((void *)dispatch->push_constants);
+    dispatch->push_constants = parse_words(text, &dispatch->push_constant_size);
+    if (!dispatch->push_constants)
+        fail_usage("--push needs WORD,WORD,..., not '%s'", text);
+}
+
+/* Up to `most` positive numbers, with commas between them. */
+static void set_counts(uint32_t *counts, size_t most, const char *text)
+{
+    const char *at = text;
+    for (size_t i = 0; i < most; i++) {
+        bool is_last = scan_number(at, &counts[i], 0);
+        at = scan_number(at, &counts[i], ',');
+        if (!counts[i])
+            break;
+        if (is_last)
+            return;
+    }
+    fail_usage(most == 1 ? "'%s' is not a positive whole number" : "'%s' is not up to three positive whole numbers",
+               text);
+}
+
 static void take_option(Options *options, int option, const char *spelling)
 {
     switch (option) {
@@ -182,6 +234,16 @@ static void take_option(Options *options, int option, const char *spelling)
     case OPTION_PUSH_CONSTANTS:
         set_slot(&options->target.push_constants, optarg, "--push-constants needs GROUP:BINDING, not '%s'");
         break;
+    case OPTION_BUFFER: add_buffer(&options->dispatch, optarg); break;
+    case OPTION_PUSH: set_push_constants(&options->dispatch, optarg); break;
+    case OPTION_WORKGROUPS: set_counts(options->dispatch.workgroup_count, 3, optarg); break;
+    case OPTION_SUBGROUP_SIZE: set_counts(&options->dispatch.subgroup_size, 1, optarg); break;
+    case OPTION_STEP_LIMIT: {
+        uint32_t steps = 0;
+        set_counts(&steps, 1, optarg);
+        options->dispatch.step_limit = steps;
+        break;
+    }
     case OPTION_OUT_DIR: options->out_dir = optarg; break;
     case 'h': print_and_exit(help, "", "");
     case OPTION_VERSION: print_and_exit("weft ", weft_version(), "\n");
@@ -199,13 +261,15 @@ static void check_outputs(Options *options)
             fail_usage("'check' writes nothing, so it takes no %s", options->output ? "-o" : "--out-dir");
         return;
     }
+    if (options->command == COMMAND_RUN && (options->out_dir || options->input_count > 1))
+        fail_usage("%s", "'run' takes one input, and no --out-dir");
     if (options->output && options->out_dir)
         fail_usage("%s", "-o and --out-dir cannot go together");
     if (options->out_dir && !*options->out_dir)
         fail_usage("%s", "--out-dir needs the name of a folder");
     if (options->input_count > 1 && !options->out_dir)
         fail_usage("%s", "several inputs need --out-dir");
-    if (options->command == COMMAND_REFLECT)
+    if (options->command != COMMAND_TRANSLATE)
         return;
     if (!options->target.language)
         options->target.language = weft_language_from_path(options->output);
@@ -223,6 +287,7 @@ Options parse_options(int count, char **arguments)
     const char *verb = optind < count ? arguments[optind] : "";
     options.command = !strcmp(verb, "check")     ? COMMAND_CHECK
                       : !strcmp(verb, "reflect") ? COMMAND_REFLECT
+                      : !strcmp(verb, "run")     ? COMMAND_RUN
                                                  : COMMAND_TRANSLATE;
     optind += options.command != COMMAND_TRANSLATE;
     options.inputs = arguments + optind;
@@ -240,4 +305,8 @@ void free_options(Options *options)
     free((void *)options->target.texel_formats);
     free((void *)options->target.sampler_offset);
     free((void *)options->target.push_constants);
+    free((void *)options->dispatch.push_constants);
+    for (size_t i = 0; i < options->dispatch.buffer_count; i++)
+        free(options->dispatch.buffers[i].data);
+    free(options->dispatch.buffers);
 }

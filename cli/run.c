@@ -34,6 +34,12 @@ static bool write_output(const Options *options, const Task *task, const weft_re
 {
     if (options->out_dir && !make_parent_folders(task->output))
         return false;
+    if (options->command == COMMAND_RUN) {
+        char *text = writable_buffers_text(&options->dispatch);
+        bool is_written = write_file(task->output, text, strlen(text));
+        free(text);
+        return is_written;
+    }
     if (result->reflection)
         return write_reflection(task, result->reflection);
     if (!task->output && options->target.language == WEFT_SPIRV && isatty(STDOUT_FILENO)) {
@@ -55,7 +61,9 @@ static ExitStatus run_task(const Options *options, weft_context *weft, const Tas
                           .size = bytes.size,
                           .name = strcmp(task->input, "-") ? task->input : "<stdin>",
                           .language = options->from};
-    weft_result result = options->command == COMMAND_CHECK     ? weft_check(weft, &source)
+    weft_result result = options->command == COMMAND_CHECK ? weft_check(weft, &source)
+                         : options->command == COMMAND_RUN
+                             ? weft_run(weft, &source, &options->target, &options->dispatch)
                          : options->command == COMMAND_REFLECT ? weft_reflect(weft, &source, &options->target)
                                                                : weft_translate(weft, &source, &options->target);
     free(bytes.data);

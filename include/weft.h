@@ -114,6 +114,24 @@ typedef struct weft_target {
     const weft_slot *push_constants; /* Where their uniform buffer goes. NULL: group 0, binding 999. */
 } weft_target;
 
+/* Memory for the interpreter to bind. This struct never grows. */
+typedef struct weft_buffer {
+    weft_slot slot;
+    void *data; /* Read and written in place, as little-endian. Several buffers may share it. */
+    size_t size;
+    bool is_used, is_writable; /* Set by weft_run: whether the entry point has a buffer here, and may write it. */
+} weft_buffer;
+
+typedef struct weft_dispatch {
+    weft_buffer *buffers; /* One that the shader does not use is ignored. */
+    size_t buffer_count;
+    const void *push_constants;
+    size_t push_constant_size;
+    uint64_t step_limit;         /* In instructions, each for a whole subgroup. 0: ten million. */
+    uint32_t workgroup_count[3]; /* 0: one. */
+    uint32_t subgroup_size;      /* Up to 64. 0: what the shader asks for, or else 32. */
+} weft_dispatch;
+
 typedef enum weft_severity { WEFT_ERROR = 0, WEFT_WARNING = 1, WEFT_NOTE = 2 } weft_severity;
 
 typedef struct weft_diagnostic {
@@ -326,6 +344,9 @@ WEFT_API void weft_read_sized(weft_context *context, const weft_source *source, 
                               weft_module **module, weft_result *result, size_t result_size);
 WEFT_API void weft_write_sized(weft_context *context, const weft_module *module, const weft_target *target,
                                size_t target_size, weft_result *result, size_t result_size);
+WEFT_API void weft_run_sized(weft_context *context, const weft_source *source, size_t source_size,
+                             const weft_target *target, size_t target_size, const weft_dispatch *dispatch,
+                             size_t dispatch_size, weft_result *result, size_t result_size);
 
 /* Reads, checks and writes a shader. `target` may be NULL for the defaults. */
 static inline weft_result weft_translate(weft_context *context, const weft_source *source, const weft_target *target)
@@ -343,6 +364,17 @@ static inline weft_result weft_reflect(weft_context *context, const weft_source 
     chosen.language = chosen.language ? chosen.language : WEFT_IR;
     chosen.flags |= WEFT_REFLECT;
     return weft_translate(context, source, &chosen);
+}
+
+/* Interprets a compute shader on the CPU. Of `target`, which may be NULL, only the entry point and the overrides count.
+ * On failure the buffers hold whatever had been written by then. */
+static inline weft_result weft_run(weft_context *context, const weft_source *source, const weft_target *target,
+                                   const weft_dispatch *dispatch)
+{
+    weft_result result;
+    weft_run_sized(context, source, sizeof *source, target, sizeof *target, dispatch, sizeof *dispatch, &result,
+                   sizeof result);
+    return result;
 }
 
 /* Reads and checks a shader, for its diagnostics alone. It needs no entry point. */

@@ -33,7 +33,9 @@ Output write_module(Module *module, const weft_target *target);
 
 /* target.c: applies the options that choose part of a module, fix its overrides or move its resources. */
 void select_entry_point(Module *module, const char *name);
-void apply_overrides(Module *module, const weft_override *overrides, size_t count);
+/* Leaves exactly one entry point. */
+void select_compute_shader(Module *module, const char *name);
+void apply_overrides(Module *module, const weft_override *overrides, size_t count, bool fixes_the_rest);
 void apply_resource_options(Module *module);
 
 #endif

@@ -174,7 +174,7 @@ Output write_module(Module *module, const weft_target *target)
     module->checks_bounds = !(target->flags & WEFT_NO_BOUNDS_CHECKS);
     module->keeps_value_names = !language->is_binary;
     select_entry_point(module, target->entry_point);
-    apply_overrides(module, target->overrides, target->override_count);
+    apply_overrides(module, target->overrides, target->override_count, false);
     debug_validate(module, "substituting overrides");
     apply_resource_options(module);
     debug_validate(module, "applying options");

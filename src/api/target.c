@@ -41,6 +41,23 @@ void select_entry_point(Module *module, const char *name)
     module->is_narrowed = true;
 }
 
+void select_compute_shader(Module *module, const char *name)
+{
+    select_entry_point(module, name);
+    Text known = {.arena = module->arena};
+    uint32_t kept = 0;
+    array_for (const EntryPoint, entry, &module->entry_points)
+        if (entry->stage == STAGE_COMPUTE) {
+            list_name(module, &known, kept, entry->name);
+            module->entry_points.items[kept++] = *entry;
+        }
+    if (!kept)
+        job_fail(module->job, WEFT_UNSUPPORTED, NOWHERE, "the interpreter runs only a compute entry point");
+    if (kept > 1)
+        job_fail(module->job, WEFT_BAD_OPTION, NOWHERE, "choose an entry point with -e: %s", text_finish(&known));
+    module->entry_points.count = kept;
+}
+
 static const Override *find_override(const Module *module, const char *name)
 {
     Numeral id = scan_numeral(name);
@@ -71,12 +88,14 @@ static Value override_constant(Module *module, const Override *override, double 
              module_name(module, override->name), scalar_names[type / 4]);
 }
 
-void apply_overrides(Module *module, const weft_override *overrides, size_t count)
+void apply_overrides(Module *module, const weft_override *overrides, size_t count, bool fixes_the_rest)
 {
-    if (!count)
+    if (!count && !(fixes_the_rest && module->overrides.count))
         return;
     Arena scratch = arena_open(module->job);
     Value *choices = NEW_ZEROED(&scratch, Value, module->overrides.count);
+    for (uint32_t i = 0; fixes_the_rest && i < module->overrides.count; i++)
+        choices[i] = OVERRIDE_DEFAULT;
     for (size_t i = 0; i < count; i++) {
         const Override *override = find_override(module, overrides && overrides[i].name ? overrides[i].name : "");
         choices[override - module->overrides.items] = override_constant(module, override, overrides[i].value);

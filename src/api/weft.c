@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "api/context.h"
+#include "run/run.h"
 
 const char *weft_version(void)
 {
@@ -54,6 +55,7 @@ typedef struct Request {
     weft_context *context;
     weft_source source;
     weft_target target;
+    weft_dispatch dispatch;
     bool has_unknown_options;
     const weft_module *input;
     weft_module **output;
@@ -124,6 +126,14 @@ static void translate(Request *request)
     write_output(request, read_module(request->context, &request->context->job.arena, &request->source));
 }
 
+static void interpret(Request *request)
+{
+    Module *module = read_module(request->context, &request->context->job.arena, &request->source);
+    select_compute_shader(module, request->target.entry_point);
+    apply_overrides(module, request->target.overrides, request->target.override_count, true);
+    run_dispatch(module, &request->dispatch);
+}
+
 static void read_and_keep(Request *request)
 {
     Arena arena = arena_open(&request->context->job);
@@ -169,5 +179,16 @@ void weft_write_sized(weft_context *context, const weft_module *module, const we
 {
     Request request = {.context = context, .input = module, .work = write_kept};
     take_struct(&request, &request.target, sizeof request.target, target, target_size);
+    run(&request, result, result_size);
+}
+
+void weft_run_sized(weft_context *context, const weft_source *source, size_t source_size, const weft_target *target,
+                    size_t target_size, const weft_dispatch *dispatch, size_t dispatch_size, weft_result *result,
+                    size_t result_size)
+{
+    Request request = {.context = context, .work = interpret};
+    take_struct(&request, &request.source, sizeof request.source, source, source_size);
+    take_struct(&request, &request.target, sizeof request.target, target, target_size);
+    take_struct(&request, &request.dispatch, sizeof request.dispatch, dispatch, dispatch_size);
     run(&request, result, result_size);
 }

@@ -186,6 +186,24 @@ uint32_t count_following(const Function *function, uint32_t index, Op op)
     return count;
 }
 
+Transfer transfer_to_results(const Function *function, const Inst *jump)
+{
+    const Value *operands = inst_operands(jump);
+    uint32_t skipped = jump->op == OP_EXIT ? 1 : jump->op == OP_BREAK_IF ? 2 + jump->immediate : jump->count;
+    return (Transfer){operands + skipped, jump->count - skipped, function->code.items[operands[0]].immediate};
+}
+
+Transfer transfer_to_parameters(const Function *function, const Inst *jump)
+{
+    const Value *operands = inst_operands(jump);
+    if (jump->op == OP_EXIT)
+        return (Transfer){0};
+    uint32_t body = next_block(function, operands[0] + 1);
+    if (jump->op == OP_BREAK_IF)
+        return (Transfer){operands + 2, jump->immediate, body};
+    return (Transfer){operands + 1, jump->count - 1u, jump->op == OP_NEXT ? body : next_block(function, body)};
+}
+
 ImageOperands image_operands(const Inst *inst)
 {
     const Value *operand = inst_operands(inst);

@@ -250,6 +250,16 @@ static inline uint32_t next_block(const Function *function, uint32_t block)
     return function->code.items[block].immediate;
 }
 
+/* The values that a jump carries to its target's parameters or results, which follow the instruction `before`. */
+typedef struct Transfer {
+    const Value *values;
+    uint32_t count, before;
+} Transfer;
+
+/* A break_if has both. */
+Transfer transfer_to_results(const Function *function, const Inst *jump);
+Transfer transfer_to_parameters(const Function *function, const Inst *jump);
+
 /* An image instruction's operands by role, with NO_VALUE for those that it lacks. */
 typedef struct ImageOperands {
     Value image;

@@ -215,6 +215,14 @@ static inline Type type_signed(Type type)
     return type_unsigned(type) - 4;
 }
 
+/* The bytes from one part of a vector, matrix or array to the next, within a member that has this matrix layout. */
+static inline uint32_t part_stride(const TypeInfo *info, uint32_t matrix_stride, bool is_row_major)
+{
+    if (info->kind == KIND_MATRIX && is_row_major)
+        return type_width(info->element) / 8;
+    return matrix_stride && info->kind == (is_row_major ? KIND_VECTOR : KIND_MATRIX) ? matrix_stride : info->stride;
+}
+
 static inline bool space_has_layout(Space space)
 {
     return space == SPACE_UNIFORM || space == SPACE_STORAGE || space == SPACE_IMMEDIATE || space == SPACE_DEVICE;

@@ -41,13 +41,8 @@ static Place flat_part(const Splitter *s, const Place *place, Value index)
         part.is_row_major = member->is_row_major;
         return part;
     }
-    uint32_t stride = info.stride;
-    if (info.kind == KIND_MATRIX && place->is_row_major)
-        stride = type_width(info.element) / 8;
-    else if (place->matrix_stride && info.kind == (place->is_row_major ? KIND_VECTOR : KIND_MATRIX))
-        stride = place->matrix_stride;
     part.type = info.element;
-    advance(s->b, &part, index, stride);
+    advance(s->b, &part, index, part_stride(&info, place->matrix_stride, place->is_row_major));
     return part;
 }
 

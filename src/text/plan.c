@@ -13,24 +13,6 @@ static const Inst *code_at(const Plan *plan, uint32_t at)
     return &plan->function->code.items[at];
 }
 
-Transfer transfer_to_results(const Function *function, const Inst *jump)
-{
-    const Value *operands = inst_operands(jump);
-    uint32_t skipped = jump->op == OP_EXIT ? 1 : jump->op == OP_BREAK_IF ? 2 + jump->immediate : jump->count;
-    return (Transfer){operands + skipped, jump->count - skipped, function->code.items[operands[0]].immediate};
-}
-
-Transfer transfer_to_parameters(const Function *function, const Inst *jump)
-{
-    const Value *operands = inst_operands(jump);
-    if (jump->op == OP_EXIT)
-        return (Transfer){0};
-    uint32_t body = next_block(function, operands[0] + 1);
-    if (jump->op == OP_BREAK_IF)
-        return (Transfer){operands + 2, jump->immediate, body};
-    return (Transfer){operands + 1, jump->count - 1u, jump->op == OP_NEXT ? body : next_block(function, body)};
-}
-
 /* Marks the rest of a block as absent, from `at` on, and returns its last instruction. */
 static uint32_t omit_rest_of_block(Plan *plan, uint32_t at)
 {

@@ -80,14 +80,4 @@ typedef struct ShortCircuit {
 
 ShortCircuit as_short_circuit(const Plan *plan, Value control);
 
-/* The values that a jump carries to its target's parameters or results, which follow the instruction `before`. */
-typedef struct Transfer {
-    const Value *values;
-    uint32_t count, before;
-} Transfer;
-
-/* A break_if has both. */
-Transfer transfer_to_results(const Function *function, const Inst *jump);
-Transfer transfer_to_parameters(const Function *function, const Inst *jump);
-
 #endif
