@@ -8,6 +8,9 @@
 
 #include "cli.h"
 
+/* Some C libraries give a thread less than the library's nesting limits need. */
+enum { WORKER_STACK = 8 << 20 };
+
 typedef struct Batch {
     const Options *options;
     const Tasks *tasks;
@@ -101,8 +104,12 @@ ExitStatus run_tasks(const Options *options, const Tasks *tasks)
     for (size_t i = 0; i < count; i++)
         workers[i] = (Worker){.batch = &batch};
     /* This thread is the first worker, so the work gets done even if no other can start. */
-    while (started < count && !pthread_create(&workers[started].thread, NULL, work, &workers[started]))
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, WORKER_STACK);
+    while (started < count && !pthread_create(&workers[started].thread, &attributes, work, &workers[started]))
         started++;
+    pthread_attr_destroy(&attributes);
     work(workers);
     ExitStatus status = workers->status;
     for (size_t i = 1; i < started; i++) {

@@ -160,6 +160,9 @@ void specialize_pointer_parameters(Module *module, Arena *scratch)
         *array_add(scratch, &s.variants) = (Variant){*root, *root, NULL};
     for (uint32_t next = 0; next < s.variants.count; next++) {
         Variant variant = s.variants.items[next];
+        /* Where there is no entry point, a root may be called too. */
+        if (!variant.paths && module->functions.items[variant.function] != s.originals[variant.function])
+            continue;
         if (variant.paths)
             begin_variant(&s.w, s.originals[variant.original], variant);
         else

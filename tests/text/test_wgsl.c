@@ -164,6 +164,16 @@ static void interfaces_are_taken_apart(void **state)
     free(text);
 }
 
+static void functions_without_an_entry_point_are_kept(void **state)
+{
+    (void)state;
+    char *text =
+        to_wgsl("var<private> g: u32; fn a(p: ptr<private, u32>) { *p = 1; } fn b() { a(&g); } fn c() { b(); }");
+    assert_contains(text, "fn a() {\n  g = 1u;\n}");
+    assert_contains(text, "fn c() {\n  b();\n}");
+    free(text);
+}
+
 static void what_wgsl_lacks_is_named(void **state)
 {
     (void)state;
@@ -191,6 +201,7 @@ int main(void)
         cmocka_unit_test(nothing_becomes_a_refused_constant),
         cmocka_unit_test(names_stay_text),
         cmocka_unit_test(interfaces_are_taken_apart),
+        cmocka_unit_test(functions_without_an_entry_point_are_kept),
         cmocka_unit_test(what_wgsl_lacks_is_named),
     };
     return cmocka_run_group_tests_name("WGSL text", tests, NULL, NULL);
