@@ -35,10 +35,12 @@ const CORE_EXTENSIONS = new RegExp(
 );
 const LATER_CAPABILITIES = /(KHR|EXT|NV|ARM|AMD)$|^DemoteToHelperInvocation|^DotProduct/;
 
-const spirvIndex = readRows(shared('corpus/spirv/index.tsv')).map(([file, , capabilities, extensions, , webgpu]) => ({
+const spirvRows = readRows(shared('corpus/spirv/index.tsv'));
+const spirvIndex = spirvRows.map(([file, , capabilities, extensions, , webgpu, whyNot]) => ({
   ...corpusInput('spirv', file),
   isWebgpu: webgpu === 'yes',
   isCore:
+    !whyNot.includes('SPV_') && // A vendor's instruction set.
     extensions.split(',').every((name) => CORE_EXTENSIONS.test(name)) &&
     !capabilities.split(',').some((name) => LATER_CAPABILITIES.test(name)),
 }));
