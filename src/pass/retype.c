@@ -2,7 +2,8 @@
  * only one layout.
  *
  *     u32 that some atomic touches        =>    atomic<u32>, with every other access made atomic too
- *     row-major mat4x3                    =>    mat3x4, transposed as it is loaded and stored
+ *     f32 that some atomic touches        =>    atomic<u32>, holding its bits
+ *     row-major mat4x3                     =>    mat3x4, transposed as it is loaded and stored
  *     mat2x2 with columns 16 bytes apart  =>    array<vec2, 2, stride 16>
  *
  * Pointers then have atomic types, which only a text writer understands: this is the last pass. */
@@ -82,7 +83,7 @@ static Type storage_type(Retyper *t, Type type, uint32_t node, const Member *mem
         return type;
     TypeInfo info = *type_info(module, type);
     if (info.kind == KIND_SCALAR)
-        return type_intern(module, (TypeInfo){.kind = KIND_ATOMIC, .element = type});
+        return type_intern(module, (TypeInfo){.kind = KIND_ATOMIC, .element = type == TYPE_F32 ? TYPE_U32 : type});
     if (info.kind == KIND_MATRIX)
         return member && member->matrix_stride ? matrix_storage(module, &info, member) : type;
     if (info.kind == KIND_STRUCT)
@@ -131,11 +132,20 @@ static bool retyped_is_whole(const Splitter *s, const Place *place, bool is_stor
            (!place->is_row_major && pointee_of(s->b, place->pointer) == place->type);
 }
 
+/* A load, a store or an exchange: all that can be done to a float. `value` is NO_VALUE for a load. */
+static Value build_atomic_move(Builder *b, Op op, const Place *place, Value value)
+{
+    Type held = type_info(b->module, pointee_of(b, place->pointer))->element;
+    Value operands[] = {place->pointer, value ? build_bitcast(b, held, value) : NO_VALUE};
+    Value old = emit(b, op, 0, op == OP_ATOMIC_STORE ? TYPE_VOID : held, 0, operands, value ? 2 : 1);
+    return op == OP_ATOMIC_STORE ? old : build_bitcast(b, place->type, old);
+}
+
 static Value retyped_load(const Splitter *s, const Place *place)
 {
     Builder *b = s->b;
     if (type_kind(b->module, pointee_of(b, place->pointer)) == KIND_ATOMIC)
-        return emit(b, OP_ATOMIC_LOAD, 0, place->type, 0, &place->pointer, 1);
+        return build_atomic_move(b, OP_ATOMIC_LOAD, place, NO_VALUE);
     Value value = build_load(b, place->pointer);
     return is_transposed(b, place) ? emit(b, OP_TRANSPOSE, 0, place->type, 0, &value, 1) : value;
 }
@@ -146,8 +156,10 @@ static void retyped_store(const Splitter *s, const Place *place, Value value)
     Type stored = pointee_of(b, place->pointer);
     if (is_transposed(b, place))
         value = build(b, OP_TRANSPOSE, 0, stored, 0, &value, 1);
-    emit(b, type_kind(b->module, stored) == KIND_ATOMIC ? OP_ATOMIC_STORE : OP_STORE, 0, TYPE_VOID, 0,
-         (Value[]){place->pointer, value}, 2);
+    if (type_kind(b->module, stored) == KIND_ATOMIC)
+        build_atomic_move(b, OP_ATOMIC_STORE, place, value);
+    else
+        build_store(b, place->pointer, value);
 }
 
 static void rewrite_use(PlaceRewriter *r, Place *place)
@@ -156,6 +168,8 @@ static void rewrite_use(PlaceRewriter *r, Place *place)
     if (w->inst.op == OP_ACCESS) {
         place->flags = w->inst.flags;
         *place = retyped_part(&r->splitter, place, w->inst.few[1]);
+    } else if (op_is_atomic(w->inst.op) && place->type == TYPE_F32) {
+        rewrite_as(w, build_atomic_move(&w->b, w->inst.op, place, w->inst.count > 1 ? w->inst.few[1] : NO_VALUE));
     } else {
         rewrite_operands(w)[0] = place->pointer;
         rewrite_copy(w);

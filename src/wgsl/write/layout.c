@@ -38,8 +38,8 @@ static bool members_fit(const Module *module, const TypeInfo *info, bool is_unif
         end =
             member->offset + (is_uniform && kind == KIND_STRUCT ? round_up(taken.size, UNIFORM_ALIGNMENT) : taken.size);
     }
-    /* WGSL has no gap before a struct's first member, so the writer puts a u32 there. */
-    return info->size % info->align == 0 &&
+    /* WGSL has no gap before a struct's first member, so the writer puts a u32 there, as it does in an empty one. */
+    return info->count && info->size % info->align == 0 &&
            (!info->members->offset || (info->members->offset % 4 == 0 && info->align >= 4));
 }
 
@@ -73,6 +73,7 @@ bool layout_fits(const Module *module, Type type, uint8_t *notes)
 bool wgsl_needs_flattening(const Module *module, const Global *global, uint8_t *notes)
 {
     const TypeInfo *pointer = global_pointer(module, global);
-    return space_has_layout(pointer->space) &&
+    const TypeInfo *contents = type_info(module, pointer->element);
+    return space_has_layout(pointer->space) && (contents->size || contents->holds & HOLDS_RUNTIME_ARRAY) &&
            !fits(module, pointer->element, NULL, pointer->space == SPACE_UNIFORM && !module->is_webgpu, notes);
 }

@@ -78,6 +78,8 @@ void wgsl_prepare(Module *module)
 {
     Lowering lowering = {.has_defined_edges = true, .lower_first = lower_for_wgsl};
     Arena scratch = arena_open(module->job);
+    op_set_add(&lowering.lacks, OP_MUL_HIGH);
+    op_set_add(&lowering.lacks, OP_INVERSE);
     check_stages(module);
     fix_array_lengths(module, &scratch);
     inline_override_expressions(module, &scratch);

@@ -45,8 +45,9 @@ static const TypeNote *named_type(Printer *p, Type type)
     note->members = NEW(p->arena, Name, info->count + 1);
     for (uint32_t i = 0; i < info->count; i++)
         note->members[i] = claim_name(&p->namer, SCOPE_MEMBERS | type, info->members[i].name, "member");
-    note->members[info->count] =
-        info->members->offset ? claim_name(&p->namer, SCOPE_MEMBERS | type, NO_NAME, "filler") : NO_NAME;
+    note->members[info->count] = !info->count || info->members->offset
+                                     ? claim_name(&p->namer, SCOPE_MEMBERS | type, NO_NAME, "filler")
+                                     : NO_NAME;
     return note;
 }
 
@@ -148,7 +149,8 @@ static bool has_own_layout(Printer *p, Type type)
 
 static bool has_filler(Printer *p, Type type)
 {
-    return type_info(p->module, type)->members->offset && has_own_layout(p, type);
+    const TypeInfo *info = type_info(p->module, type);
+    return !info->count || (info->members->offset && has_own_layout(p, type));
 }
 
 static void put_struct_members(Printer *p, Type type)
@@ -166,7 +168,7 @@ static void put_struct_members(Printer *p, Type type)
         put(p, ") ");
     }
     if (has_filler(p, type))
-        put_member_declaration(p, names[info.count], TYPE_U32, info.members->offset);
+        put_member_declaration(p, names[info.count], TYPE_U32, info.count ? info.members->offset : 0);
     for (uint32_t i = 0; i < info.count; i++) {
         const TypeInfo *member = type_info(module, info.members[i].type);
         bool is_last = i + 1 == info.count;
