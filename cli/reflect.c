@@ -11,7 +11,7 @@ static const char *const access_words[] = {
 
 static const char *const type_words[] = {
     [WEFT_TYPE_SCALAR] = "scalar", [WEFT_TYPE_VECTOR] = "vector", [WEFT_TYPE_MATRIX] = "matrix",
-    [WEFT_TYPE_ARRAY] = "array",   [WEFT_TYPE_STRUCT] = "struct", [WEFT_TYPE_ADDRESS] = "address",
+    [WEFT_TYPE_ARRAY] = "array",   [WEFT_TYPE_STRUCT] = "struct",
 };
 
 static const char *const descriptor_words[] = {
@@ -125,6 +125,8 @@ static void fill_descriptor(cJSON *object, const weft_descriptor *descriptor)
     add_word(object, "sample_type", sample_words[descriptor->sample_type]);
     add_word(object, "format", descriptor->format);
     add_word(object, "sampler_type", sampler_words[descriptor->sampler_type]);
+    if (descriptor->kind == WEFT_INPUT_ATTACHMENT)
+        cJSON_AddNumberToObject(object, "attachment_index", descriptor->attachment_index);
     cJSON *stages = cJSON_AddArrayToObject(object, "stages");
     for (uint32_t rest = descriptor->stages; rest; rest &= rest - 1)
         cJSON_AddItemToArray(stages, cJSON_CreateString(stage_words[__builtin_ctz(rest)]));

@@ -161,8 +161,7 @@ typedef enum weft_type_kind {
     WEFT_TYPE_VECTOR = 1,
     WEFT_TYPE_MATRIX = 2,
     WEFT_TYPE_ARRAY = 3,
-    WEFT_TYPE_STRUCT = 4,
-    WEFT_TYPE_ADDRESS = 5 /* A buffer's 64-bit address. */
+    WEFT_TYPE_STRUCT = 4
 } weft_type_kind;
 
 typedef struct weft_member {
@@ -245,6 +244,8 @@ typedef struct weft_descriptor {
     uint32_t is_multisampled;
     weft_sample_type sample_type;
     weft_sampler_type sampler_type;
+    uint32_t attachment_index; /* Of an input attachment, in its subpass. */
+    uint32_t reserved;
 } weft_descriptor;
 
 /* A resource of the source, and what became of it. */

@@ -80,6 +80,8 @@ static void describe_image(weft_descriptor *descriptor, const Global *global, co
     descriptor->sample_type = sample_type_of(global, image, use);
     descriptor->format = image->format ? format_names[image->format] : "";
     descriptor->access = image->access ? (weft_access)image->access : WEFT_READ;
+    if (descriptor->kind == WEFT_INPUT_ATTACHMENT)
+        descriptor->attachment_index = global->attachment;
     if (descriptor->kind == WEFT_COMBINED_TEXTURE)
         descriptor->sampler_type = sampler_type_of(image, use);
 }

@@ -54,19 +54,22 @@ static const char *id_of(Reflector *r, const weft_type *type)
     case WEFT_TYPE_VECTOR: return job_format(job, "vec%u<%s>", type->count, type->element->id);
     case WEFT_TYPE_MATRIX:
         return job_format(job, "mat%ux%u<%s>", type->count, type->element->count, type->element->element->id);
-    case WEFT_TYPE_ADDRESS: return "address";
     default: return job_format(job, "%s#%u", type->kind == WEFT_TYPE_ARRAY ? "array" : "struct", r->types.count);
     }
 }
 
 const weft_type *reflect_type(Reflector *r, Type type)
 {
-    static const weft_type_kind kinds[] = {
-        [KIND_SCALAR] = WEFT_TYPE_SCALAR, [KIND_VECTOR] = WEFT_TYPE_VECTOR, [KIND_MATRIX] = WEFT_TYPE_MATRIX,
-        [KIND_ARRAY] = WEFT_TYPE_ARRAY,   [KIND_STRUCT] = WEFT_TYPE_STRUCT, [KIND_POINTER] = WEFT_TYPE_ADDRESS};
+    static const weft_type_kind kinds[] = {[KIND_SCALAR] = WEFT_TYPE_SCALAR,
+                                           [KIND_VECTOR] = WEFT_TYPE_VECTOR,
+                                           [KIND_MATRIX] = WEFT_TYPE_MATRIX,
+                                           [KIND_ARRAY] = WEFT_TYPE_ARRAY,
+                                           [KIND_STRUCT] = WEFT_TYPE_STRUCT};
+    if (type_kind(r->module, type) == KIND_POINTER)
+        type = TYPE_ADDRESS;
     TypeInfo info = *type_info(r->module, type);
     /* Types that differ only in what reflection leaves out must be one, as they have one id. */
-    uint32_t key = info.kind == KIND_MATRIX ? info.element : info.kind == KIND_POINTER ? TYPE_VOID : type;
+    uint32_t key = info.kind == KIND_MATRIX ? info.element : type;
     uint32_t columns = info.kind == KIND_MATRIX ? info.count : 0;
     uint32_t known = map_get(&r->type_indices, key, columns);
     if (known)
@@ -76,7 +79,7 @@ const weft_type *reflect_type(Reflector *r, Type type)
     if (info.kind == KIND_STRUCT) {
         result->name = reflect_name(r, info.name);
         result->members = reflect_members(r, &info);
-    } else if (info.kind != KIND_SCALAR && info.kind != KIND_POINTER) {
+    } else if (info.kind != KIND_SCALAR) {
         result->element = reflect_type(r, info.element);
     }
     result->count = result->element || info.kind == KIND_STRUCT ? info.count : 0;

@@ -118,6 +118,8 @@ Value build_image_form(Rewriter *w, ImageOperands *operands)
 {
     Op op = w->inst.op;
     TypeInfo image = *type_info(w->module, type_of(&w->b, operands->image));
+    if (op == OP_QUERY_LEVEL)
+        fail_image_feature(w->module, "query of a sample's level of detail (textureQueryLod)");
     if (op == OP_GATHER && image.dimension != DIM_2D && image.dimension != DIM_CUBE)
         fail_image_feature(w->module, "gather from 1D or 3D images");
     if (op == OP_IMAGE_LOAD && image.dimension == DIM_CUBE)

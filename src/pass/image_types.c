@@ -91,7 +91,7 @@ static bool retype_handle(Module *module, Global *global, const ResourceUse *use
                         sampler_type(module, use->compares && !use->samples));
     else
         retype_image(module, global, handle, use);
-    return module_inst(module, global->value)->type != before || use->roles & DOUBTFUL_ROLES ||
+    return module_inst(module, global->value)->type != before || use->roles & DOUBTFUL_ROLES || use->needs_more ||
            (use->is_sampled && handle.element != TYPE_F32);
 }
 
@@ -204,6 +204,14 @@ static Value lower_image_instruction(ImageLowerer *l)
                : build_reshaped(l, declared, &operands);
 }
 
+static Value lower_texel_pointer(Rewriter *w)
+{
+    const Value *operands = inst_operands(&w->inst);
+    if (space_of(&w->b, operands[0]) != SPACE_STORAGE)
+        fail_image_feature(w->module, "atomics on images");
+    return build_texel_address(w, operands[0], operands[1]);
+}
+
 /* A function may serve several entry points, each with an input of its own for the position. */
 static void record_pixel(ImageLowerer *l)
 {
@@ -231,6 +239,8 @@ static void lower_function(ImageLowerer *l, uint32_t function)
     while (rewrite_next(w))
         if (op_is_image(w->inst.op))
             rewrite_as(w, lower_image_instruction(l));
+        else if (w->inst.op == OP_TEXEL_POINTER)
+            rewrite_as(w, lower_texel_pointer(w));
         else if (!is_handle(w->module, w->inst.type))
             rewrite_copy(w);
     rewrite_finish(w);
@@ -243,7 +253,7 @@ void lower_images(Module *module, Arena *scratch, const ResourceUses *uses)
     bool has_changes = false, has_attachments = false;
     for (uint32_t i = 0; i < module->globals.count; i++) {
         Global *global = &module->globals.items[i];
-        if (global_pointer(module, global)->space != SPACE_HANDLE || !uses->globals[i].is_loaded)
+        if (global_pointer(module, global)->space != SPACE_HANDLE || !uses->globals[i].is_mentioned)
             continue;
         has_attachments |= type_info(module, global_pointer(module, global)->element)->dimension == DIM_SUBPASS;
         has_changes |= !uses->globals[i].is_operand || retype_handle(module, global, &uses->globals[i]);

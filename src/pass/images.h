@@ -12,6 +12,7 @@ Value build_image_form(Rewriter *w, ImageOperands *operands);
 /* texel_buffers.c */
 /* The array that holds texels of this format. */
 Type texel_array(Module *module, TexelFormat format);
+Value build_texel_address(Rewriter *w, Value buffer, Value index);
 Value build_texel_access(Rewriter *w, const Global *buffer, const ImageOperands *operands);
 
 static inline _Noreturn void fail_image_feature(const Module *module, const char *feature)

@@ -156,12 +156,12 @@ static Value build_choices(ArraySplitter *s, Choices *choices, uint32_t next)
     else if (next && choice->index == choices->items->index)
         choice->chosen = min_u32(choices->items->chosen, choice->count - 1);
     else if (!choice->count)
-        fail_choice(w, choice, "has a variable index and no fixed length (--override can fix one that it decides)");
+        fail_choice(w, choice, "has a variable index and no fixed length");
     else if (choice->count > MOST_CHOICES)
         fail_choice(w, choice, job_format(w->module->job, "has a variable index and over %d elements", MOST_CHOICES));
     else
-        return w->inst.op == OP_SAMPLE && choice->is_nonuniform ? build_selects(s, choices, next)
-                                                                : build_switch(s, choices, next);
+        return op_is_derivative(w->inst.op) && choice->is_nonuniform ? build_selects(s, choices, next)
+                                                                     : build_switch(s, choices, next);
     return build_choices(s, choices, next + 1);
 }
 
@@ -174,7 +174,8 @@ static void split_instruction(ArraySplitter *s)
     for (uint32_t i = 0; i < candidates; i++) {
         if (!leads_into_array(s, old_operands(w)[i]))
             continue;
-        s->is_held[w->at] = op == OP_ACCESS || op == OP_VIEW || is_handle(w->module, w->inst.type);
+        s->is_held[w->at] =
+            op == OP_ACCESS || op == OP_VIEW || op == OP_TEXEL_POINTER || is_handle(w->module, w->inst.type);
         if (s->is_held[w->at] || op == OP_KEEP)
             return;
         choices.items[choices.count++] = find_choice(s, i);

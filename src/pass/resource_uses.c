@@ -11,6 +11,7 @@ static void note_image_use(const Module *module, const Function *function, const
     const Value *operands = inst_operands(inst);
     ResourceUse *image = &uses[handle_global(module, function, operands[0])], *sampler = image;
     image->is_operand = true;
+    image->needs_more |= inst->op == OP_QUERY_LEVEL;
     image->roles |= (uint16_t)inst->immediate;
     if (inst->op <= OP_IMAGE_STORE)
         image->access |= inst->op == OP_IMAGE_STORE ? ACCESS_WRITE : ACCESS_READ;
@@ -29,27 +30,36 @@ static void note_image_use(const Module *module, const Function *function, const
     sampler->samples_unfilterable |= is_depth || info->element != TYPE_F32;
 }
 
-/* Returns whether the function loads a handle. */
+/* For an instruction that takes a global's address, or one that leads into it. Returns whether that is a handle's. */
+static bool note_address_use(const Module *module, const Function *function, const Inst *inst, ResourceUse *uses)
+{
+    const Global *global = value_global(module, pointer_root(function, inst_operands(inst)[0]));
+    if (!global)
+        return false;
+    ResourceUse *use = &uses[global - module->globals.items];
+    if (inst->op != OP_LOAD && inst->op != OP_KEEP)
+        use->access |= inst->op == OP_TEXEL_POINTER ? ACCESS_READ_WRITE : ACCESS_WRITE;
+    if (global_pointer(module, global)->space != SPACE_HANDLE)
+        return false;
+    use->is_mentioned = true;
+    use->needs_more |= inst->op == OP_TEXEL_POINTER;
+    use->is_operand |= inst->op != OP_LOAD;
+    return true;
+}
+
+/* Returns whether the function mentions a handle. */
 static bool note_uses(const Module *module, const Function *function, ResourceUse *uses)
 {
-    bool loads_handle = false;
+    bool has_handle = false;
     for (const Inst *inst = function->code.items, *end = inst + function->code.count; inst < end; inst++) {
-        if (inst->op == OP_LOAD && is_handle(module, inst->type)) {
-            uses[handle_global(module, function, (Value)(inst - function->code.items))].is_loaded = loads_handle = true;
-        } else if (inst->op == OP_KEEP) {
-            const Global *global = value_global(module, pointer_root(function, inst->few[0]));
-            if (global && global_pointer(module, global)->space == SPACE_HANDLE)
-                uses[global - module->globals.items].is_loaded = uses[global - module->globals.items].is_operand =
-                    loads_handle = true;
-        } else if (inst->op == OP_STORE || op_is_atomic(inst->op)) {
-            const Global *global = value_global(module, pointer_root(function, inst_operands(inst)[0]));
-            if (global)
-                uses[global - module->globals.items].access |= ACCESS_WRITE;
-        } else if (op_is_image(inst->op)) {
+        Op op = inst->op;
+        if (op == OP_LOAD ? is_handle(module, inst->type)
+                          : op == OP_STORE || op == OP_KEEP || op == OP_TEXEL_POINTER || op_is_atomic(op))
+            has_handle |= note_address_use(module, function, inst, uses);
+        else if (op_is_image(op))
             note_image_use(module, function, inst, uses);
-        }
     }
-    return loads_handle;
+    return has_handle;
 }
 
 ResourceUses find_resource_uses(const Module *module, Arena *scratch)

@@ -11,24 +11,29 @@ void specialize_handle_parameters(Module *module, Arena *scratch);
 
 /* resource_uses.c. Handle parameters must have been specialized. */
 typedef struct ResourceUse {
-    uint16_t roles;               /* Each ImageRole that some instruction on the image has. */
-    uint8_t access;               /* To an image's texels. For a buffer, only whether it is written. */
-    bool is_loaded, is_operand;   /* A handle: at all, and for some image instruction. */
-    bool is_compared, is_sampled; /* As an image: with a comparison, and with a sampler but none. */
-    bool compares, samples;       /* The same, as a sampler. */
-    bool samples_unfilterable;    /* As a sampler: without comparing, on depths or integers. */
+    uint16_t roles;                /* Each ImageRole that some instruction on the image has. */
+    uint8_t access;                /* To an image's texels. For a buffer, only whether it is written. */
+    bool is_mentioned, is_operand; /* A handle: at all, and for more than a load that nothing uses. */
+    bool needs_more;               /* Than sampling, loads and stores: atomics, or a query of the level of detail. */
+    bool is_compared, is_sampled;  /* As an image: with a comparison, and with a sampler but none. */
+    bool compares, samples;        /* The same, as a sampler. */
+    bool samples_unfilterable;     /* As a sampler: without comparing, on depths or integers. */
 } ResourceUse;
 
 typedef struct ResourceUses {
     ResourceUse *globals;
-    Words handle_users; /* The functions that load a handle. */
+    Words handle_users; /* The functions that mention a handle. */
 } ResourceUses;
 
 ResourceUses find_resource_uses(const Module *module, Arena *scratch);
 /* The index of the global that a handle was loaded from. */
 uint32_t handle_global(const Module *module, const Function *function, Value handle);
 
-/* resource_arrays.c. Gives each element of an array of handles or of buffers a global of its own. */
+/* residency.c. For a target with no sparse images. */
+void assume_residency(Module *module, Arena *scratch);
+
+/* resource_arrays.c. Gives each element of an array of handles or of buffers a global of its own. Residency must
+ * have been assumed. */
 void split_resource_arrays(Module *module, Arena *scratch);
 
 /* image_types.c. Leaves only the images, samplers and image instructions that WebGPU has. Arrays must have been split.

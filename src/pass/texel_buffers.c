@@ -94,6 +94,13 @@ static Value pack_texel(Builder *b, const Packing *packing, Value texel, Type ty
     return build_construct(b, type, words, packing->words);
 }
 
+Value build_texel_address(Rewriter *w, Value buffer, Value index)
+{
+    if (packings[value_global(w->module, buffer)->origin.format].lanes != 1)
+        fail_image_feature(w->module, "atomics on texels that are not one 32-bit number");
+    return build_access(&w->b, buffer, index, INST_DEFINED);
+}
+
 Value build_texel_access(Rewriter *w, const Global *buffer, const ImageOperands *operands)
 {
     Builder *b = &w->b;

@@ -186,7 +186,7 @@ static void structs_have_no_tail_padding(void **state)
     assert_ends_with(weft_result, reflection);
     assert_ends_with(weft_member, reserved);
     assert_ends_with(weft_type, size);
-    assert_ends_with(weft_descriptor, sampler_type);
+    assert_ends_with(weft_descriptor, reserved);
     assert_ends_with(weft_binding, target_count);
     assert_ends_with(weft_varying, is_per_patch);
     assert_ends_with(weft_override_info, has_default_value);

@@ -3,6 +3,7 @@
 Blob compile_glsl(const char *stage, const char *text)
 {
     save_text("in.glsl", formatted("#version 460\n"
+                                   "#extension GL_ARB_sparse_texture2 : enable\n"
                                    "#extension GL_EXT_nonuniform_qualifier : enable\n"
                                    "#extension GL_EXT_samplerless_texture_functions : enable\n%s\n",
                                    text));

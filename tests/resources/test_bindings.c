@@ -148,6 +148,8 @@ static void refusals_name_the_feature(void **state)
         {"sampler2DShadow t", "textureGrad(t, v.xyz, v.xy, v.zw)", "depth comparison with gradients"},
         {"sampler2DMSArray t", "texelFetch(t, ivec3(n), 0)", "multisampled image arrays"},
         {"layout(rgba8) image2DMS t", "imageLoad(t, ivec2(n), 0)", "multisampled storage images"},
+        {"sampler2D t", "textureQueryLod(t, v.xy).x", "textureQueryLod"},
+        {"layout(r32i) iimage2D t", "imageAtomicAdd(t, ivec2(n), 1)", "atomics on images"},
         {"usampler3D t", "texture(t, v.xyz)", "integer cubes or 3D images"},
         {"layout(r8) imageBuffer t", "imageLoad(t, n)", "texel buffers of r8unorm"},
     };

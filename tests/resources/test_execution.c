@@ -196,6 +196,24 @@ static void texel_buffers_convert_their_formats(void **state)
     assert_int_equal(halves[3], 0x3c00c000);
 }
 
+static void atomics_on_texel_buffers(void **state)
+{
+    (void)state;
+    uint32_t first[] = {1, 2}, second[] = {3, 4};
+    compute("layout(binding=1, r32ui) uniform uimageBuffer t[2];",
+            "put(imageAtomicAdd(t[one], one, 10u)); put(imageLoad(t[1], 1).x); put(imageAtomicMax(t[0], 0, 7u));",
+            LIST(Resource, {1, 0, DATA(first)}, {1, 1, DATA(second)}), LIST(float, 4, 14, 1));
+    assert_int_equal(first[0], 7);
+}
+
+static void sparse_images_are_resident(void **state)
+{
+    (void)state;
+    compute("layout(binding=1) uniform sampler2D t[2];",
+            "vec4 x; put(float(sparseTexelsResidentARB(sparseTexelFetchARB(t[one], ivec2(2, 0), 0, x)))); put(x.x);",
+            LIST(Resource, {1, 0, DATA(ramp), FLOATS(4, 4)}, {1, 1, DATA(tens), FLOATS(4, 1)}), LIST(float, 1, 30));
+}
+
 /* Covers the target, and gives v from 0 at its top left to 1 at its bottom right. One vertex returns early. */
 static const char triangle[] = "layout(location=0) out vec2 v;"
                                "void main() { v = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 2;"
@@ -269,6 +287,8 @@ int main(void)
         test_in_folder(integers_take_the_nearest_texel),
         test_in_folder(storage_cubes_are_layers),
         test_in_folder(texel_buffers_convert_their_formats),
+        test_in_folder(atomics_on_texel_buffers),
+        test_in_folder(sparse_images_are_resident),
         test_in_folder(nonuniform_indices_keep_derivatives),
         test_in_folder(input_attachments_read_their_pixel),
         test_in_folder(flip_y_turns_the_picture_over),

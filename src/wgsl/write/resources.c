@@ -33,6 +33,7 @@ void wgsl_lower_resources(Module *module, Arena *scratch)
     module->is_narrowed = true;
     specialize_handle_parameters(module, scratch);
     debug_validate(module, "specializing handle parameters");
+    assume_residency(module, scratch);
     split_resource_arrays(module, scratch);
     debug_validate(module, "splitting arrays of resources");
     ResourceUses uses = find_resource_uses(module, scratch);

@@ -1,0 +1,32 @@
+/* Without sparse images every texel has memory behind it.
+ *
+ *     %ok = is_resident (residency %texel)    =>    %ok = true
+ */
+#include "pass/resources.h"
+
+static bool asks_about_residency(const Function *function)
+{
+    return op_set_has(&function->ops, OP_RESIDENCY) || op_set_has(&function->ops, OP_IS_RESIDENT);
+}
+
+void assume_residency(Module *module, Arena *scratch)
+{
+    bool is_needed = false;
+    array_for (Function *const, function, &module->functions)
+        is_needed |= asks_about_residency(*function);
+    if (!is_needed)
+        return;
+    Rewriter w = rewriter(module, scratch);
+    Words live = module_live_functions(module, scratch);
+    array_for (const uint32_t, function, &live) {
+        rewrite_begin(&w, *function);
+        while (rewrite_next(&w))
+            if (w.inst.op == OP_RESIDENCY)
+                rewrite_as(&w, constant_zero(module, w.inst.type));
+            else if (w.inst.op == OP_IS_RESIDENT)
+                rewrite_as(&w, constant_bool(module, true));
+            else
+                rewrite_copy(&w);
+        rewrite_finish(&w);
+    }
+}
