@@ -14,7 +14,6 @@ enum {
     LIMIT_MEMBERS = 16383,
     LIMIT_CASES = 16383,
     LIMIT_PARAMETERS = 255,
-    LIMIT_SPIRV_IDS = 0x3fffff,
     LIMIT_ENTRY_POINTS = 1024, /* In SPIR-V. */
     LIMIT_STAGE_PARTS = 4096,  /* Of SPIR-V's inputs and outputs, plus one for each 16 bytes of source. */
     LIMIT_WARNINGS = 32,

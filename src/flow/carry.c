@@ -64,21 +64,12 @@ static bool is_remade(const Carrier *c, Value value)
     return type_kind(c->w.module, c->code[value].type) >= KIND_POINTER;
 }
 
-/* Many values through many exits would be quadratic. */
-static void spend(Carrier *c, uint32_t at)
-{
-    Module *module = c->w.module;
-    if (!module->code_budget)
-        job_fail(module->job, WEFT_LIMIT, c->code[at].offset, "too many values outlive their constructs");
-    module->code_budget--;
-}
-
 /* The last door on the way from a value to its use. */
 static uint32_t last_door(Carrier *c, Use use)
 {
     uint32_t block = c->homes[use.value], control;
     for (; use.value < use.at; block = c->homes[control]) {
-        spend(c, use.at);
+        spend_budget(c->w.module, 1);
         control = inst_operands(&c->code[block])[0];
         if (use.at < c->code[control].immediate) {
             if (c->code[control].op == OP_LOOP)
@@ -96,7 +87,7 @@ static void plan_use(Carrier *c, Use use)
 {
     Arena *scratch = c->w.scratch;
     if (is_remade(c, use.value)) {
-        spend(c, use.at);
+        spend_budget(c->w.module, 1);
         for (uint32_t i = 0; i < c->code[use.value].count; i++)
             note_use(c, inst_operands(&c->code[use.value])[i], use.at);
         return;
@@ -105,10 +96,9 @@ static void plan_use(Carrier *c, Use use)
     if ((*map_at(scratch, &c->is_carried, door, use.value))++)
         return;
     words_add(scratch, &c->doors[door].carried, use.value);
-    array_for (const uint32_t, jump, &c->doors[door].jumps) {
-        spend(c, *jump);
+    spend_budget(c->w.module, c->doors[door].jumps.count);
+    array_for (const uint32_t, jump, &c->doors[door].jumps)
         note_use(c, use.value, *jump);
-    }
 }
 
 static Value value_here(Carrier *c, Value old)

@@ -18,7 +18,7 @@ typedef struct FlowPlace {
     uint32_t parent, depth;
     uint32_t ancestor; /* Far enough up that any other is a logarithmic number of steps away. */
     uint32_t arrivals, last_arrival;
-    uint32_t first_follower, next_follower; /* The children that need a construct to jump out of, outermost first. */
+    uint32_t first_join, next_join; /* The children that are joins, in order. */
 } FlowPlace;
 
 /* place.c. Returns a place for each block, and forgets the merge and continuing blocks that turn out not to be. */

@@ -67,22 +67,13 @@ static uint32_t claim(FlowPlace *places, uint32_t header, uint32_t block, Placem
     return block;
 }
 
-static void add_follower(FlowPlace *places, uint32_t block)
-{
-    FlowPlace *parent = &places[places[block].parent];
-    places[block].next_follower = parent->first_follower;
-    parent->first_follower = block;
-}
-
 static void place_block(FlowGraph *graph, FlowPlace *places, uint32_t index)
 {
     FlowBlock *block = &graph->blocks.items[index];
     FlowPlace *place = &places[index];
     attach(places, place);
-    if (place->placement == PLACED_INLINE && place->arrivals > 1) {
+    if (place->placement == PLACED_INLINE && place->arrivals > 1)
         place->placement = PLACED_AS_JOIN;
-        add_follower(places, index);
-    }
     block->continuing = claim(places, index, block->continuing, PLACED_CONTINUING);
     block->merge = claim(places, index, block->merge, PLACED_AS_MERGE);
     for (uint32_t i = 0; i < block->edge_count; i++) {
@@ -104,9 +95,11 @@ FlowPlace *flow_place_blocks(FlowGraph *graph, Arena *scratch)
     for (uint32_t i = count; i-- > 0;)
         place_block(graph, places, postorder[i]);
     for (uint32_t i = 0; i < count; i++) {
-        const FlowBlock *block = &graph->blocks.items[postorder[i]];
-        if (block->merge && !block->is_loop)
-            add_follower(places, block->merge);
+        FlowPlace *place = &places[postorder[i]];
+        if (place->placement == PLACED_AS_JOIN) {
+            place->next_join = places[place->parent].first_join;
+            places[place->parent].first_join = postorder[i];
+        }
     }
     return places;
 }

@@ -1,12 +1,20 @@
-/* Builds structured code from placed blocks. The first block that follows a branch is reached by leaving its `if` or
- * `switch`. Each later one has a scope:
+/* Builds structured code from placed blocks. The block that follows a branch is reached by leaving its `if` or
+ * `switch`. If there is a join before the merge, a scope leads to the merge:
  *
  *     a: switch b, c, m        scope ^m { switch ^c { case: b; exit ^c }  { case: exit ^c }  { default: exit ^m }
  *     b: jump c           =>              c;  exit ^m }
  *     c: jump m                m
  *
+ * A scope for each of several joins would nest as deep as a switch is long. They form a relay instead: every exit
+ * carries the number of the join that it wants, and each join but the last is in an `if` that tests the number.
+ *
  * Every edge is checked against the constructs that are open, so a graph that does not nest is an error. */
 #include "flow/flow.h"
+
+typedef struct Relay {
+    Value control; /* The construct that is to be left now. */
+    Words types;   /* Of what its exits carry: a number, then slots that the joins' parameters share. */
+} Relay;
 
 /* How a block is reached from inside an open construct. */
 typedef struct Target {
@@ -14,6 +22,9 @@ typedef struct Target {
     Op jump;
     uint32_t depth;
     uint32_t first_case; /* While a switch's cases are being grouped. */
+    Relay *relay;
+    uint32_t number;       /* In the relay. */
+    const uint32_t *slots; /* Where the relay carries each parameter. */
 } Target;
 
 typedef struct Structurer {
@@ -49,10 +60,17 @@ static _Noreturn COLD void fail(const Structurer *s, uint32_t block, const char 
     job_fail(s->b->module->job, WEFT_INVALID, block_at(s, block)->offset, "%s", cause);
 }
 
+/* Opens the way to a block, and to the rest of its relay if it has one. */
 static void open_target(Structurer *s, uint32_t block, Value control, Op jump)
 {
-    if (block)
-        s->targets[block] = (Target){control, jump, s->b->open.count, 0};
+    for (; block; block = s->targets[block].relay ? s->places[block].next_join : NO_BLOCK) {
+        Target *target = &s->targets[block];
+        target->control = control;
+        target->jump = jump;
+        target->depth = s->b->open.count;
+        if (target->relay)
+            target->relay->control = control;
+    }
 }
 
 static const Value *arguments_of(Structurer *s, uint32_t from, uint32_t to)
@@ -89,6 +107,21 @@ static bool ends_continuing_block(const Structurer *s, uint32_t to)
     return to == s->fence_header && s->fence == s->b->open.count;
 }
 
+static NOINLINE void exit_to_relay(Structurer *s, uint32_t join, const Value *arguments)
+{
+    Module *module = s->b->module;
+    const Target *target = &s->targets[join];
+    const Words *types = &target->relay->types;
+    spend_budget(module, types->count);
+    Value *values = NEW(s->scratch, Value, types->count);
+    values[0] = constant_u32(module, target->number);
+    for (uint32_t i = 1; i < types->count; i++)
+        values[i] = undef_value(module, types->items[i]);
+    for (uint32_t i = 0; i < block_at(s, join)->parameter_count; i++)
+        values[target->slots[i]] = arguments[i];
+    build_exit(s->b, target->relay->control, values, types->count);
+}
+
 static Step take_edge(Structurer *s, uint32_t from, uint32_t to)
 {
     const Value *arguments = arguments_of(s, from, to);
@@ -100,14 +133,70 @@ static Step take_edge(Structurer *s, uint32_t from, uint32_t to)
     if (target->jump == OP_NEXT ? !ends_continuing_block(s, to) : target->depth <= s->fence)
         fail(s, from, "only the last block of a loop's continuing part may repeat or leave it");
     s->b->module->offset = block_at(s, from)->offset;
-    build_jump(s->b, target->jump, target->control, arguments, block_at(s, to)->parameter_count);
+    if (target->relay)
+        exit_to_relay(s, to, arguments);
+    else
+        build_jump(s->b, target->jump, target->control, arguments, block_at(s, to)->parameter_count);
     return (Step){0};
+}
+
+static NOINLINE void plan_relay(Structurer *s, uint32_t join)
+{
+    Relay *relay = NEW_ZEROED(s->scratch, Relay, 1);
+    words_add(s->scratch, &relay->types, TYPE_U32);
+    Map seen = {0}, shared = {0};
+    for (uint32_t number = 0; join; join = s->places[join].next_join, number++) {
+        const FlowBlock *block = block_at(s, join);
+        uint32_t *slots = NEW(s->scratch, uint32_t, block->parameter_count);
+        for (uint32_t i = 0; i < block->parameter_count; i++) {
+            Type type = s->graph->parameter_types.items[block->first_parameter + i];
+            uint32_t *slot = map_at(s->scratch, &shared, type, (*map_at(s->scratch, &seen, type, join))++);
+            if (!*slot) {
+                *slot = relay->types.count;
+                words_add(s->scratch, &relay->types, type);
+            }
+            slots[i] = *slot;
+        }
+        s->targets[join] = (Target){.relay = relay, .number = number, .slots = slots};
+    }
+}
+
+/* Closes the way to a join, and takes its parameters from what the relay carries. */
+static Step leave_relay(Structurer *s, uint32_t join, const Value *carried)
+{
+    uint32_t count = block_at(s, join)->parameter_count;
+    Value *arguments = NEW(s->scratch, Value, count);
+    for (uint32_t i = 0; i < count; i++)
+        arguments[i] = carried[s->targets[join].slots[i]];
+    s->targets[join] = (Target){0};
+    return (Step){join, arguments};
+}
+
+/* Builds all the joins but the last, after the relay's first construct has ended. */
+static NOINLINE Step run_relay(Structurer *s, uint32_t join)
+{
+    Relay *relay = s->targets[join].relay;
+    Value *carried = NEW(s->scratch, Value, relay->types.count);
+    for (;; join = s->places[join].next_join) {
+        for (uint32_t i = 0; i < relay->types.count; i++)
+            carried[i] = build_result(s->b, relay->control, relay->types.items[i]);
+        builder_check_budget(s->b);
+        if (!s->places[join].next_join)
+            return leave_relay(s, join, carried);
+        relay->control = build_if(s->b, build_with(s->b, OP_EQ, carried[0], s->targets[join].number));
+        build_steps(s, leave_relay(s, join, carried));
+        build_block(s->b);
+        build_exit(s->b, relay->control, carried, relay->types.count);
+        build_end(s->b);
+    }
 }
 
 /* Ends a construct, and goes on to the block that its exits reach, if there is one. */
 static Step close_construct(Structurer *s, Value control, uint32_t follower)
 {
     build_end(s->b);
+    if (s->targets[follower].relay)
+        return run_relay(s, follower);
     if (follower) {
         s->targets[follower].control = NO_VALUE;
         return (Step){follower, make_parameters(s, follower, OP_RESULT, control)};
@@ -207,32 +296,39 @@ static NOINLINE Step build_switch(Structurer *s, uint32_t block, Value selector,
     return close_construct(s, control, follower);
 }
 
-/* Builds a block's ending, inside a construct for `follower` and for each one after it in the list. */
-static Step build_ending(Structurer *s, uint32_t block, Value operand, uint32_t follower)
+/* Builds a block's ending, inside a construct that leads to `merge` and one that leads to the joins from `join` on. */
+static Step build_ending(Structurer *s, uint32_t block, Value operand, uint32_t merge, uint32_t join)
 {
     FlowEnding ending = block_at(s, block)->ending;
-    if (follower && (ending < FLOW_BRANCH || s->places[follower].next_follower)) {
+    if (merge && (join || ending == FLOW_JUMP)) {
         Value scope = build_control(s->b, OP_SCOPE, NO_VALUE);
-        open_target(s, follower, scope, OP_EXIT);
+        open_target(s, merge, scope, OP_EXIT);
         build_block(s->b);
-        build_steps(s, build_ending(s, block, operand, s->places[follower].next_follower));
-        return close_construct(s, scope, follower);
+        build_steps(s, build_ending(s, block, operand, NO_BLOCK, join));
+        return close_construct(s, scope, merge);
     }
-    if (ending == FLOW_JUMP)
+    if (ending == FLOW_JUMP) {
+        if (join)
+            fail(s, block, "paths from inside and from after a loop cannot meet");
         return take_edge(s, block, edge_target(s, block, 0));
-    return ending == FLOW_BRANCH ? build_branch(s, block, operand, follower)
-                                 : build_switch(s, block, operand, follower);
+    }
+    if (s->places[join].next_join)
+        plan_relay(s, join);
+    return ending == FLOW_BRANCH ? build_branch(s, block, operand, join ? join : merge)
+                                 : build_switch(s, block, operand, join ? join : merge);
 }
 
 static Step build_plain_block(Structurer *s, Step step)
 {
     const FlowBlock *block = block_at(s, step.block);
-    uint32_t follower = s->places[step.block].first_follower;
-    if (block->ending == FLOW_LEAVE && (s->fence || follower))
+    uint32_t merge = block->is_loop ? NO_BLOCK : block->merge;
+    if (block->ending == FLOW_LEAVE && (s->fence || merge))
         fail(s, step.block, "neither a header nor a loop's continuing part can leave the function");
     Value operand = s->graph->build_block(s->graph->reader, step.block, step.arguments);
     s->b->module->offset = block->offset;
-    return block->ending == FLOW_LEAVE ? (Step){0} : build_ending(s, step.block, operand, follower);
+    if (block->ending == FLOW_LEAVE)
+        return (Step){0};
+    return build_ending(s, step.block, operand, merge, s->places[step.block].first_join);
 }
 
 static void build_continuing(Structurer *s, uint32_t header, Value loop)

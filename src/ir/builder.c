@@ -24,11 +24,22 @@ void builder_begin(Builder *b, Function *function)
     append_inst(b, OP_BLOCK, 0, TYPE_VOID, 0);
 }
 
+static void require_budget(const Module *module, uint32_t amount)
+{
+    if (amount > module->code_budget)
+        job_fail(module->job, WEFT_LIMIT, module->offset,
+                 "the translation grows to more than %d instructions for each byte of source", LIMIT_GROWTH_FACTOR);
+}
+
 void builder_check_budget(const Builder *b)
 {
-    if (b->function->code.count > b->module->code_budget)
-        job_fail(b->module->job, WEFT_LIMIT, b->module->offset,
-                 "the translation grows to more than %d instructions for each byte of source", LIMIT_GROWTH_FACTOR);
+    require_budget(b->module, b->function->code.count);
+}
+
+void spend_budget(Module *module, uint32_t amount)
+{
+    require_budget(module, amount);
+    module->code_budget -= amount;
 }
 
 void builder_finish(Builder *b)

@@ -31,6 +31,8 @@ void builder_begin(Builder *b, Function *function);
 void builder_finish(Builder *b);
 /* Refuses a translation that has grown out of all proportion. Whatever can multiply code calls this as it goes. */
 void builder_check_budget(const Builder *b);
+/* The same for work that can multiply without adding instructions, in units that cost about as much as one. */
+void spend_budget(Module *module, uint32_t amount);
 
 Value add_parameter(Builder *b, Name name, Type type);
 /* Returns its address. */

@@ -125,7 +125,7 @@ static void add_annotation(Reader *r, Notes *notes, const Annotation *annotation
 Notes spv_notes(Reader *r, Id id, Notes *members, uint32_t member_count)
 {
     Notes own = {0};
-    for (uint32_t next = r->slots[id].annotations; next; next = r->annotations.items[next].next) {
+    for (uint32_t next = spv_slot(r, id)->annotations; next; next = r->annotations.items[next].next) {
         const Annotation *annotation = &r->annotations.items[next];
         if (annotation->member > member_count)
             spv_invalid(r, "id %u has no member %u to name or decorate", id, annotation->member - 1);

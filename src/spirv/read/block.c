@@ -11,9 +11,7 @@ static void start_block(Reader *r, uint32_t at)
 {
     spv_seek(r, at);
     spv_require_count(r, 1);
-    r->id = r->operands[0];
-    if (spv_slot(r, r->id)->tag)
-        spv_invalid(r, "id %u is defined twice", r->id);
+    spv_take_id(r);
     spv_define(r, ID_LABEL, r->graph.blocks.count);
     *array_add(r->arena, &r->graph.blocks) = (FlowBlock){.first_parameter = r->phis.count};
     *array_add(r->arena, &r->spans) = (BlockSpan){.label = r->id, .start = at + 2};
@@ -37,7 +35,7 @@ static void note_result_type(Reader *r, uint32_t at)
         return;
     spv_seek(r, at);
     spv_take_result(r);
-    r->slots[r->id].type = r->type_id;
+    r->result->type = r->type_id;
 }
 
 static bool is_terminator(SpvOp opcode)

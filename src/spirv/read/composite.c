@@ -125,12 +125,9 @@ static Value copy_as(Reader *r, Type type, Value value)
     TypeInfo from = *type_info(r->module, spv_type_of(r, value)), to = *type_info(r->module, type);
     spv_require(r, from.kind == to.kind && from.count == to.count && from.length == to.length &&
                        (to.kind == KIND_ARRAY || to.kind == KIND_STRUCT));
-    /* Parts of constants add no code, so the work is counted here. */
-    if (r->module->code_budget <= to.count)
-        job_fail(r->module->job, WEFT_LIMIT, r->module->offset, "a copy has too many parts");
-    r->module->code_budget -= to.count + 1;
     if (to.kind == KIND_ARRAY && (to.length || to.count > LONGEST_UNROLLED_COPY))
         return copy_in_loop(r, type, value);
+    spend_budget(r->module, to.count);
     Value *parts = NEW(r->arena, Value, to.count);
     for (uint32_t i = 0; i < to.count; i++) {
         Type part = type_part(r->module, type, i);

@@ -30,13 +30,6 @@ Value spv_read_scalar_constant(Reader *r, const Rule *rule)
     return rule->op == OP_OVERRIDE ? specialize(r, value) : value;
 }
 
-/* A constant cannot be partly undefined, so zero stands in. */
-static Value defined_constant(Reader *r, Value value)
-{
-    const Inst *inst = inst_of(&r->b, value);
-    return inst->op == OP_UNDEF ? constant_zero(r->module, inst->type) : value;
-}
-
 Value spv_read_composite_constant(Reader *r, const Rule *rule)
 {
     (void)rule;
@@ -46,21 +39,20 @@ Value spv_read_composite_constant(Reader *r, const Rule *rule)
     spv_require_count(r, info->count);
     if (!r->count && info->kind == KIND_STRUCT)
         return constant_zero(r->module, r->type);
-    Value *parts = spv_operands_from(r, 0);
-    for (uint32_t i = 0; i < r->count; i++)
-        parts[i] = defined_constant(r, parts[i]);
-    return spv_build(r, OP_CONSTRUCT, r->type, 0, parts, r->count);
+    return spv_build(r, OP_CONSTRUCT, r->type, 0, spv_operands_from(r, 0), r->count);
 }
 
 /* OpConstantNull and OpUndef. */
 Value spv_read_filler(Reader *r, const Rule *rule)
 {
-    if (!type_is_data(r->module, r->type)) {
-        /* Compilers leave these behind, and they do no harm unless they are used. */
+    /* Compilers leave undefined pointers and handles behind, which do no harm unless they are used. */
+    if (!type_is_data(r->module, r->type))
         spv_define(r, ID_OTHER, 0);
-        return NO_VALUE;
-    }
-    return rule->op == OP_ZERO ? constant_zero(r->module, r->type) : undef_value(r->module, r->type);
+    else if (rule->op == OP_UNDEF)
+        spv_define(r, ID_ANY_VALUE, r->type);
+    else
+        return constant_zero(r->module, r->type);
+    return NO_VALUE;
 }
 
 Value spv_read_constant_operation(Reader *r, const Rule *rule)
@@ -68,6 +60,8 @@ Value spv_read_constant_operation(Reader *r, const Rule *rule)
     rule = spv_rule(spv_word(r, 0));
     if (!(rule->traits & RULE_CONSTANT))
         spv_invalid(r, "opcode %u cannot make a specialization constant", r->operands[0]);
+    if (type_holds(r->module, r->type, HOLDS_OVERRIDE_ARRAY))
+        spv_unsupported(r, "a constant array whose length is a specialization constant");
     r->operands++;
     r->count--;
     return rule->handler(r, rule);

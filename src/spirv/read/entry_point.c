@@ -105,7 +105,7 @@ static Words list_interface(Reader *r, EntryPoint *entry, uint32_t first, uint32
 static void initialize_output(Reader *r, Id id)
 {
     Value initializer = map_get(&r->output_initializers, id, 0);
-    const Slot *slot = &r->slots[id];
+    const Slot *slot = spv_slot(r, id);
     if (initializer && slot->tag == ID_STAGE_POINTER)
         spv_store_part(r, r->pairs.items[slot->value], initializer, true);
     else if (initializer)
@@ -157,7 +157,7 @@ static void finish_entry_point(Reader *r, uint32_t at, uint32_t *listed)
     EntryPoint *entry = array_add(module->arena, &module->entry_points);
     *entry = (EntryPoint){.name = name_from_bytes(module->arena, &module->names, name.text, name.length),
                           .stage = stage_operand(r),
-                          .function = r->slots[function].value};
+                          .function = spv_slot(r, function)->value};
     Words interface = list_interface(r, entry, next, listed);
     wrap_if_needed(r, entry, &interface);
     check_interface(r, entry, listed);

@@ -26,7 +26,7 @@ Value spv_read_call(Reader *r, const Rule *rule)
     uint32_t callee = spv_use_function(r, spv_word(r, 0));
     const Value *arguments = spv_operands_from(r, 1);
     for (uint32_t i = 1; i < r->count; i++)
-        if (spv_type_of(r, arguments[i - 1]) != spv_type(r, r->slots[r->operands[i]].type))
+        if (spv_type_of(r, arguments[i - 1]) != spv_type(r, spv_slot(r, r->operands[i])->type))
             spv_unsupported(r, "passing a part of a combined image or of a resource to a function");
     Value call = emit(&r->b, OP_CALL, 0, r->type, callee, arguments, r->count - 1);
     if (r->type)

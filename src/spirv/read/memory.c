@@ -11,7 +11,10 @@ static Type address_pointee(const Reader *r, Id type)
 
 static Value follow_address(Reader *r, Id type, Value address)
 {
-    Type pointer = type_pointer(r->module, SPACE_DEVICE, ACCESS_READ_WRITE, address_pointee(r, type));
+    Type pointee = address_pointee(r, type);
+    if (spv_struct_notes(r, pointee)->on_any_member & (BIT(NOTE_COHERENT) | BIT(NOTE_VOLATILE)))
+        spv_unsupported(r, "coherent or volatile access through a buffer address");
+    Type pointer = type_pointer(r->module, SPACE_DEVICE, ACCESS_READ_WRITE, pointee);
     return spv_build(r, OP_TO_POINTER, pointer, 0, &address, 1);
 }
 
@@ -142,7 +145,7 @@ Value spv_read_element_access(Reader *r, const Rule *rule)
     Value address = spv_operand(r, 0);
     if (spv_type_of(r, address) != TYPE_ADDRESS)
         spv_unsupported(r, "variable pointers");
-    Id type = r->slots[r->operands[0]].type;
+    Id type = spv_slot(r, r->operands[0])->type;
     Value steps = spv_resize(r, TYPE_U64, spv_take_as(r, AS_SIGNED, spv_operand(r, 1)));
     Value stride = spv_number_like(r, steps, map_get(&r->address_strides, type, 0));
     Value bytes = spv_binary(r, OP_MUL, steps, stride);

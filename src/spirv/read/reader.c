@@ -22,12 +22,25 @@ void spv_unsupported(const Reader *r, const char *format, ...)
 
 void spv_wrong_id(const Reader *r, Id id, const char *wanted)
 {
-    uint32_t tag = r->slots[id].tag, scope = tag >> ID_KIND_BITS << ID_KIND_BITS;
+    uint32_t tag = spv_slot(r, id)->tag, scope = tag >> ID_KIND_BITS << ID_KIND_BITS;
     if (!tag || (scope && scope != r->scope))
         spv_invalid(r, "id %u is not defined here", id);
     if (tag == ID_VARIABLE_POINTER_TYPE)
         spv_unsupported(r, "variable pointers");
     spv_invalid(r, "id %u is not %s", id, wanted);
+}
+
+Slot *spv_far_slot(const Reader *r, Id id)
+{
+    if (!id || id >= r->bound)
+        spv_invalid(r, "id %u is outside the module's bound of %u", id, r->bound);
+    FarSlots *far = r->far_slots;
+    uint32_t *number = map_at(r->arena, &far->numbers, id, 0);
+    if (!*number) {
+        *array_add(r->arena, &far->slots) = NEW_ZEROED(r->arena, Slot, 1);
+        *number = far->slots.count;
+    }
+    return far->slots.items[*number - 1];
 }
 
 static uint32_t swap_bytes(uint32_t word)
@@ -59,7 +72,7 @@ static inline void take_id(Reader *r)
     r->id = spv_word(r, 0);
     r->operands++;
     r->count--;
-    const Slot *slot = spv_slot(r, r->id);
+    const Slot *slot = r->result = spv_slot(r, r->id);
     if (UNLIKELY(slot->tag) && !(slot->tag == ID_FORWARD_TYPE && spv_opcode_at(r, r->at) == SpvOpTypePointer))
         spv_invalid(r, "id %u is defined twice", r->id);
 }
@@ -68,8 +81,16 @@ static inline void take_type(Reader *r)
 {
     r->type_id = spv_word(r, 0);
     r->type = spv_type(r, r->type_id);
+    if (r->type >= FIXED_TYPE_COUNT && UNLIKELY(type_info(r->module, r->type)->size > LIMIT_VALUE_SIZE))
+        job_fail(r->module->job, WEFT_LIMIT, r->module->offset, "a value is larger than %d MiB",
+                 LIMIT_VALUE_SIZE >> 20);
     r->operands++;
     r->count--;
+}
+
+void spv_take_id(Reader *r)
+{
+    take_id(r);
 }
 
 void spv_take_result(Reader *r)
@@ -80,7 +101,7 @@ void spv_take_result(Reader *r)
 
 void spv_define(Reader *r, IdKind kind, uint32_t value)
 {
-    Slot *slot = &r->slots[r->id];
+    Slot *slot = r->result;
     slot->tag = r->scope | kind;
     slot->value = value;
     slot->type = r->type_id;
@@ -118,7 +139,7 @@ static inline void define_value(Reader *r, Value value)
     Type type = spv_type_of(r, value);
     spv_require(r, type == r->type || agrees_with_declared_type(r, type));
     spv_define(r, ID_VALUE, value);
-    if (r->slots[r->id].annotations)
+    if (r->result->annotations)
         apply_notes(r, value);
 }
 
@@ -141,7 +162,7 @@ Spelling spv_string(Reader *r, uint32_t *index)
 
 static NOINLINE void note_precision(Reader *r)
 {
-    for (uint32_t next = r->slots[r->id].annotations; next; next = r->annotations.items[next].next) {
+    for (uint32_t next = r->result->annotations; next; next = r->annotations.items[next].next) {
         const Annotation *annotation = &r->annotations.items[next];
         if (annotation->is_group || spv_opcode_at(r, annotation->at) != SpvOpName) {
             Notes notes = spv_notes(r, r->id, NULL, 0);
@@ -157,7 +178,7 @@ static ALWAYS_INLINE void read_instruction(Reader *r, const Rule *rule)
         take_type(r);
     if (rule->traits & RULE_RESULT) {
         take_id(r);
-        if (r->slots[r->id].annotations && r->scope)
+        if (r->result->annotations && r->scope)
             note_precision(r);
     }
     Value value = rule->handler(r, rule);
@@ -245,16 +266,15 @@ static void read_header(Reader *r)
     if (version < OLDEST_VERSION || version > NEWEST_VERSION)
         spv_unsupported(r, "SPIR-V version %u.%u", version >> 16, version >> 8 & 0xff);
     r->bound = max_u32(r->words[3], 1);
-    if (r->bound > LIMIT_SPIRV_IDS)
-        job_fail(module->job, WEFT_LIMIT, 0, "the bound on ids is above %d", LIMIT_SPIRV_IDS);
-    r->slots = NEW_ZEROED(r->arena, Slot, r->bound);
+    r->slot_count = min_u32(r->bound - 1, r->word_count);
+    r->slots = NEW_ZEROED(r->arena, Slot, r->slot_count);
 }
 
 void spirv_read(Module *module)
 {
     module->job->source.describe = module->source.describe = describe_instruction;
     Arena arena = arena_open(module->job);
-    Reader reader = {.b.module = module, .module = module, .arena = &arena};
+    Reader reader = {.b.module = module, .module = module, .arena = &arena, .far_slots = &(FarSlots){.slots.count = 0}};
     Reader *r = &reader;
     read_header(r);
     array_reserve(&arena, &r->annotations, 256);

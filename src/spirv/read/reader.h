@@ -16,6 +16,7 @@ typedef uint32_t Id;
 typedef enum IdKind {
     ID_UNDEFINED,
     ID_VALUE,          /* A Value. A buffer address is TYPE_ADDRESS. */
+    ID_ANY_VALUE,      /* The Type of an OpUndef. */
     ID_TYPE,           /* A Type. */
     ID_FORWARD_TYPE,   /* TYPE_ADDRESS, whose pointee is still to come. */
     ID_FUNCTION_TYPE,  /* Where its instruction is. */
@@ -40,6 +41,12 @@ typedef struct Slot {
     uint32_t annotations; /* The first in its list, or 0. */
     Id type;              /* Of a value. For the type of a buffer address, its pointee. */
 } Slot;
+
+/* The slots of ids that are higher than a file of this size needs. A table up to its bound could be any size. */
+typedef struct FarSlots {
+    Map numbers;
+    ARRAY(Slot *) slots;
+} FarSlots;
 
 typedef struct Annotation {
     uint32_t at;     /* Of a name or a decoration. For a group's decorations, its index. */
@@ -122,7 +129,9 @@ typedef struct Reader {
     Arena *arena;
     const uint32_t *words;
     uint32_t word_count, bound;
-    Slot *slots;
+    Slot *slots; /* From id 1 on. */
+    uint32_t slot_count;
+    FarSlots *far_slots;
 
     /* The instruction being read. Its operands are the words after its type and result. */
     uint32_t at;
@@ -130,6 +139,7 @@ typedef struct Reader {
     uint32_t count;
     Type type;
     Id type_id, id;
+    Slot *result;
     uint32_t flags; /* INST_PRECISE, if it has that. */
 
     ARRAY(Annotation) annotations;
@@ -190,11 +200,13 @@ struct Rule {
 _Noreturn COLD void spv_invalid(const Reader *r, const char *format, ...) PRINTF_LIKE(2, 3);
 _Noreturn COLD void spv_unsupported(const Reader *r, const char *format, ...) PRINTF_LIKE(2, 3);
 _Noreturn COLD void spv_wrong_id(const Reader *r, Id id, const char *wanted);
+Slot *spv_far_slot(const Reader *r, Id id);
 /* Makes the instruction at `at` the current one, with all its words as operands. */
 void spv_seek(Reader *r, uint32_t at);
 /* Reads the instructions of a block. */
 void spv_read_code(Reader *r, uint32_t start, uint32_t end);
-/* Takes the type and the result off the front of the operands. */
+/* Take the result, or the type and the result, off the front of the operands. */
+void spv_take_id(Reader *r);
 void spv_take_result(Reader *r);
 void spv_define(Reader *r, IdKind kind, uint32_t value);
 /* Defines the result, which must have the value's type, and names it. */
@@ -240,9 +252,7 @@ static inline void spv_require_count(const Reader *r, uint32_t count)
 
 static inline Slot *spv_slot(const Reader *r, Id id)
 {
-    if (UNLIKELY(id - 1 >= r->bound - 1))
-        spv_invalid(r, "id %u is outside the module's bound of %u", id, r->bound);
-    return &r->slots[id];
+    return UNLIKELY(id - 1 >= r->slot_count) ? spv_far_slot(r, id) : &r->slots[id - 1];
 }
 
 /* Whether the id is of this kind, and belongs to the module or to the function being read. */

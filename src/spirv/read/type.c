@@ -57,7 +57,7 @@ Value spv_read_vector_type(Reader *r, const Rule *rule)
 static void read_length(Reader *r, TypeInfo *array)
 {
     Value length = spv_take_as(r, AS_INTEGER, spv_operand(r, 1));
-    spv_require(r, type_is_scalar(spv_type_of(r, length)) && inst_of(&r->b, length)->op != OP_UNDEF);
+    spv_require(r, type_is_scalar(spv_type_of(r, length)));
     if (!is_constant(r->module, length)) {
         array->length = type_in(spv_type_of(r, length), CLASS_WORD) ? length : spv_resize(r, TYPE_U32, length);
         return;
@@ -232,7 +232,7 @@ Value spv_read_pointer_type(Reader *r, const Rule *rule)
         r->type_id = r->operands[1];
         return define_type(r, TYPE_ADDRESS);
     }
-    spv_require(r, r->slots[r->id].tag != ID_FORWARD_TYPE);
+    spv_require(r, r->result->tag != ID_FORWARD_TYPE);
     bool is_read_only =
         space == SPACE_UNIFORM || space == SPACE_IMMEDIATE || space == SPACE_HANDLE || space == SPACE_INPUT;
     return define_type(r, type_pointer(r->module, space, is_read_only ? ACCESS_READ : ACCESS_READ_WRITE, pointee));

@@ -7,7 +7,10 @@
 
 Value spv_unusual_value(Reader *r, Id id)
 {
-    const Slot *slot = &r->slots[id];
+    const Slot *slot = spv_slot(r, id);
+    /* A constant cannot be partly undefined, so outside functions zero stands in. */
+    if (spv_is(r, slot, ID_ANY_VALUE))
+        return r->scope ? undef_value(r->module, slot->value) : constant_zero(r->module, slot->value);
     if (spv_is(r, slot, ID_DEVICE_POINTER))
         return spv_build(r, OP_TO_ADDRESS, TYPE_ADDRESS, 0, &slot->value, 1);
     if (spv_is(r, slot, ID_SAMPLED_IMAGE))

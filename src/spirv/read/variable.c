@@ -7,8 +7,8 @@ static TypeInfo pointer_type(const Reader *r)
 {
     TypeInfo pointer = *type_info(r->module, r->type);
     spv_word(r, 0);
-    spv_require(r, pointer.kind == KIND_POINTER && pointer.element &&
-                       (pointer.space == SPACE_FUNCTION) == (r->scope != 0));
+    spv_require(r, pointer.kind == KIND_POINTER && (r->scope ? pointer.space == SPACE_FUNCTION
+                                                             : pointer.space != SPACE_FUNCTION && pointer.element));
     if (!space_has_layout(pointer.space) && type_info(r->module, pointer.element)->size > LIMIT_VALUE_SIZE)
         job_fail(r->module->job, WEFT_LIMIT, r->module->offset, "a variable is larger than %d MiB",
                  LIMIT_VALUE_SIZE >> 20);
@@ -32,6 +32,10 @@ Value spv_read_variable(Reader *r, const Rule *rule)
         return NO_VALUE;
     }
     Type type = pointer_type(r).element;
+    if (!type) { /* Some compilers declare a place for the result of a function that has none. */
+        spv_define(r, ID_OTHER, 0);
+        return NO_VALUE;
+    }
     if (type_holds(r->module, type, HOLDS_HANDLE))
         spv_unsupported(r, "an image or a sampler in a function's variable; spirv-opt --legalize-hlsl removes them");
     spv_require(r, type_is_data(r->module, type));

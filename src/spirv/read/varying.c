@@ -218,7 +218,7 @@ Value spv_follow_parts(Reader *r, Pair *place, uint32_t *next)
 
 static uint32_t part_count(const Reader *r, Type type)
 {
-    builder_check_budget(&r->b);
+    spend_budget(r->module, type_info(r->module, type)->count);
     if (type_info(r->module, type)->length)
         spv_unsupported(r, "copying an array of vertices whose length is a specialization constant");
     return type_info(r->module, type)->count;
@@ -241,7 +241,7 @@ void spv_store_part(Reader *r, Pair place, Value value, bool is_initializer)
     Type type = place_type(r, place);
     spv_require(r, spv_type_of(r, value) == type);
     if (!is_leaf(r, place))
-        for (uint32_t i = 0; i < part_count(r, type); i++) {
+        for (uint32_t i = 0, count = part_count(r, type); i < count; i++) {
             Pair inside = place_inside(r, place, i);
             spv_store_part(r, inside, spv_extract(r, value, i), is_initializer);
         }
