@@ -20,9 +20,10 @@ weft_source load_source(const char *path)
     return (weft_source){.data = data, .size = (size_t)size, .name = path};
 }
 
-void translate(weft_context *weft, const weft_source *source, weft_language language)
+bool translate(weft_context *weft, const weft_source *source, weft_language language)
 {
     weft_result result = weft_translate(weft, source, &(weft_target){.language = language});
-    if (result.status != WEFT_OK)
+    if (result.status != WEFT_OK && result.status != WEFT_UNSUPPORTED)
         die(weft_status_name(result.status), result.message);
+    return result.status == WEFT_OK;
 }

@@ -19,7 +19,7 @@ const ROUTES = [
   { title: 'SPIR-V to WGSL', source: 'spirv', target: 'wgsl', peers: ['SPIRV-Cross'] },
 ];
 
-/** @param {string} target @param {string[]} files @returns {Promise<number[]>} Seconds. */
+/** @param {string} target @param {string[]} files @returns {Promise<number[]>} Seconds; NaN if refused. */
 async function timeNative(target, files, calls = CALLS) {
   return lines(await output(join(BUILD, 'measure_time'), [target, `${calls}`, ...files])).map(Number);
 }
@@ -40,7 +40,7 @@ const PEERS = {
 /** @param {number} value @param {number} digits */
 function figure(value, digits = 0) {
   const format = { minimumFractionDigits: digits, maximumFractionDigits: digits };
-  return Number.isNaN(value) ? '' : value.toLocaleString('en', format);
+  return Number.isNaN(value) ? 'refused' : value.toLocaleString('en', format);
 }
 
 const micros = (/** @type {number} */ seconds) => figure(seconds * 1e6, 1);
@@ -121,6 +121,7 @@ async function memory(route) {
   const idle = await peakResident(['--version']);
   const rows = [];
   for (const [label, file] of inputs) {
+    if (Number.isNaN((await timeNative(route.target, [file], 1))[0])) continue;
     const [held, mallocs] = (await output(join(BUILD, 'measure_memory'), [route.target, file])).split(' ').map(Number);
     const resident = (await peakResident([file, '-f', route.target, '-o', '/dev/null'])) - idle;
     const budget = 1e6 + 20 * sizeOf(file);

@@ -58,7 +58,8 @@ int main(int count, char **arguments)
     Usage usage = {0};
     allocator_calls = 0;
     weft_context *weft = weft_create(&(weft_allocator){allocate, release, &usage});
-    translate(weft, &source, language);
+    if (!translate(weft, &source, language))
+        die(source.name, "is unsupported");
     if (!allocator_calls)
         die("malloc", "is not being counted");
     allocator_calls = 0;

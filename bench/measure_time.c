@@ -1,5 +1,5 @@
-/* measure_time TARGET CALLS FILE...: prints, for each file, the seconds that the best of CALLS translations took.
- * TARGET is one of Weft's, or `cross` for SPIR-V to GLSL by SPIRV-Cross. */
+/* measure_time TARGET CALLS FILE...: prints, for each file, the seconds that the best of CALLS translations took,
+ * or nan if it is unsupported. TARGET is one of Weft's, or `cross` for SPIR-V to GLSL by SPIRV-Cross. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -47,13 +47,13 @@ int main(int count, char **arguments)
         die("SPIRV-Cross", "cannot start");
     for (int i = 3; i < count; i++) {
         weft_source source = load_source(arguments[i]);
-        double best = INFINITY;
+        double best = NAN;
         for (long call = 0; call < calls; call++) {
             double start = now();
             if (is_cross)
                 cross_compile(cross, &source);
-            else
-                translate(weft, &source, language);
+            else if (!translate(weft, &source, language))
+                break;
             best = fmin(best, now() - start);
         }
         printf("%.9f\n", best);

@@ -65,5 +65,5 @@ export const shapes = {
     ),
   'constant table': (n) => program(`const t = array(${repeat(n, (_, i) => `${number(i)}, `)});`, '  a = t[a];'),
   'entry points': (n) =>
-    program(repeat(n, (e, i) => `@compute @workgroup_size(1) fn e${e}() { b[1] = ${number(i)}; }\n`), ''),
+    program(repeat(n / 10, (e, i) => `@compute @workgroup_size(1) fn e${e}() { b[1] = ${number(i)}; }\n`), ''),
 };

@@ -7,7 +7,7 @@ export function markdownTable(headings, rows) {
   const texts = rows.map((row) => row.map((cell) => cell.toLocaleString('en')));
   const columns = headings.map((heading, i) => ({
     width: Math.max(3, heading.length, ...texts.map((row) => row[i].length)),
-    isFigures: texts.every((row) => /^(\*\*)?\d|^$/.test(row[i])),
+    isFigures: texts.every((row) => /^(\*\*)?\d|^(refused)?$/.test(row[i])),
   }));
   const rule = columns.map(({ width, isFigures }) => '-'.repeat(width - 1) + (isFigures ? ':' : '-'));
   const pad = (/** @type {string} */ cell, /** @type {number} */ i) =>
