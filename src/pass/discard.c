@@ -5,36 +5,8 @@
  *     store %buffer, %x        if not (load @discarded) { store %buffer, %x }
  *     return                   if (load @discarded) { kill }  return
  */
+#include "pass/mask.h"
 #include "pass/passes.h"
-#include "pass/rewrite.h"
-
-static bool is_visible_write(const Rewriter *w)
-{
-    Op op = w->inst.op;
-    if (op != OP_STORE && (!op_is_atomic(op) || op == OP_ATOMIC_LOAD))
-        return op == OP_IMAGE_STORE;
-    Space space = space_of(&w->b, inst_operands(&w->inst)[0]);
-    return space == SPACE_STORAGE || space == SPACE_DEVICE || space == SPACE_HANDLE;
-}
-
-/* A helper's compare-exchange seems to succeed, so that a loop around it ends. */
-static void guard_write(Rewriter *w, Value flag)
-{
-    Builder *b = &w->b;
-    Value branch = build_if(b, build_unary(b, OP_NOT, build_load(b, flag)));
-    Value copy = rewrite_copy(w);
-    uint32_t count = w->inst.op == OP_ATOMIC_TRY_EXCHANGE ? 2 : w->inst.type != TYPE_VOID;
-    Value done[2] = {copy},
-          skipped[2] = {count ? inst_operands(&w->inst)[1] : NO_VALUE, constant_bool(w->module, true)};
-    for (uint32_t i = 0; count == 2 && i < count; i++)
-        done[i] = build_result(b, copy, type_of(b, skipped[i]));
-    build_exit(b, branch, done, count);
-    build_block(b);
-    build_exit(b, branch, skipped, count);
-    build_end(b);
-    for (uint32_t i = 0; i < count; i++)
-        w->values.items[count == 2 ? w->next++ : w->at] = build_result(b, branch, type_of(b, skipped[i]));
-}
 
 static void rewrite_with_flag(Rewriter *w, uint32_t function, Value flag, bool is_entry_point)
 {
@@ -48,10 +20,8 @@ static void rewrite_with_flag(Rewriter *w, uint32_t function, Value flag, bool i
         }
         if (w->inst.op == OP_DISCARD)
             build_store(b, flag, constant_bool(w->module, true));
-        else if (is_visible_write(w))
-            guard_write(w, flag);
         else
-            rewrite_copy(w);
+            rewrite_masked(w, flag);
     }
     rewrite_finish(w);
 }
@@ -85,15 +55,6 @@ static bool discards_outside_loop_body(const Function *function)
     return false;
 }
 
-static Value add_flag(Module *module)
-{
-    Value initializer = constant_bool(module, false);
-    Global *flag = module_add_global(module, module_intern(module, "discarded"),
-                                     type_pointer(module, SPACE_PRIVATE, ACCESS_READ_WRITE, TYPE_BOOL));
-    flag->initializer = initializer;
-    return flag->value;
-}
-
 void lower_discard(Module *module, Arena *scratch)
 {
     bool has_discard = false, needs_flag = false;
@@ -116,7 +77,7 @@ void lower_discard(Module *module, Arena *scratch)
     }
     Rewriter w = rewriter(module, scratch);
     EntryPoint **entries = entry_points_by_function(module, scratch);
-    Value flag = has_discard && needs_flag ? add_flag(module) : NO_VALUE;
+    Value flag = has_discard && needs_flag ? add_mask_flag(module, "discarded") : NO_VALUE;
     array_for (const uint32_t, index, &functions) {
         const OpSet *ops = &module->functions.items[*index]->ops;
         if (flag && (entries[*index] || op_set_has_traits(ops, OP_WRITES)))

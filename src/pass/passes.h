@@ -30,6 +30,9 @@ void retype_memory(Module *module, Arena *scratch);
 /* discard.c. For targets that can only end an invocation, not make it a helper. */
 void lower_discard(Module *module, Arena *scratch);
 
+/* retire.c. For targets in which no invocation may return before a barrier. Returns whether it changed anything. */
+bool retire_early_returns(Module *module, Arena *scratch, const Words *live);
+
 /* exits.c. Afterwards an exit is one that `break`, `continue` or the end of an `if` can say. */
 void lower_exits(Module *module, Arena *scratch);
 

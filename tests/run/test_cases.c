@@ -43,7 +43,17 @@ static void from_text(void **state)
     }
 }
 
+static void from_glsl(void **state)
+{
+    const Case *c = *state;
+    for (int optimize = 0; optimize < 2; optimize++) {
+        GpuShader shader = case_compile_glsl(c, optimize);
+        interpret(c, shader.code, shader.size, LAVAPIPE_SUBGROUP);
+    }
+}
+
 int main(void)
 {
-    return run_cases("WGSL interpreted", ".wgsl", from_text) + run_cases("IR interpreted", ".ir", from_text);
+    return run_cases("WGSL interpreted", ".wgsl", from_text) + run_cases("IR interpreted", ".ir", from_text) +
+           run_cases("SPIR-V interpreted", ".comp", from_glsl);
 }

@@ -14,7 +14,16 @@ static void from_text(void **state)
     run_through_wgsl(c, c->text, c->size);
 }
 
+static void from_glsl(void **state)
+{
+    for (int optimize = 0; optimize < 2; optimize++) {
+        GpuShader shader = case_compile_glsl(*state, optimize);
+        run_through_wgsl(*state, shader.code, shader.size);
+    }
+}
+
 int main(void)
 {
-    return run_cases("WGSL through WGSL", ".wgsl", from_text) + run_cases("IR through WGSL", ".ir", from_text);
+    return run_cases("WGSL through WGSL", ".wgsl", from_text) + run_cases("IR through WGSL", ".ir", from_text) +
+           run_cases("SPIR-V through WGSL", ".comp", from_glsl);
 }

@@ -66,6 +66,14 @@ void make_barriers_uniform(Module *module, Arena *scratch)
     array_for (const uint32_t, index, &live)
         if (op_set_has(&module->functions.items[*index]->ops, OP_BARRIER))
             load_uniformly(&w, *index);
-    if (find_nonuniform_demands(module, &module->offset) & NONUNIFORM_BARRIER)
+    uint32_t barrier;
+    if (!(find_nonuniform_demands(module, &barrier) & NONUNIFORM_BARRIER))
+        return;
+    if (!retire_early_returns(module, scratch, &live) ||
+        find_nonuniform_demands(module, &barrier) & NONUNIFORM_BARRIER) {
+        module->offset = barrier;
         fail_unsupported(module, "a barrier that it cannot prove all invocations reach");
+    }
+    job_report(module->job, WEFT_WARNING, barrier,
+               "some invocations may return before this barrier, so they now run on to it with their writes skipped");
 }

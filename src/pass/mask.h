@@ -1,0 +1,13 @@
+/* An invocation that must keep running for the others' sake, but have no effect, sets a flag that masks its writes. */
+#ifndef WEFT_PASS_MASK_H
+#define WEFT_PASS_MASK_H
+
+#include "pass/rewrite.h"
+
+/* A private variable that starts false. */
+Value add_mask_flag(Module *module, const char *name);
+
+/* Copies the instruction. If it writes what others can see, the copy runs only while the flag is false. */
+void rewrite_masked(Rewriter *w, Value flag);
+
+#endif
