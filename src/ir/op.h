@@ -236,9 +236,9 @@ typedef enum ImageRole {
     X(INVERSE,              "inverse",             NULL,     NONE,      OP_PURE,        NONE) \
     X(DETERMINANT,          "determinant",         NULL,     NONE,      OP_PURE,        NONE) \
     \
-    X(PACK_SNORM8,          "pack_snorm8",         "u:4",    NONE,      OP_PURE,        NONE) \
+    X(PACK_SNORM8,          "pack_snorm8",         "u:4",    NONE,      OP_PURE | OP_HAS_EDGES, NONE) \
     X(PACK_UNORM8,          "pack_unorm8",         "u:4",    NONE,      OP_PURE,        NONE) \
-    X(PACK_SNORM16,         "pack_snorm16",        "u:2",    NONE,      OP_PURE,        NONE) \
+    X(PACK_SNORM16,         "pack_snorm16",        "u:2",    NONE,      OP_PURE | OP_HAS_EDGES, NONE) \
     X(PACK_UNORM16,         "pack_unorm16",        "u:2",    NONE,      OP_PURE,        NONE) \
     X(PACK_HALF,            "pack_half",           "u:2",    NONE,      OP_PURE,        NONE) \
     X(PACK_I8,              "pack_i8",             "u:x",    NONE,      OP_PURE,        NONE) \

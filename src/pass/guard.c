@@ -71,6 +71,14 @@ static Value build_smoothstep(Builder *b, const Value *operands)
     return build_binary(b, OP_MUL, build_binary(b, OP_MUL, t, t), slope);
 }
 
+/* WGSL rounds a tie up, and hardware takes it to even. Of the exact ties, only that of -0.5 tells the two apart. */
+static Value guard_snorm_tie(Builder *b, Value value)
+{
+    Type type = type_of(b, value);
+    Value is_tie = build_binary(b, OP_EQ, value, constant_float(b->module, type, -0.5));
+    return build_select(b, is_tie, constant_float(b->module, type, -0.49999), value);
+}
+
 static Value build_query(Builder *b, Op op, Value image, Value level, uint32_t lanes)
 {
     return build_image(b, op, 0, type_vector(TYPE_U32, lanes), &(ImageOperands){image, .role[ROLE_LEVEL] = level});
@@ -172,6 +180,8 @@ bool guard_instruction(Rewriter *w)
         rewrite_as(w, build_image(b, OP_SAMPLE, w->inst.flags, type, &sample));
         return true;
     }
+    case OP_PACK_SNORM8:
+    case OP_PACK_SNORM16: operands[0] = guard_snorm_tie(b, operands[0]); return false;
     case OP_VIEW: return false;
     default: return guard_memory(w, operands);
     }
