@@ -156,7 +156,8 @@ int run_cases(const char *group, const char *extension, CMUnitTestFunction test)
     snprintf(pattern, sizeof pattern, "%s/tests/cases/%s%s", WEFT_SOURCE_DIR, only ? only : "*", extension);
     glob_t found;
     if (glob(pattern, 0, NULL, &found) || found.gl_pathc > MAX_CASES) {
-        print_error("%s matches no file, or too many\n", pattern);
+        if (!only)
+            print_error("%s matches no file, or too many\n", pattern);
         return !only;
     }
     struct CMUnitTest tests[MAX_CASES];
