@@ -47,14 +47,15 @@ static const weft_member *const *reflect_members(Reflector *r, const TypeInfo *i
     return list;
 }
 
-static const char *id_of(Reflector *r, const weft_type *type)
+static const char *id_of(const Reflector *r, Type type, const TypeInfo *info)
 {
     Job *job = r->module->job;
-    switch (type->kind) {
-    case WEFT_TYPE_VECTOR: return job_format(job, "vec%u<%s>", type->count, type->element->id);
-    case WEFT_TYPE_MATRIX:
-        return job_format(job, "mat%ux%u<%s>", type->count, type->element->count, type->element->element->id);
-    default: return job_format(job, "%s#%u", type->kind == WEFT_TYPE_ARRAY ? "array" : "struct", r->types.count);
+    switch (info->kind) {
+    case KIND_SCALAR: return scalar_names[type / 4];
+    case KIND_VECTOR: return job_format(job, "vec%u<%s>", info->count, scalar_names[type / 4]);
+    case KIND_MATRIX:
+        return job_format(job, "mat%ux%u<%s>", info->count, type_lanes(info->element), scalar_names[info->element / 4]);
+    default: return job_format(job, "%s#%u", info->kind == KIND_ARRAY ? "array" : "struct", r->types.count);
     }
 }
 
@@ -84,7 +85,7 @@ const weft_type *reflect_type(Reflector *r, Type type)
     }
     result->count = result->element || info.kind == KIND_STRUCT ? info.count : 0;
     result->stride = info.kind == KIND_ARRAY ? info.stride : 0;
-    result->id = info.kind == KIND_SCALAR ? scalar_names[type / 4] : id_of(r, result);
+    result->id = id_of(r, type, &info);
     *array_add(r->arena, &r->types) = result;
     map_set(&r->scratch, &r->type_indices, key, columns, r->types.count);
     return result;

@@ -97,8 +97,9 @@ void apply_overrides(Module *module, const weft_override *overrides, size_t coun
     for (uint32_t i = 0; fixes_the_rest && i < module->overrides.count; i++)
         choices[i] = OVERRIDE_DEFAULT;
     for (size_t i = 0; i < count; i++) {
-        const Override *override = find_override(module, overrides && overrides[i].name ? overrides[i].name : "");
-        choices[override - module->overrides.items] = override_constant(module, override, overrides[i].value);
+        weft_override given = overrides ? overrides[i] : (weft_override){0};
+        const Override *override = find_override(module, given.name ? given.name : "");
+        choices[override - module->overrides.items] = override_constant(module, override, given.value);
     }
     substitute_overrides(module, &scratch, choices);
     module->is_narrowed = true;
