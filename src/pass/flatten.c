@@ -5,13 +5,14 @@
  *     %c = load (access @m, 1)              %c = construct (bitcast (load @m[0].z)), (bitcast (load @m[0].w))
  *
  * A uniform buffer becomes vectors of four words, the one element that every uniform layout allows. Other memory
- * becomes u32, or f16 if something in it is that small: invocations may write neighbouring halves at the same time. */
+ * becomes u32; or i32 for the sake of a signed atomic minimum or maximum; or f16 if it is written and something in it
+ * is that small, as invocations may write neighbouring halves at the same time. */
 #include "pass/passes.h"
 #include "pass/places.h"
 
 enum { ROW = TYPE_U32 + 3 };
 
-/* The array's element: a row, a u32 or an f16. */
+/* The array's element: a row, a word or an f16. */
 static Type unit_of(const Builder *b, const Place *place)
 {
     return pointee_info(b->module, type_of(b, place->pointer))->element;
@@ -159,10 +160,37 @@ static Place view_of(PlaceRewriter *f, const Place *buffer, const Inst *inst)
     return view;
 }
 
+static bool is_ordering_atomic(Op op)
+{
+    return op == OP_ATOMIC_MIN || op == OP_ATOMIC_MAX;
+}
+
+static bool is_word_atomic(const Builder *b, Op op, const Place *place)
+{
+    Type unit = unit_of(b, place);
+    return op_is_atomic(op) && op != OP_ATOMIC_TRY_EXCHANGE && type_in(unit, CLASS_WORD) &&
+           (is_ordering_atomic(op) ? place->type == unit : type_width(place->type) == type_width(unit));
+}
+
+static void rewrite_atomic(Rewriter *w, const Place *place)
+{
+    Type unit = unit_of(&w->b, place), type = w->inst.type;
+    Value operands[3] = {unit_pointer(&w->b, place)};
+    for (uint32_t i = 1; i < w->inst.count; i++)
+        operands[i] = build_bitcast(&w->b, unit, inst_operands(&w->inst)[i]);
+    Value old = emit(&w->b, w->inst.op, w->inst.flags, type ? unit : TYPE_VOID, 0, operands, w->inst.count);
+    if (type)
+        rewrite_as(w, build_bitcast(&w->b, type, old));
+}
+
 static void rewrite_use(PlaceRewriter *f, Place *place)
 {
     Rewriter *w = &f->w;
     Value *operands = rewrite_operands(w);
+    if (is_word_atomic(&w->b, w->inst.op, place)) {
+        rewrite_atomic(w, place);
+        return;
+    }
     switch (w->inst.op) {
     case OP_ARRAY_LENGTH: rewrite_as(w, length_of(f, place)); return;
     case OP_KEEP: emit(&w->b, OP_KEEP, 0, TYPE_VOID, 0, &place->pointer, 1); return;
@@ -183,13 +211,13 @@ static void rewrite_use(PlaceRewriter *f, Place *place)
     }
 }
 
-static void flatten_global(PlaceRewriter *f, uint32_t index, uint32_t view_traits)
+static void flatten_global(PlaceRewriter *f, uint32_t index, Type wanted)
 {
     Module *module = f->w.module;
     const Global *global = &module->globals.items[index];
     TypeInfo pointer = *global_pointer(module, global), original = *type_info(module, pointer.element);
-    bool has_halves = (view_traits | original.holds) & HOLDS_16_BITS;
-    Type unit = pointer.space == SPACE_UNIFORM ? ROW : has_halves ? TYPE_F16 : TYPE_U32;
+    bool writes_halves = original.holds & HOLDS_16_BITS && pointer.access & ACCESS_WRITE;
+    Type unit = pointer.space == SPACE_UNIFORM ? ROW : writes_halves ? TYPE_F16 : wanted ? wanted : TYPE_U32;
     uint32_t size = type_info(module, unit)->size;
     TypeInfo array = {.kind = KIND_ARRAY, .element = unit, .stride = size};
     if (original.length) {
@@ -201,18 +229,27 @@ static void flatten_global(PlaceRewriter *f, uint32_t index, uint32_t view_trait
     change_global_type(f, index, pointer.access, type_intern(module, array));
 }
 
-/* For each global, the HOLDS_ traits of its views. */
-static uint16_t *find_views(const Module *module, Arena *scratch, const Words *live)
+/* The unit that an instruction needs of the buffer that is its first operand, or TYPE_VOID. */
+static Type unit_for(const Module *module, const Inst *inst)
 {
-    uint16_t *views = NEW_ZEROED(scratch, uint16_t, module->globals.count);
+    if (inst->op == OP_VIEW)
+        return pointee_info(module, inst->type)->holds & HOLDS_16_BITS ? TYPE_F16 : TYPE_VOID;
+    return is_ordering_atomic(inst->op) && inst->type == TYPE_I32 ? TYPE_I32 : TYPE_VOID;
+}
+
+static Type *find_wanted_units(const Module *module, Arena *scratch, const Words *live)
+{
+    Type *units = NEW_ZEROED(scratch, Type, module->globals.count);
     array_for (const uint32_t, index, live) {
         const Function *function = module->functions.items[*index];
-        for (uint32_t at = 0; op_set_has(&function->ops, OP_VIEW) && at < function->code.count; at++)
-            if (function->code.items[at].op == OP_VIEW)
-                views[module_inst(module, pointer_root(function, at))->immediate] |=
-                    pointee_info(module, function->code.items[at].type)->holds;
+        array_for (const Inst, inst, &function->code) {
+            Type unit = unit_for(module, inst);
+            const Global *global = unit ? value_global(module, pointer_root(function, inst_operands(inst)[0])) : NULL;
+            if (global && units[global - module->globals.items] != TYPE_F16)
+                units[global - module->globals.items] = unit;
+        }
     }
-    return views;
+    return units;
 }
 
 void flatten_buffers(Module *module, Arena *scratch, FlatteningRule *needs_flattening)
@@ -221,16 +258,16 @@ void flatten_buffers(Module *module, Arena *scratch, FlatteningRule *needs_flatt
     f.splitter = (Splitter){&f.w.b, flat_is_whole, flat_part, flat_load, flat_store};
     uint8_t *notes = NEW_ZEROED(scratch, uint8_t, module->types.count);
     Words live = {0};
-    const uint16_t *views = NULL;
+    const Type *units = NULL;
     for (uint32_t i = 0; i < module->globals.count; i++) {
         const Global *global = &module->globals.items[i];
         if (!(global->flags & GLOBAL_OPAQUE) && !needs_flattening(module, global, notes))
             continue;
-        if (!views) {
+        if (!units) {
             live = module_live_functions(module, scratch);
-            views = find_views(module, scratch, &live);
+            units = find_wanted_units(module, scratch, &live);
         }
-        flatten_global(&f, i, views[i]);
+        flatten_global(&f, i, units[i]);
     }
     rewrite_places(&f, &live);
 }

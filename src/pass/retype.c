@@ -3,7 +3,7 @@
  *
  *     u32 that some atomic touches        =>    atomic<u32>, with every other access made atomic too
  *     f32 that some atomic touches        =>    atomic<u32>, holding its bits
- *     row-major mat4x3                     =>    mat3x4, transposed as it is loaded and stored
+ *     row-major mat4x3                    =>    mat3x4, transposed as it is loaded and stored
  *     mat2x2 with columns 16 bytes apart  =>    array<vec2, 2, stride 16>
  *
  * Pointers then have atomic types, which only a text writer understands: this is the last pass. */
@@ -67,7 +67,7 @@ static Type struct_storage(Retyper *t, Type type, uint32_t node)
     if (members) {
         const Member *last = &members[info.count - 1];
         uint64_t end = max_u32(info.size, last->offset + type_info(module, last->type)->size);
-        align = node ? info.align : align;
+        align = node ? max_u32(info.align, align) : align;
         known = type_struct(module, info.name, members, info.count, round_up(end, align), align);
     }
     if (!node)

@@ -53,6 +53,19 @@ static Value first_of_two(const Printer *p, Value value)
                : NO_VALUE;
 }
 
+/* Whether two addresses are written alike, with no index that could change between them. */
+static bool is_same_address(const Printer *p, Value left, Value right)
+{
+    while (left != right) {
+        const Inst *a = inlined_inst(p, left), *b = inlined_inst(p, right);
+        if (!a || !b || a->op != OP_ACCESS || b->op != OP_ACCESS || a->few[1] != b->few[1])
+            return false;
+        left = a->few[0];
+        right = b->few[0];
+    }
+    return true;
+}
+
 static void put_store(Printer *p, uint32_t at, Value pointer, Value value)
 {
     if (step_of(&p->plan, at)->flags & STEP_DECLARES) {
@@ -61,7 +74,7 @@ static void put_store(Printer *p, uint32_t at, Value pointer, Value value)
     }
     const Inst *old = inlined_inst(p, first_of_two(p, value));
     p->dialect->reference(p, pointer, ANYTHING);
-    put_assigned(p, value, old && old->op == OP_LOAD && old->few[0] == pointer);
+    put_assigned(p, value, old && old->op == OP_LOAD && is_same_address(p, old->few[0], pointer));
 }
 
 void put_simple_statement(Printer *p, uint32_t at)

@@ -275,9 +275,12 @@ static void plan_end(Plan *plan, uint32_t at, Value control)
     /* The `if` is now part of its result's expression. An effect inside it stays where it is. */
     Step *result = step_of(plan, at + 1);
     step->form = FORM_INLINE;
+    /* It is early if both sides are. The steps that hold them are not expressions, so they are never marked. */
+    bool is_early_circuit = is_early(plan, code_at(plan, control)->few[0]) && is_early(plan, circuit.right);
     merge(result, step);
     merge(result, step_of(plan, next_block(plan->function, control + 1) - 1));
     merge(result, step_of(plan, at - 1));
+    result->flags |= is_early_circuit ? STEP_EARLY : 0;
     if (result->flags & STEP_HAS_EFFECT)
         result->earliest = plan->touched = at;
 }

@@ -61,6 +61,12 @@ static inline bool is_inlined(const Plan *plan, Value value)
     return value_is_code(value) && step_of(plan, value)->form == FORM_INLINE;
 }
 
+/* Whether it is written as an expression over constants and overrides alone. */
+static inline bool is_early(const Plan *plan, Value value)
+{
+    return value_is_module(value) || (is_inlined(plan, value) && step_of(plan, value)->flags & STEP_EARLY);
+}
+
 static inline uint32_t home_bit(Value home)
 {
     return BIT(home % 32);

@@ -1,6 +1,8 @@
 /* Blocks, branches and switches. Exits must be near ones: see lower_exits. */
 #include "text/statement.h"
 
+enum { ROOMY_DEPTH = 6 };
+
 void open_block(Printer *p)
 {
     put(p, " {\n");
@@ -72,7 +74,12 @@ static bool prefers_negation(const Printer *p, Value control, bool is_chained)
     if (is_only_jump(p, yes, OP_EXIT, control))
         return !is_only_jump(p, no, OP_EXIT, control) &&
                !(next && (is_chained || chained_if(p, next, next_block(p->function, next + 1))));
-    return !is_chained && !next && falls_out(p, control, yes) && !falls_out(p, control, no);
+    if (is_chained || falls_out(p, control, no))
+        return false;
+    if (falls_out(p, control, yes))
+        return !next;
+    /* Either can follow the `if` flat. Where depth is scarce, that should be the longer. */
+    return p->indent > ROOMY_DEPTH && no - yes > next_block(p->function, no) - no;
 }
 
 /* When one block never falls out, the other needs no `else`. Returns that other block, for the caller to print at its

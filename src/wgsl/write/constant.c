@@ -44,11 +44,20 @@ static void put_non_finite(Printer *p, const Inst *inst)
     text_format(&p->out, "0x%xu))%s", (uint32_t)inst->bits, inst->type == TYPE_F16 ? ".x" : "");
 }
 
+/* One run of ones, in a number too large to be a likely count. */
+static bool looks_like_mask(uint64_t bits)
+{
+    uint64_t run = bits ? bits >> lowest_bit(bits) : 0;
+    return bits >= 0xff00 && !(run & (run + 1)) && (run > 3 || bits > 0xffffff);
+}
+
 static void put_scalar(Printer *p, const Inst *inst, uint32_t place)
 {
     Type type = inst->type;
     if (type == TYPE_BOOL || type == TYPE_U32) {
-        if (type == TYPE_U32)
+        if (type == TYPE_U32 && looks_like_mask(inst->bits))
+            text_format(&p->out, "0x%x", (uint32_t)inst->bits);
+        else if (type == TYPE_U32)
             text_unsigned(&p->out, inst->bits);
         put(p, type == TYPE_U32 ? "u" : inst->bits ? "true" : "false");
         return;

@@ -106,13 +106,12 @@ static Value lower_subgroup_operation(Builder *b, Inst *inst)
     return build_convert(b, inst->type, emit(b, inst->op, 0, number, inst->immediate, operands, inst->count));
 }
 
-/* Every WGSL barrier waits for the workgroup, and a run of barriers is one. */
+/* A run of barriers is one. */
 static void lower_barrier(Rewriter *w)
 {
     Inst *previous = array_last(&w->b.function->code);
     if (w->inst.immediate & BARRIER_WAIT_SUBGROUP)
         fail_unsupported(w->module, "a barrier for a subgroup");
-    w->inst.immediate |= BARRIER_WAIT_WORKGROUP;
     if (previous->op == OP_BARRIER)
         previous->immediate |= w->inst.immediate;
     else

@@ -142,37 +142,12 @@ static void put_function(WgslWriter *w, uint32_t index)
     close_block(p, "\n");
 }
 
-static void put_override(WgslWriter *w, Override *override)
-{
-    Printer *p = &w->p;
-    Name name = *value_name(w, override->value);
-    p->module->offset = inst_at(p, override->value)->offset;
-    /* WebGPU finds an override by its id if it has one, and otherwise by its name. */
-    override->is_id_explicit |= name != override->name;
-    override->name = name;
-    if (override->is_id_explicit) {
-        if (override->id > UINT16_MAX)
-            fail_unsupported(p->module, "an override's id above 65535");
-        put_number(p, "@id(", override->id);
-        put(p, ") ");
-    }
-    put(p, "override ");
-    put_name(p, name);
-    put(p, ": ");
-    put_type(p, inst_at(p, override->value)->type);
-    if (override->initializer) {
-        put(p, " = ");
-        put_module_definition(p, override->initializer, ANYTHING);
-    }
-    put(p, ";\n");
-}
-
 static void put_global(WgslWriter *w, const Global *global)
 {
     Printer *p = &w->p;
     TypeInfo pointer = *global_pointer(p->module, global);
     p->module->offset = inst_at(p, global->value)->offset;
-    /* Transposing a matrix can widen its struct, so this was not quite certain when buffers were flattened. */
+    /* Flattening and retyping should have seen to this, but a wrong offset must never pass in silence. */
     if (space_has_layout(pointer.space) && !layout_fits(p->module, pointer.element, w->fits))
         fail_unsupported(p->module, "this buffer's layout");
     if (space_has_bindings(pointer.space)) {
@@ -199,9 +174,7 @@ static void put_global(WgslWriter *w, const Global *global)
 static void put_variables(WgslWriter *w)
 {
     Module *module = w->p.module;
-    array_for (Override, override, &module->overrides)
-        if (*value_name(w, override->value))
-            put_override(w, override);
+    put_overrides(w);
     for (uint32_t i = 0; i < module->globals.count; i++) {
         Space space = global_pointer(module, &module->globals.items[i])->space;
         if (space != SPACE_INPUT && w->global_uses[i] & (space == SPACE_OUTPUT ? USED_BY_CALLEE : UINT8_MAX))
@@ -265,19 +238,13 @@ static void put_directives(WgslWriter *w, const Words *functions)
     static const char *const extensions[] = {
         "f16", "subgroups", "clip_distances", "dual_source_blending", "primitive_index", "subgroup_size_control"};
     Printer *p = &w->p;
-    OpSet ops = {{0}};
-    array_for (const uint32_t, index, functions)
-        for (uint32_t i = 0; i < COUNT_OF(ops.words); i++)
-            ops.words[i] |= p->module->functions.items[*index]->ops.words[i];
+    OpSet ops = operations_in(p->module, functions);
     for (uint32_t rest = w->needs; rest; rest &= rest - 1) {
         put(p, "enable ");
         put(p, extensions[lowest_bit(rest)]);
         put(p, ";\n");
     }
-    bool has_derivative = false;
-    for (uint32_t op = OP_DPDX; op_is_derivative(op); op++)
-        has_derivative |= op_set_has(&ops, op);
-    if (has_derivative && op_set_has(&ops, OP_END))
+    if (has_operation(&ops, OP_DPDX, op_is_derivative) && op_set_has(&ops, OP_END))
         put(p, "diagnostic(off, derivative_uniformity);\n");
     if (w->needs & NEEDS_SUBGROUPS)
         put(p, "diagnostic(off, subgroup_uniformity);\n");

@@ -50,9 +50,35 @@ static const Operator operators[OP_COUNT] = {
 const Operator wgsl_and_then = {" && ", BINDS_AND, UP_TO_COMPARISON | BINDS_AND, UP_TO_COMPARISON};
 const Operator wgsl_or_else = {" || ", BINDS_OR, UP_TO_COMPARISON | BINDS_OR, UP_TO_COMPARISON};
 
-static bool is_early(const Printer *p, Value value)
+/* Whether finite operands can give a float that is not. Over overrides, WGSL would then refuse to make the pipeline,
+ * even if a branch keeps the result from being used. */
+static bool may_leave_range(const Inst *inst)
 {
-    return value_is_module(value) || (is_inlined(&p->plan, value) && step_of(&p->plan, value)->flags & STEP_EARLY);
+    switch (inst->op) {
+    case OP_CONVERT: return type_scalar(inst->type) == TYPE_F16;
+    case OP_PACK_HALF:
+    case OP_MATRIX_ADD:
+    case OP_MATRIX_SUB:
+    case OP_MATRIX_MUL: return true;
+    case OP_SELECT:
+    case OP_NEG:
+    case OP_ABS:
+    case OP_MIN:
+    case OP_MAX:
+    case OP_CLAMP: return false;
+    default: return op_has(inst->op, OP_PURE) && inst->op > OP_CONVERT && type_in(inst->type, CLASS_FLOAT);
+    }
+}
+
+/* An operand that may itself leave the range has already been kept for run time. */
+static bool are_early(const Printer *p, const Value *values, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        const Inst *inst = inlined_inst(p, values[i]);
+        if (!is_early(&p->plan, values[i]) || (inst && !(inst->flags & INST_CHECKED) && may_leave_range(inst)))
+            return false;
+    }
+    return true;
 }
 
 /* WGSL evaluates what it can before run time, and refuses results that run time allows, such as x / 0. This gives the
@@ -61,21 +87,29 @@ static uint32_t operand_to_hide(const Printer *p, const Inst *inst)
 {
     const Value *operands = inst_operands(inst);
     uint32_t constrained = constrained_operands(inst->op);
-    if (!p->function || inst->flags & INST_CHECKED || !inst->count)
+    if (inst->flags & INST_CHECKED || !inst->count)
         return UINT32_MAX;
     /* The builder folds whatever has a result that WGSL would accept. */
-    if (op_has(inst->op, OP_PURE) && inst->op > OP_SWIZZLE && are_constant(p->module, operands, inst->count))
+    bool is_refused =
+        op_has(inst->op, OP_PURE) && inst->op > OP_SWIZZLE && are_constant(p->module, operands, inst->count);
+    if (!p->function) {
+        if (is_refused)
+            fail_unsupported(p->module, "an override's expression that is undefined or not finite");
+        return UINT32_MAX;
+    }
+    if (is_refused || (are_early(p, operands, inst->count) && may_leave_range(inst)))
         return constrained ? lowest_bit(constrained) : 0;
     bool is_known = true;
     for (uint32_t rest = constrained; rest; rest &= rest - 1) {
-        if (!is_early(p, operands[lowest_bit(rest)]))
+        if (!is_early(&p->plan, operands[lowest_bit(rest)]))
             return UINT32_MAX;
         is_known &= is_constant(p->module, operands[lowest_bit(rest)]);
     }
     if (!constrained || inst->op == OP_SUBGROUP_BROADCAST || inst->op == OP_QUAD_BROADCAST)
         return UINT32_MAX;
-    bool is_safe = is_known ? !constraint_violation(p->module, inst->op, inst_at(p, operands[0])->type, operands)
-                            : inst->op == OP_DIV && type_in(inst->type, CLASS_FLOAT) && !is_early(p, operands[0]);
+    bool is_safe = is_known
+                       ? !constraint_violation(p->module, inst->op, inst_at(p, operands[0])->type, operands)
+                       : inst->op == OP_DIV && type_in(inst->type, CLASS_FLOAT) && !is_early(&p->plan, operands[0]);
     return is_safe ? UINT32_MAX : lowest_bit(constrained);
 }
 

@@ -1,17 +1,57 @@
 /* What WGSL cannot say, and which pass removes each. */
 #include "ir/validate.h"
+#include "text/chain.h"
 #include "wgsl/write/resources.h"
 #include "wgsl/write/writer.h"
 
-static void check_stages(Module *module)
+OpSet operations_in(const Module *module, const Words *functions)
 {
+    OpSet ops = {{0}};
+    array_for (const uint32_t, index, functions)
+        for (uint32_t i = 0; i < COUNT_OF(ops.words); i++)
+            ops.words[i] |= module->functions.items[*index]->ops.words[i];
+    return ops;
+}
+
+bool has_operation(const OpSet *ops, Op first, bool (*is_in_family)(Op op))
+{
+    for (uint32_t op = first; op < OP_COUNT && is_in_family(op); op++)
+        if (op_set_has(ops, op))
+            return true;
+    return false;
+}
+
+static void check_operations(Module *module, Arena *scratch, Stage stage)
+{
+    Words functions = {0};
+    uint8_t *seen = NEW_ZEROED(scratch, uint8_t, module->functions.count);
+    array_for (const EntryPoint, entry, &module->entry_points)
+        if (entry->stage == stage) {
+            module->offset = module->functions.items[entry->function]->offset;
+            module_call_order(module, scratch, entry->function, seen, &functions);
+        }
+    OpSet ops = operations_in(module, &functions);
+    if (op_set_has(&ops, OP_DISCARD) || op_set_has(&ops, OP_KILL))
+        fail_unsupported(module, "a discard outside a fragment shader");
+    if (has_operation(&ops, OP_DPDX, op_is_derivative))
+        fail_unsupported(module, "derivatives outside a fragment shader");
+    if (stage == STAGE_VERTEX && has_operation(&ops, OP_SUBGROUP_ELECT, op_is_subgroup))
+        fail_unsupported(module, "subgroup operations in a vertex shader");
+}
+
+static void check_stages(Module *module, Arena *scratch)
+{
+    uint32_t stages = 0;
     array_for (const EntryPoint, entry, &module->entry_points) {
         module->offset = module->functions.items[entry->function]->offset;
         if (entry->stage != STAGE_VERTEX && entry->stage < STAGE_FRAGMENT)
             fail_unsupported(module, entry->stage == STAGE_GEOMETRY ? "a geometry shader" : "a tessellation shader");
         if (entry->modes & BIT(MODE_EARLY_FRAGMENT_TESTS))
             fail_unsupported(module, "early fragment tests");
+        stages |= BIT(entry->stage);
     }
+    for (uint32_t rest = stages & ~BIT(STAGE_FRAGMENT); rest; rest &= rest - 1)
+        check_operations(module, scratch, lowest_bit(rest));
 }
 
 static void fix_overrides_in(Module *module, Value value, Value *choices, uint8_t *seen)
@@ -80,7 +120,7 @@ void wgsl_prepare(Module *module)
     Arena scratch = arena_open(module->job);
     op_set_add(&lowering.lacks, OP_MUL_HIGH);
     op_set_add(&lowering.lacks, OP_INVERSE);
-    check_stages(module);
+    check_stages(module, &scratch);
     fix_array_lengths(module, &scratch);
     inline_override_expressions(module, &scratch);
     debug_validate(module, "inlining override expressions");
@@ -92,8 +132,13 @@ void wgsl_prepare(Module *module)
     debug_validate(module, "flattening buffers");
     lower_instructions(module, &scratch, &lowering);
     debug_validate(module, "lowering instructions");
+    end_loops_after_kill(module, &scratch);
+    debug_validate(module, "ending loops after a kill");
+    unchain_ifs(module, &scratch);
+    debug_validate(module, "unchaining ifs");
     lower_exits(module, &scratch);
     debug_validate(module, "lowering exits");
+    move_fences_to_waits(module, &scratch);
     make_barriers_uniform(module, &scratch);
     debug_validate(module, "making barriers uniform");
     retype_memory(module, &scratch);

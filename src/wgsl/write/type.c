@@ -22,11 +22,17 @@ static char scalar_suffix(Printer *p, Type type)
     }
 }
 
+/* A type that is only ever a value may have had a layout that WGSL cannot say, and does not need it. */
+static bool has_own_layout(Printer *p, Type type)
+{
+    return layout_fits(p->module, type, writer_of(p)->fits);
+}
+
 bool has_padded_elements(Printer *p, Type array)
 {
     const TypeInfo *info = type_info(p->module, array);
     return info->kind == KIND_ARRAY && info->stride > type_natural_stride(p->module, info->element) &&
-           info->stride % type_info(p->module, info->element)->align == 0;
+           has_own_layout(p, array);
 }
 
 /* Names a struct, or an array's padded element, and queues its declaration. */
@@ -135,16 +141,6 @@ static void put_member_declaration(Printer *p, Name name, Type type, uint64_t si
     put(p, ": ");
     put_type(p, type);
     put(p, ",\n");
-}
-
-/* A struct that is only ever a value may have had a layout that WGSL cannot say, and does not need it. */
-static bool has_own_layout(Printer *p, Type type)
-{
-    const TypeInfo *info = type_info(p->module, type);
-    for (uint32_t i = 0; i < info->count; i++)
-        if (info->members[i].matrix_stride)
-            return false;
-    return layout_fits(p->module, type, writer_of(p)->fits);
 }
 
 static bool has_filler(Printer *p, Type type)

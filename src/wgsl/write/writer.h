@@ -53,13 +53,27 @@ static inline uint32_t argument_place(uint32_t index, uint32_t count)
 
 _Noreturn COLD void fail_unsupported(const Module *module, const char *feature);
 
-/* layout.c. Whether WGSL can give a type its offsets and strides, once retype_memory has done its part. `notes` is a
+/* layout.c. Whether WGSL can give a type, as it stands, its offsets and strides. `notes` is a
  * zeroed byte for each type. */
 bool layout_fits(const Module *module, Type type, uint8_t *notes);
 bool wgsl_needs_flattening(const Module *module, const Global *global, uint8_t *notes);
 
 /* lower.c */
 bool lower_for_wgsl(Lowerer *l);
+
+/* prepare.c */
+OpSet operations_in(const Module *module, const Words *functions);
+/* Whether the set has any of a family of consecutive opcodes. */
+bool has_operation(const OpSet *ops, Op first, bool (*is_in_family)(Op op));
+
+/* fence.c */
+void move_fences_to_waits(Module *module, Arena *scratch);
+
+/* kill.c */
+void end_loops_after_kill(Module *module, Arena *scratch);
+
+/* override.c */
+void put_overrides(WgslWriter *w);
 
 /* barrier.c */
 void make_barriers_uniform(Module *module, Arena *scratch);

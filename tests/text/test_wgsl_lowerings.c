@@ -1,0 +1,123 @@
+/* Lowerings for WGSL whose fault would be a hang or a refusal by the browser, which executing a case cannot show. */
+#include <stdio.h>
+#include <string.h>
+
+#include "support/check.h"
+
+#define COMPUTE "entry compute \"main\" &main workgroup_size u32(8), u32(1), u32(1)"
+#define FLOAT_VARIABLE "@f: ptr<private, f32, read_write> \"f\" = global\n"
+
+static weft_result attempt(const char *text)
+{
+    weft_source source = {.data = text, .size = strlen(text)};
+    return weft_translate(test_context(), &source, &(weft_target){.language = WEFT_WGSL});
+}
+
+static const char *to_wgsl(const char *source)
+{
+    static char text[1 << 16];
+    const char *written = translate_text(source, &(weft_target){.language = WEFT_WGSL}).data;
+    assert_in_range(snprintf(text, sizeof text, "%s", written), 1, sizeof text - 1);
+    weft_result result = check_text(text);
+    if (result.status != WEFT_OK)
+        fail_msg("%s\nin:\n%s", result.message, text);
+    return text;
+}
+
+static void assert_refused(const char *source, const char *reason)
+{
+    weft_result result = attempt(source);
+    assert_int_equal(result.status, WEFT_UNSUPPORTED);
+    assert_contains(result.message, reason);
+}
+
+static void loops_end_after_a_callee_kills(void **state)
+{
+    (void)state;
+    const char *text = to_wgsl("weft-ir 1\n" FLOAT_VARIABLE "fn &end \"end\" () -> void { kill }\n"
+                               "fn &spin \"spin\" () -> void { loop ^l { next ^l } { continue ^l } { next ^l }"
+                               "  unreachable }\n"
+                               "fn &main () -> void {"
+                               "  loop ^l { next ^l } { store @f, f32(1) exit ^l } { next ^l }"
+                               "  call &end  call &spin  return }\n"
+                               "entry fragment \"main\" &main");
+    assert_contains(text, "killed = true;\n  discard;");
+    assert_contains(text, "fn spin() {\n  while !killed {");
+    assert_contains(text, "fn main() {\n  loop {\n    f = 1.0;");
+}
+
+static void overrides_may_share_an_id(void **state)
+{
+    (void)state;
+    const char *text = to_wgsl("weft-ir 1\n"
+                               "@a: u32 \"a\" = override id 3 initially u32(1)\n"
+                               "@b: i32 \"b\" = override id 3 initially i32(64)\n"
+                               "@v: ptr<private, i32, read_write> = global\n"
+                               "fn &main () -> void { store @v, @b  return }\n"
+                               "entry compute \"main\" &main workgroup_size @a, u32(1), u32(1)");
+    assert_contains(text, "@id(3) override id_3: i32 = 2139062143;\n"
+                          "override a: u32 = select(u32(id_3), 1u, id_3 == 2139062143);\n"
+                          "override b: i32 = select(i32(id_3), 64, id_3 == 2139062143);\n");
+}
+
+static void floats_over_overrides_wait_for_run_time(void **state)
+{
+    (void)state;
+    assert_contains(
+        to_wgsl("weft-ir 1\n" FLOAT_VARIABLE "@k: f32 \"k\" = override id 0 initially f32(0)\n"
+                "fn &main () -> void { %l: f32 = log @k  %s: f32 = sqrt %l  store @f, %s  return }" COMPUTE),
+        "f = sqrt(log(at_run_time(k)));");
+    assert_refused("weft-ir 1\n" FLOAT_VARIABLE "@d: f32 = div f32(1), f32(0)\n"
+                   "@k: f32 = override id 0 initially @d\n"
+                   "fn &main () -> void { store @f, @k  return }" COMPUTE,
+                   "undefined or not finite");
+}
+
+static void operations_keep_to_their_stages(void **state)
+{
+    (void)state;
+    assert_refused("weft-ir 1 fn &main () -> void { discard  return }" COMPUTE, "a discard outside");
+    assert_refused("weft-ir 1 fn &main () -> void { %d: f32 = dpdx [any] f32(1)  return }" COMPUTE, "derivatives");
+    assert_refused("weft-ir 1 fn &main () -> void { %e: bool = subgroup_elect  return } entry vertex \"main\" &main",
+                   "in a vertex shader");
+}
+
+#define FENCE_IN_A_BRANCH(before) \
+    "weft-ir 1 @i: ptr<input, u32, read> = global builtin local_invocation_index\n" \
+    "@s: ptr<workgroup, u32, read_write> = global\n" \
+    "fn &main () -> void { %i: u32 = load @i  %c: bool = eq %i, u32(0) " before \
+    "  if ^t %c { barrier [storage] exit ^t } { exit ^t }  barrier [wait_workgroup workgroup]  return }" COMPUTE \
+    " interface @i"
+
+static void a_wait_does_the_work_of_a_fence(void **state)
+{
+    (void)state;
+    assert_contains(to_wgsl(FENCE_IN_A_BRANCH("")), "  }\n  workgroupBarrier();\n  storageBarrier();\n");
+    assert_refused(FENCE_IN_A_BRANCH("atomic_store @s, %i"), "a barrier that");
+}
+
+static void long_chains_do_not_nest(void **state)
+{
+    (void)state;
+    static const char *const links[][2] = {{"if x == 1 { x = 2; } else ", ""}, {"if x > 1 { x--; ", "}"}};
+    for (size_t kind = 0; kind < 2; kind++) {
+        char source[4096];
+        int size = sprintf(source, "var<private> x: i32; fn f() { ");
+        for (int i = 0; i <= 100; i++)
+            size += sprintf(source + size, "%s", i < 50 ? links[kind][0] : i == 50 ? "{ x = 9; }" : links[kind][1]);
+        sprintf(source + size, "}");
+        const char *text = to_wgsl(source);
+        assert_null(strstr(text, "else"));
+        assert_null(strstr(text, "                    "));
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(loops_end_after_a_callee_kills),          cmocka_unit_test(overrides_may_share_an_id),
+        cmocka_unit_test(floats_over_overrides_wait_for_run_time), cmocka_unit_test(operations_keep_to_their_stages),
+        cmocka_unit_test(a_wait_does_the_work_of_a_fence),         cmocka_unit_test(long_chains_do_not_nest),
+    };
+    return cmocka_run_group_tests_name("WGSL lowerings", tests, NULL, NULL);
+}
