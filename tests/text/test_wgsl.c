@@ -65,6 +65,8 @@ static void statements_keep_their_shape(void **state)
     (void)state;
     static const Example examples[] = {
         {"for (var i = 0; i < x; i++) { b[i] += y; }", "  for (var i = 0; i < x; i++) {\n    b[i] += y;\n  }\n"},
+        {"b[x] = b[x] - y;", "b[x] -= y;"},
+        {"b[x] = b[y] - y;", "b[x] = b[y] - y;"},
         {"while b[2] < x { b[2] *= 2; }", "  while b[2] < x {\n"},
         {"loop { b[2]--; continuing { break if b[2] < x; } }", "    continuing {\n      break if b[2] < x;\n"},
         {"if x == 1 { b[2] = 1; } else if x == 2 { b[2] = 2; } else { b[2] = 3; }", "  } else if x == 2 {\n"},
@@ -122,6 +124,8 @@ static void nothing_becomes_a_refused_constant(void **state)
     };
     static const Example in_text_form[] = {
         {"store @f, f32(bits 0x7f800000)", "bitcast<f32>(at_run_time(0x7f800000u))"},
+        {"%u: u32 = bitcast %x  %m: u32 = and %u, u32(0xff000000)  %g: f32 = convert %m  store @f, %g",
+         "& 0xff000000u"},
         {"store @f, f32(3.4028234e38)", "f = 3.402823466e38;"},
     };
     CHECK_EXAMPLES(in_wgsl, in_source);

@@ -24,7 +24,7 @@ static const char *to_wgsl(const char *source)
     return text;
 }
 
-static void assert_refused(const char *source, const char *reason)
+static void assert_unsupported(const char *source, const char *reason)
 {
     weft_result result = attempt(source);
     assert_int_equal(result.status, WEFT_UNSUPPORTED);
@@ -67,19 +67,20 @@ static void floats_over_overrides_wait_for_run_time(void **state)
         to_wgsl("weft-ir 1\n" FLOAT_VARIABLE "@k: f32 \"k\" = override id 0 initially f32(0)\n"
                 "fn &main () -> void { %l: f32 = log @k  %s: f32 = sqrt %l  store @f, %s  return }" COMPUTE),
         "f = sqrt(log(at_run_time(k)));");
-    assert_refused("weft-ir 1\n" FLOAT_VARIABLE "@d: f32 = div f32(1), f32(0)\n"
-                   "@k: f32 = override id 0 initially @d\n"
-                   "fn &main () -> void { store @f, @k  return }" COMPUTE,
-                   "undefined or not finite");
+    assert_unsupported("weft-ir 1\n" FLOAT_VARIABLE "@d: f32 = div f32(1), f32(0)\n"
+                       "@k: f32 = override id 0 initially @d\n"
+                       "fn &main () -> void { store @f, @k  return }" COMPUTE,
+                       "undefined or not finite");
 }
 
 static void operations_keep_to_their_stages(void **state)
 {
     (void)state;
-    assert_refused("weft-ir 1 fn &main () -> void { discard  return }" COMPUTE, "a discard outside");
-    assert_refused("weft-ir 1 fn &main () -> void { %d: f32 = dpdx [any] f32(1)  return }" COMPUTE, "derivatives");
-    assert_refused("weft-ir 1 fn &main () -> void { %e: bool = subgroup_elect  return } entry vertex \"main\" &main",
-                   "in a vertex shader");
+    assert_unsupported("weft-ir 1 fn &main () -> void { discard  return }" COMPUTE, "a discard outside");
+    assert_unsupported("weft-ir 1 fn &main () -> void { %d: f32 = dpdx [any] f32(1)  return }" COMPUTE, "derivatives");
+    assert_unsupported(
+        "weft-ir 1 fn &main () -> void { %e: bool = subgroup_elect  return } entry vertex \"main\" &main",
+        "in a vertex shader");
 }
 
 #define FENCE_IN_A_BRANCH(before) \
@@ -93,7 +94,7 @@ static void a_wait_does_the_work_of_a_fence(void **state)
 {
     (void)state;
     assert_contains(to_wgsl(FENCE_IN_A_BRANCH("")), "  }\n  workgroupBarrier();\n  storageBarrier();\n");
-    assert_refused(FENCE_IN_A_BRANCH("atomic_store @s, %i"), "a barrier that");
+    assert_unsupported(FENCE_IN_A_BRANCH("atomic_store @s, %i"), "a barrier that");
 }
 
 static void long_chains_do_not_nest(void **state)
