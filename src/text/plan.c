@@ -1,94 +1,11 @@
+/* Chooses which values are inlined, and which variable holds each of the others. */
 #include "text/plan.h"
-
-#include "ir/constant.h"
 
 /* Some compilers refuse deeper expressions. */
 enum { DEEPEST_EXPRESSION = 32 };
 
 /* The bits of `reads`. Variables that nothing else can name share the lower ones. */
 enum { VARIABLE_BITS = 62, SHARED_MEMORY = 62, OTHER_INVOCATIONS = 63 };
-
-static const Inst *code_at(const Plan *plan, uint32_t at)
-{
-    return &plan->function->code.items[at];
-}
-
-/* Marks the rest of a block as absent, from `at` on, and returns its last instruction. */
-static uint32_t omit_rest_of_block(Plan *plan, uint32_t at)
-{
-    uint32_t last = at;
-    while (!op_has(code_at(plan, last)->op, OP_TERMINATOR))
-        last = 1 + (op_has(code_at(plan, last)->op, OP_CONTROL) ? code_at(plan, last)->immediate : last);
-    for (; at <= last; at++)
-        step_of(plan, at)->form = FORM_ABSENT;
-    return last;
-}
-
-static bool is_continuing_block(const Plan *plan, uint32_t block)
-{
-    const Inst *parent = code_at(plan, inst_operands(code_at(plan, block))[0]);
-    return parent->op == OP_LOOP && next_block(plan->function, block) == parent->immediate;
-}
-
-static void find_unreachable_code(Plan *plan)
-{
-    uint32_t last_return = 0;
-    for (uint32_t at = 1; at < plan->function->code.count; at++) {
-        const Inst *inst = code_at(plan, at);
-        if (inst->op < OP_BLOCK || inst->op > OP_UNREACHABLE || inst->op == OP_BLOCK_PARAMETER)
-            continue;
-        if (inst->op >= OP_RETURN) {
-            last_return = at;
-            continue;
-        }
-        Step *owner = step_of(plan, inst_operands(inst)[0]);
-        if (inst->op == OP_EXIT || inst->op == OP_BREAK_IF)
-            owner->flags |= STEP_LEFT;
-        else if (inst->op == OP_CONTINUE)
-            owner->flags |= STEP_CONTINUED;
-        else if (inst->op == OP_END && last_return > inst->few[0])
-            owner->flags |= STEP_RETURNS;
-        if (inst->op == OP_END
-                ? !(owner->flags & STEP_LEFT)
-                : inst->op == OP_BLOCK && !(owner->flags & STEP_CONTINUED) && is_continuing_block(plan, at))
-            at = omit_rest_of_block(plan, at + 1);
-    }
-}
-
-static inline void add_use(Plan *plan, Value value)
-{
-    if (value_is_code(value))
-        step_of(plan, value)->uses++;
-}
-
-/* A body's parameters come before the back edge, so it is too early to know whether they are used. */
-static void add_carried_uses(Plan *plan, Transfer transfer, bool is_certain)
-{
-    for (uint32_t i = 0; i < transfer.count; i++)
-        if (is_certain || step_of(plan, transfer.before + 1 + i)->uses)
-            add_use(plan, transfer.values[i]);
-}
-
-static void count_uses(Plan *plan)
-{
-    for (uint32_t at = plan->function->code.count; --at > 0;) {
-        const Inst *inst = code_at(plan, at);
-        Step *step = step_of(plan, at);
-        if (step->form == FORM_ABSENT)
-            continue;
-        if (inst->type && !step->uses && !op_has(inst->op, OP_WRITES) && inst->op != OP_BLOCK_PARAMETER) {
-            step->form = FORM_ABSENT;
-        } else if (op_has_target(inst->op)) {
-            add_carried_uses(plan, transfer_to_results(plan->function, inst), false);
-            add_carried_uses(plan, transfer_to_parameters(plan->function, inst), inst->op != OP_CONTINUE);
-            if (inst->op == OP_BREAK_IF)
-                add_use(plan, inst_operands(inst)[1]);
-        } else {
-            for (uint32_t i = 0; i < inst->count; i++)
-                add_use(plan, inst_operands(inst)[i]);
-        }
-    }
-}
 
 /* A continuing block's parameter shares the variable of one of the body's, if it is always a copy of that one, or is
  * only copied back to it. Most loops then copy nothing. Until this is called, `home` says what every `continue` has
@@ -214,46 +131,6 @@ static void take_carried(Plan *plan, uint32_t at, Transfer transfer, bool is_cer
     for (uint32_t i = 0; i < transfer.count; i++)
         if (is_certain || step_of(plan, transfer.before + 1 + i)->uses)
             take_operand(plan, at, transfer.values[i]);
-}
-
-uint32_t next_statement(const Plan *plan, uint32_t at)
-{
-    for (;; at++) {
-        const Inst *inst = code_at(plan, at);
-        if (op_has(inst->op, OP_TERMINATOR))
-            return at;
-        if (step_of(plan, at)->form == FORM_STATEMENT && inst->op != OP_BLOCK_PARAMETER &&
-            (inst->op != OP_RESULT || !step_of(plan, at)->home))
-            return at;
-        if (op_has(inst->op, OP_CONTROL))
-            at = inst->immediate;
-    }
-}
-
-/* The one value that a block does nothing but carry out of its `if`, or NO_VALUE. */
-static Value only_yield(const Plan *plan, Value control, uint32_t block)
-{
-    uint32_t last = next_block(plan->function, block) - 1;
-    const Inst *exit = code_at(plan, last);
-    bool is_so = exit->op == OP_EXIT && exit->count == 2 && exit->few[0] == control &&
-                 step_of(plan, last)->form != FORM_ABSENT && next_statement(plan, block + 1) == last;
-    return is_so ? exit->few[1] : NO_VALUE;
-}
-
-ShortCircuit as_short_circuit(const Plan *plan, Value control)
-{
-    const Inst *inst = code_at(plan, control), *result = code_at(plan, inst->immediate + 1);
-    if (inst->op != OP_IF || result->op != OP_RESULT || result->type != TYPE_BOOL ||
-        !step_of(plan, inst->immediate + 1)->uses)
-        return (ShortCircuit){0};
-    Value yields[2] = {only_yield(plan, control, control + 1),
-                       only_yield(plan, control, next_block(plan->function, control + 1))};
-    for (uint32_t block = 2; yields[0] && yields[1] && block-- > 0;)
-        if (is_constant(plan->module, yields[block])) {
-            bool is_and = !constant_lane(plan->module, yields[block], 0);
-            return (ShortCircuit){yields[!block], is_and, is_and != (block == 1)};
-        }
-    return (ShortCircuit){0};
 }
 
 bool must_be_evaluated(const Plan *plan, Value value)
@@ -403,9 +280,7 @@ void plan_function(Plan *plan, Arena *arena, const Module *module, const Functio
     array_for (const ValueName, named, &function->names)
         if (!step_of(plan, named->value)->name)
             step_of(plan, named->value)->name = named->name;
-    if (op_set_has(&function->ops, OP_END))
-        find_unreachable_code(plan);
-    count_uses(plan);
+    find_live_code(plan);
     choose_forms(plan);
     place_variables(plan);
 }

@@ -51,6 +51,20 @@ typedef struct Plan {
 /* Keeps the plan's memory from an earlier function. */
 void plan_function(Plan *plan, Arena *arena, const Module *module, const Function *function);
 
+/* liveness.c. Marks what is absent, and fills in `uses` and what is known of each control instruction. */
+void find_live_code(Plan *plan);
+
+static inline const Inst *code_at(const Plan *plan, uint32_t at)
+{
+    return &plan->function->code.items[at];
+}
+
+static inline bool is_continuing_block(const Plan *plan, uint32_t block)
+{
+    const Inst *parent = code_at(plan, inst_operands(code_at(plan, block))[0]);
+    return parent->op == OP_LOOP && next_block(plan->function, block) == parent->immediate;
+}
+
 static inline Step *step_of(const Plan *plan, Value value)
 {
     return &plan->steps.items[value];

@@ -113,12 +113,35 @@ static void long_chains_do_not_nest(void **state)
     }
 }
 
+static void an_output_belongs_to_the_entry_point_that_writes_it(void **state)
+{
+    (void)state;
+    const char *text = to_wgsl("weft-ir 1 @d: ptr<output, f32, read_write> = global builtin frag_depth\n"
+                               "fn &a () -> void { store @d, f32(1)  return }  fn &b () -> void { return }\n"
+                               "entry fragment \"a\" &a interface @d  entry fragment \"b\" &b interface @d");
+    assert_contains(text, "fn a() -> @builtin(frag_depth) f32 {");
+    assert_contains(text, "fn b() {");
+}
+
+static void a_use_that_cannot_be_reached_still_counts(void **state)
+{
+    (void)state;
+    assert_contains(to_wgsl("@group(0) @binding(0) var s: sampler;\n"
+                            "fn k(c: bool) -> i32 { if c { return 1; } else { return 2; } _ = s; }"),
+                    "_ = s;");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(loops_end_after_a_callee_kills),          cmocka_unit_test(overrides_may_share_an_id),
-        cmocka_unit_test(floats_over_overrides_wait_for_run_time), cmocka_unit_test(operations_keep_to_their_stages),
-        cmocka_unit_test(a_wait_does_the_work_of_a_fence),         cmocka_unit_test(long_chains_do_not_nest),
+        cmocka_unit_test(loops_end_after_a_callee_kills),
+        cmocka_unit_test(overrides_may_share_an_id),
+        cmocka_unit_test(floats_over_overrides_wait_for_run_time),
+        cmocka_unit_test(operations_keep_to_their_stages),
+        cmocka_unit_test(a_wait_does_the_work_of_a_fence),
+        cmocka_unit_test(long_chains_do_not_nest),
+        cmocka_unit_test(an_output_belongs_to_the_entry_point_that_writes_it),
+        cmocka_unit_test(a_use_that_cannot_be_reached_still_counts),
     };
     return cmocka_run_group_tests_name("WGSL lowerings", tests, NULL, NULL);
 }
