@@ -1,7 +1,7 @@
 // Steps for shaders with a known answer. tests/cases/README.md gives their form.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { run } from '../../tools/lib/programs.mjs';
+import { newerLavapipe, run } from '../../tools/lib/programs.mjs';
 import { ask } from '../../tools/lib/webgpu.mjs';
 import { settings, weft } from './weft.mjs';
 
@@ -55,12 +55,15 @@ export async function runByDawn(shaders) {
   });
 }
 
-/** @type {Step} */
-export async function runOnLavapipe(shaders) {
+/** @param {Shader[]} shaders @param {Record<string, string>} env */
+export async function runOnLavapipe(shaders, env = {}) {
   const outcomes = [];
   for (const { source, file } of shaders) {
-    const { status, stdout, stderr } = await run(join(settings.build, 'tests/run_case'), [source, file]);
+    const { status, stdout, stderr } = await run(join(settings.build, 'tests/run_case'), [source, file], { env });
     outcomes.push(status === 0 ? {} : { error: `failed on lavapipe\n${stdout}${stderr}` });
   }
   return outcomes;
 }
+
+/** Mesa 22 gets some loops wrong, whoever wrote them. @type {Step} */
+export const runOnNewerLavapipe = (shaders) => runOnLavapipe(shaders, newerLavapipe());

@@ -57,7 +57,7 @@ const causeOf = ({ error }) =>
 /** Links an input into the work folder, under a flat name. @param {import('./corpora.mjs').Input} _ */
 function stage({ name, path }) {
   const source = join(workFolder, name.replaceAll('/', '~'));
-  if (!existsSync(source)) symlinkSync(path, source);
+  if (path && !existsSync(source)) symlinkSync(path, source);
   return { name, source, file: source };
 }
 

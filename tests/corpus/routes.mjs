@@ -1,6 +1,8 @@
 // Every route: the files that it starts from, and the steps that each must get through. To add one, add a row.
-import { caseTo, runByDawn, runOnLavapipe } from './cases.mjs';
+import { glsl } from '../generator/dialects.mjs';
+import { caseTo, runByDawn, runOnLavapipe, runOnNewerLavapipe } from './cases.mjs';
 import * as corpora from './corpora.mjs';
+import { generate, generatedPrograms } from './generated.mjs';
 import { acceptedBy, glslang, refused, sameAsDirect, spirvOpt, spirvVal, to, toOrRefused } from './steps.mjs';
 
 const dawn = acceptedBy('dawn');
@@ -44,4 +46,13 @@ export const routes = {
   'run-wgsl-spirv-wgsl': { inputs: corpora.wgslCases, steps: [caseTo('spirv'), to('wgsl'), runByDawn] },
   'run-glsl-wgsl': { inputs: corpora.glslCases, steps: [glslang, caseTo('wgsl'), runByDawn] },
   'run-glsl-opt-wgsl': { inputs: corpora.glslCases, steps: [glslang, spirvOpt, caseTo('wgsl'), runByDawn] },
+
+  'run-generated': {
+    inputs: generatedPrograms('.comp'),
+    steps: [generate(glsl), glslang, to('wgsl'), runByDawn, to('spirv'), runOnNewerLavapipe],
+  },
+  'run-generated-opt': {
+    inputs: generatedPrograms('.comp'),
+    steps: [generate(glsl), glslang, spirvOpt, to('wgsl'), runByDawn, to('spirv'), runOnNewerLavapipe],
+  },
 };

@@ -1,5 +1,5 @@
 // The steps that routes are made of. A step takes the shaders that have come this far, and gives each an outcome.
-import { linkSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, linkSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { conda, output, run } from '../../tools/lib/programs.mjs';
 import { ask } from '../../tools/lib/webgpu.mjs';
@@ -80,7 +80,9 @@ export const acceptedBy = (peer) => async (shaders) => {
  * @returns {Step}
  */
 const through = (program, args, suffix) => async (shaders) => {
-  for (const { file } of shaders) await output(conda(program), [...args, file, '-o', file + suffix]);
+  for (const { file } of shaders) {
+    if (!existsSync(file + suffix)) await output(conda(program), [...args, file, '-o', file + suffix]);
+  }
   return shaders.map(({ file }) => ({ file: file + suffix }));
 };
 

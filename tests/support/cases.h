@@ -13,7 +13,7 @@
 #include "support/check.h"
 #include "support/gpu.h"
 
-enum { CASE_MAX_TEXT = 16384, CASE_MAX_WORDS = 512, CASE_MAX_OVERRIDES = 16, CASE_MAX_NAME = 64 };
+enum { CASE_MAX_TEXT = 1 << 17, CASE_MAX_WORDS = 2048, CASE_MAX_OVERRIDES = 16, CASE_MAX_NAME = 64 };
 
 typedef struct Case {
     const char *path;
