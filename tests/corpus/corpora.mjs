@@ -36,8 +36,9 @@ const CORE_EXTENSIONS = new RegExp(
 const LATER_CAPABILITIES = /(KHR|EXT|NV|ARM|AMD)$|^DemoteToHelperInvocation|^DotProduct/;
 
 const spirvRows = readRows(shared('corpus/spirv/index.tsv'));
-const spirvIndex = spirvRows.map(([file, , capabilities, extensions, , webgpu, whyNot]) => ({
+const spirvIndex = spirvRows.map(([file, stage, capabilities, extensions, , webgpu, whyNot]) => ({
   ...corpusInput('spirv', file),
+  stage,
   isWebgpu: webgpu === 'yes',
   isCore:
     !whyNot.includes('SPV_') && // A vendor's instruction set.
@@ -47,6 +48,9 @@ const spirvIndex = spirvRows.map(([file, , capabilities, extensions, , webgpu, w
 export const webgpuSpirv = spirvIndex.filter(({ isWebgpu }) => isWebgpu);
 export const nonWebgpuSpirv = spirvIndex.filter(({ isWebgpu }) => !isWebgpu);
 export const coreSpirv = spirvIndex.filter(({ isWebgpu, isCore }) => isWebgpu || isCore);
+export const drawableSpirv = coreSpirv.filter(
+  ({ name, stage }) => /^spirv\/(real|unity)\//.test(name) && ['vertex', 'fragment'].includes(stage),
+);
 export const extendedSpirv = spirvIndex.filter(({ isWebgpu, isCore }) => !isWebgpu && !isCore);
 
 /** @param {string} extension @returns {Input[]} */

@@ -3,6 +3,7 @@ import { glsl } from '../generator/dialects.mjs';
 import { caseTo, runByDawn, runOnLavapipe, runOnNewerLavapipe } from './cases.mjs';
 import * as corpora from './corpora.mjs';
 import { generate, generatedPrograms } from './generated.mjs';
+import { drawsTheSame } from './pictures.mjs';
 import { acceptedBy, glslang, refused, sameAsDirect, spirvOpt, spirvVal, to, toOrRefused } from './steps.mjs';
 
 const dawn = acceptedBy('dawn');
@@ -55,4 +56,5 @@ export const routes = {
     inputs: generatedPrograms('.comp'),
     steps: [generate(glsl), glslang, spirvOpt, to('wgsl'), runByDawn, to('spirv'), runOnNewerLavapipe],
   },
+  'draw-spirv-wgsl-spirv': { inputs: corpora.drawableSpirv, steps: [toOrRefused('wgsl'), drawsTheSame] },
 };

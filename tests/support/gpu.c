@@ -62,6 +62,7 @@ static void write_descriptor(GpuRun *run, const GpuBinding *binding, VkDescripto
     VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                   .dstSet = set,
                                   .dstBinding = binding->binding,
+                                  .dstArrayElement = binding->element,
                                   .descriptorCount = 1,
                                   .descriptorType = descriptor_types[binding->type],
                                   .pImageInfo =
@@ -79,8 +80,9 @@ static uint32_t make_layout(GpuRun *run, const GpuResources *resources, VkShader
     for (uint32_t i = 0; i < resources->binding_count; i++) {
         const GpuBinding *binding = &resources->bindings[i];
         assert_true(binding->set < GPU_MAX_SETS);
-        entries[binding->set][counts[binding->set]++] =
-            (VkDescriptorSetLayoutBinding){binding->binding, descriptor_types[binding->type], 1, stages, NULL};
+        counts[binding->set] += !binding->element;
+        entries[binding->set][counts[binding->set] - 1] = (VkDescriptorSetLayoutBinding){
+            binding->binding, descriptor_types[binding->type], binding->element + 1, stages, NULL};
         if (binding->set >= set_count)
             set_count = binding->set + 1;
     }

@@ -14,7 +14,7 @@
 
 #include <vulkan/vulkan.h>
 
-enum { GPU_MAX_SETS = 8, GPU_MAX_BINDINGS = 32, GPU_MAX_TARGETS = 4, GPU_MAX_CONSTANTS = 32 };
+enum { GPU_MAX_SETS = 8, GPU_MAX_BINDINGS = 32, GPU_MAX_TARGETS = 8, GPU_MAX_CONSTANTS = 32 };
 
 typedef struct GpuConstant {
     uint32_t id, bits;
@@ -57,6 +57,7 @@ typedef struct GpuSampler {
 
 typedef struct GpuBinding {
     uint32_t set, binding;
+    uint32_t element; /* Of an array of descriptors, whose elements are listed together and in order. */
     GpuBindingType type;
     void *data;  /* Copied in. Storage buffers and storage images are copied back. */
     size_t size; /* In bytes. */

@@ -1,0 +1,161 @@
+#include "support/picture.h"
+
+#include <math.h>
+
+#include "support/picture_scene.h"
+
+enum {
+    SIDE = 32,
+    PIXELS = SIDE * SIDE,
+    SCENES = 4,         /* They are tried in turn, until one shows something. */
+    LEAST_COLOURS = 32, /* Fewer than this is flat. */
+    DEPTH_LAYER = GPU_MAX_TARGETS,
+    LAYERS
+};
+
+/* A driver may order or fuse arithmetic differently in the two shaders. */
+static const float TOLERANCE = 1e-3f;
+/* Not zero, which is what an output that was never written may hold. */
+static const float BACKGROUND = 0.123f;
+
+typedef union Channel {
+    float real;
+    uint32_t bits;
+} Channel;
+
+/* The colour targets, then the depths, which fill only the first quarter of their layer. */
+typedef struct Picture {
+    Channel layers[LAYERS][PIXELS * 4];
+} Picture;
+
+typedef struct Stage {
+    const weft_reflection *reflection;
+    bool is_vertex;
+    Locations inputs, targets;
+    GpuShader partner;
+} Stage;
+
+static GpuShader compile_wgsl(const char *wgsl, const char *entry_point)
+{
+    Blob code = translated(wgsl, WEFT_SPIRV);
+    return (GpuShader){.code = code.data, .size = code.size, .entry_point = entry_point};
+}
+
+static void draw_picture(const Stage *stage, GpuShader shader, uint32_t scene, bool is_target, Picture *picture)
+{
+    GpuVertexInput inputs[SCENE_MAX_LOCATIONS];
+    VkPipelineColorBlendAttachmentState masks[GPU_MAX_TARGETS] = {0};
+    GpuDraw draw = {.vertex = stage->is_vertex ? shader : stage->partner,
+                    .fragment = stage->is_vertex ? stage->partner : shader,
+                    .resources = scene_resources(stage->reflection, scene, is_target),
+                    .inputs = inputs,
+                    .vertex_count = PARTNER_VERTICES,
+                    .first_instance = scene,
+                    .width = SIDE,
+                    .height = SIDE,
+                    .depths = &picture->layers[DEPTH_LAYER][0].real};
+    if (stage->is_vertex) {
+        for (uint32_t i = 0; i < stage->inputs.end; i++)
+            if (stage->inputs.at[i].number)
+                inputs[draw.input_count++] = scene_vertices(i, stage->inputs.at[i].number, scene);
+        /* A shader with no attributes may look its vertices up in a short table. */
+        draw.vertex_count = draw.input_count ? SCENE_VERTICES : 3;
+        draw.first_instance = 0;
+    }
+    for (uint32_t layer = 0; layer < LAYERS; layer++)
+        for (uint32_t i = 0; i < PIXELS * 4; i++)
+            picture->layers[layer][i].real = BACKGROUND;
+    for (uint32_t i = 0; i < stage->targets.end; i++) {
+        masks[i].colorWriteMask = (1u << stage->targets.at[i].width) - 1;
+        draw.targets[i] = (GpuTarget){vector_format(stage->targets.at[i].number), picture->layers[i], &masks[i]};
+    }
+    gpu_draw(&draw);
+}
+
+static bool holds_floats(const Stage *stage, uint32_t layer)
+{
+    return layer == DEPTH_LAYER || stage->targets.at[layer].number == NUMBER_FLOAT;
+}
+
+static bool is_close(float a, float b)
+{
+    if (!isfinite(a) || !isfinite(b))
+        return a == b || (isnan(a) && isnan(b));
+    return fabsf(a - b) <= TOLERANCE * (0.01f + fabsf(a));
+}
+
+/* Colours that the comparison would take for the same count once. */
+static bool shows_something(const Stage *stage, const Picture *picture)
+{
+    for (uint32_t layer = 0; layer < stage->targets.end; layer++)
+        for (uint32_t channel = 0; channel < 4; channel++) {
+            Channel seen[LEAST_COLOURS];
+            uint32_t count = 0;
+            for (uint32_t i = channel; i < PIXELS * 4; i += 4) {
+                Channel next = picture->layers[layer][i];
+                uint32_t j = 0;
+                while (j < count && next.bits != seen[j].bits &&
+                       !(holds_floats(stage, layer) && is_close(next.real, seen[j].real)))
+                    j++;
+                seen[j] = next;
+                if (j == count && ++count == LEAST_COLOURS)
+                    return true;
+            }
+        }
+    return false;
+}
+
+/* NULL if there is none. */
+static const char *describe_difference(const Stage *stage, const Picture *before, const Picture *after)
+{
+    const char *first = NULL;
+    uint32_t count = 0;
+    for (uint32_t layer = 0; layer < LAYERS; layer++)
+        for (uint32_t i = 0; i < PIXELS * 4; i++) {
+            Channel a = before->layers[layer][i], b = after->layers[layer][i];
+            if (a.bits == b.bits || (holds_floats(stage, layer) && is_close(a.real, b.real)) || count++)
+                continue;
+            first = layer == DEPTH_LAYER ? formatted("the depth of pixel %u", i)
+                                         : formatted("channel %u of pixel %u of target %u", i % 4, i / 4, layer);
+            first = formatted("%s was %g (%#x) and is %g (%#x)", first, a.real, a.bits, b.real, b.bits);
+        }
+    return count ? formatted("%u values differ; %s", count, first) : NULL;
+}
+
+/* Returns why the shader cannot be drawn, or NULL. */
+static const char *set_stage(Stage *stage, const weft_reflection *reflection)
+{
+    const weft_entry_point *entry = reflection->entry_points[0];
+    Locations outputs = locations_of(entry->outputs, entry->output_count);
+    *stage = (Stage){.reflection = reflection,
+                     .is_vertex = entry->stage == WEFT_STAGE_VERTEX,
+                     .inputs = locations_of(entry->inputs, entry->input_count),
+                     .targets = outputs};
+    if (outputs.has_other_numbers || stage->inputs.has_other_numbers)
+        return "a varying that is not 32 bits wide";
+    if (stage->is_vertex)
+        stage->targets = (Locations){.at = {{NUMBER_FLOAT, 4}}, .end = 1};
+    assert_true(stage->targets.end <= GPU_MAX_TARGETS);
+    stage->partner = compile_wgsl(stage->is_vertex ? fragment_partner(&outputs) : vertex_partner(&stage->inputs), NULL);
+    return unbindable(reflection);
+}
+
+PictureVerdict compare_pictures(Blob spirv, const char *wgsl, const weft_reflection *reflection)
+{
+    static Picture before, after;
+    Stage stage;
+    const char *obstacle = set_stage(&stage, reflection);
+    if (obstacle)
+        return (PictureVerdict){PICTURE_UNDRAWABLE, obstacle};
+    const weft_entry_point *entry = reflection->entry_points[0];
+    GpuShader original = {.code = spirv.data, .size = spirv.size, .entry_point = entry->name};
+    uint32_t scene = 0;
+    draw_picture(&stage, original, scene, false, &before);
+    while (!shows_something(&stage, &before) && scene + 1 < SCENES)
+        draw_picture(&stage, original, ++scene, false, &before);
+    draw_picture(&stage, compile_wgsl(wgsl, entry->target_name), scene, true, &after);
+    const char *difference = describe_difference(&stage, &before, &after);
+    if (difference)
+        return (PictureVerdict){PICTURE_DIFFERENT, formatted("scene %u: %s", scene, difference)};
+    return (PictureVerdict){shows_something(&stage, &before) ? PICTURE_SAME : PICTURE_FLAT, ""};
+}

@@ -1,0 +1,24 @@
+/* Draws a vertex or fragment shader on lavapipe, as it is and as WGSL, with generated resources bound from reflection
+ * and a generated shader in the other stage. */
+#ifndef WEFT_TESTS_PICTURE_H
+#define WEFT_TESTS_PICTURE_H
+
+#include "support/scratch.h"
+
+typedef enum PictureOutcome {
+    PICTURE_SAME,
+    PICTURE_DIFFERENT,
+    PICTURE_FLAT,      /* The same, but too plain to prove anything. */
+    PICTURE_UNDRAWABLE /* It needs something that the Vulkan runner lacks. */
+} PictureOutcome;
+
+typedef struct PictureVerdict {
+    PictureOutcome outcome;
+    const char *detail;
+} PictureVerdict;
+
+/* `wgsl` and `reflection` are of the translation of `spirv`. They must not belong to test_context(), which this uses to
+ * turn the WGSL back into SPIR-V. Only the first entry point is drawn. */
+PictureVerdict compare_pictures(Blob spirv, const char *wgsl, const weft_reflection *reflection);
+
+#endif

@@ -1,0 +1,38 @@
+/* What the parts of the picture check share. Tests use picture.h. */
+#ifndef WEFT_TESTS_PICTURE_SCENE_H
+#define WEFT_TESTS_PICTURE_SCENE_H
+
+#include "support/gpu_run.h"
+#include "support/scratch.h"
+
+enum { SCENE_MAX_LOCATIONS = 32, SCENE_VERTICES = 24, PARTNER_VERTICES = 6 };
+
+/* The letters are WGSL's, as in vec4f. */
+typedef enum Number { NUMBER_NONE = 0, NUMBER_FLOAT = 'f', NUMBER_SINT = 'i', NUMBER_UINT = 'u' } Number;
+
+/* A stage's inputs or outputs, with arrays, matrices and structs taken apart. */
+typedef struct Locations {
+    struct Location {
+        Number number;
+        uint32_t width; /* In components. */
+    } at[SCENE_MAX_LOCATIONS];
+    uint32_t end;
+    bool has_other_numbers; /* Some are not 32 bits wide. */
+} Locations;
+
+/* picture_partner.c */
+Number number_of(const weft_type *scalar);
+VkFormat vector_format(Number number);
+Locations locations_of(const weft_varying *const *varyings, size_t count);
+/* WGSL that covers the picture and feeds these inputs. Its instance index seeds their values. */
+const char *vertex_partner(const Locations *inputs);
+/* WGSL that shows each of these outputs in its own pixels. */
+const char *fragment_partner(const Locations *outputs);
+
+/* picture_data.c. The data depends only on `scene`, and on where the source has the resource. */
+/* Why these resources cannot be bound, or NULL. */
+const char *unbindable(const weft_reflection *reflection);
+GpuResources scene_resources(const weft_reflection *reflection, uint32_t scene, bool is_target);
+GpuVertexInput scene_vertices(uint32_t location, Number number, uint32_t scene);
+
+#endif

@@ -1,0 +1,36 @@
+/* draw_pictures SPIRV...: draws each shader before and after SPIR-V -> WGSL -> SPIR-V, and prints a line for it: its
+ * outcome, a tab, and any detail. A shader that cannot be run ends the program. */
+#include <stdio.h>
+
+#include "support/check.h"
+#include "support/picture.h"
+#include "support/shell.h"
+
+static const char *const outcome_words[] = {[PICTURE_SAME] = "same",
+                                            [PICTURE_DIFFERENT] = "different",
+                                            [PICTURE_FLAT] = "flat",
+                                            [PICTURE_UNDRAWABLE] = "undrawable"};
+
+static void draws_each(void **state)
+{
+    weft_context *context = weft_create(NULL);
+    for (char **path = *state; *path; path++) {
+        Blob spirv = load_blob(*path);
+        weft_source source = {.data = spirv.data, .size = spirv.size, .name = *path};
+        weft_result result = weft_reflect(context, &source, &(weft_target){.language = WEFT_WGSL});
+        PictureVerdict verdict = compare_pictures(spirv, keep_output(result).data, result.reflection);
+        printf("%s\t%s\n", outcome_words[verdict.outcome], verdict.detail);
+        fflush(stdout);
+    }
+    weft_destroy(context);
+}
+
+int main(int count, char **arguments)
+{
+    if (count < 2) {
+        fputs("usage: draw_pictures SPIRV...\n", stderr);
+        return 2;
+    }
+    const struct CMUnitTest tests[] = {cmocka_unit_test_prestate(draws_each, arguments + 1)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
