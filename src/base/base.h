@@ -11,12 +11,14 @@
 #define COLD __attribute__((cold, noinline))
 #define NOINLINE __attribute__((noinline))
 #define ALWAYS_INLINE inline __attribute__((always_inline))
+#define IS_KNOWN(value) __builtin_constant_p(value)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define PRINTF_LIKE(pattern, first) __attribute__((format(printf, pattern, first)))
 #else
 #define COLD
 #define NOINLINE
 #define ALWAYS_INLINE inline
+#define IS_KNOWN(value) false
 #define UNLIKELY(condition) (condition)
 #define PRINTF_LIKE(pattern, first)
 #endif

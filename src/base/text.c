@@ -15,9 +15,26 @@ void text_grow(Text *text, size_t extra)
     text->capacity = capacity;
 }
 
+/* Strings from tables are mostly shorter than this, and quicker to copy than to measure. */
+enum { SHORT_STRING = 32 };
+
+void text_characters(Text *text, const char *string)
+{
+    char *end = text_reserve(text, SHORT_STRING);
+    size_t count = 0;
+    for (; count < SHORT_STRING && string[count]; count++)
+        end[count] = string[count];
+    text->size += count;
+    if (UNLIKELY(count == SHORT_STRING))
+        text_bytes(text, string + count, strlen(string + count));
+}
+
 void text_repeat(Text *text, char c, size_t count)
 {
-    memset(text_reserve(text, count), c, count);
+    char *end = text_reserve(text, count + SHORT_STRING);
+    memset(end, c, SHORT_STRING);
+    if (count > SHORT_STRING)
+        memset(end, c, count);
     text->size += count;
 }
 

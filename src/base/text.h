@@ -22,10 +22,24 @@ static inline char *text_reserve(Text *text, size_t extra)
     return text->data + text->size;
 }
 
-static inline void text_bytes(Text *text, const char *bytes, size_t count)
+/* Most pieces are a few bytes, which two overlapping moves copy in less time than a call takes. */
+static ALWAYS_INLINE void text_bytes(Text *text, const char *bytes, size_t count)
 {
-    memcpy(text_reserve(text, count), bytes, count);
+    char *end = text_reserve(text, count);
     text->size += count;
+    if (count > 16) {
+        memcpy(end, bytes, count);
+    } else if (count >= 8) {
+        memcpy(end, bytes, 8);
+        memcpy(end + count - 8, bytes + count - 8, 8);
+    } else if (count >= 4) {
+        memcpy(end, bytes, 4);
+        memcpy(end + count - 4, bytes + count - 4, 4);
+    } else if (count) {
+        end[0] = bytes[0];
+        end[count / 2] = bytes[count / 2];
+        end[count - 1] = bytes[count - 1];
+    }
 }
 
 static inline void text_char(Text *text, char c)
@@ -34,9 +48,14 @@ static inline void text_char(Text *text, char c)
     text->size++;
 }
 
-static inline void text_string(Text *text, const char *string)
+void text_characters(Text *text, const char *string);
+
+static ALWAYS_INLINE void text_string(Text *text, const char *string)
 {
-    text_bytes(text, string, strlen(string));
+    if (IS_KNOWN(strlen(string)))
+        text_bytes(text, string, strlen(string));
+    else
+        text_characters(text, string);
 }
 
 void text_repeat(Text *text, char c, size_t count);

@@ -22,6 +22,7 @@ typedef struct Carrier {
     Rewriter w;
     const Inst *code;
     uint32_t *homes; /* By instruction: its block. */
+    bool remakes_values;
     ARRAY(Use) strays;
     Door *doors;
     Map is_carried; /* By door and value. */
@@ -41,15 +42,20 @@ static void note_use(Carrier *c, Value value, uint32_t at)
 
 static void find_strays(Carrier *c, uint32_t count)
 {
-    uint32_t block = c->homes[0] = 0;
-    for (uint32_t at = 1; at < count; at++) {
-        const Inst *inst = &c->code[at];
+    const Inst *code = c->code;
+    uint32_t *homes = c->homes, block = homes[0] = 0;
+    for (uint32_t at = 1, run = 0; at < count; at++) {
+        const Inst *inst = &code[at];
         const Value *operands = inst_operands(inst);
-        if (inst->op == OP_BLOCK || inst->op == OP_END)
-            block = inst->op == OP_BLOCK ? at : c->homes[operands[0]];
-        c->homes[at] = block;
-        for (uint32_t i = 0; i < inst->count; i++)
-            note_use(c, operands[i], at);
+        if (inst->op == OP_BLOCK || inst->op == OP_END) {
+            block = inst->op == OP_BLOCK ? at : homes[operands[0]];
+            run = at;
+        }
+        homes[at] = block;
+        /* Most operands are made since the last boundary, or are not code. */
+        for (uint32_t i = 0, operand_count = inst->count; i < operand_count; i++)
+            if (operands[i] - run >= at - run && value_is_code(operands[i]))
+                note_use(c, operands[i], at);
     }
 }
 
@@ -87,6 +93,8 @@ static void plan_use(Carrier *c, Use use)
 {
     Arena *scratch = c->w.scratch;
     if (is_remade(c, use.value)) {
+        c->remakes_values = true;
+
         spend_budget(c->w.module, 1);
         for (uint32_t i = 0; i < c->code[use.value].count; i++)
             note_use(c, inst_operands(&c->code[use.value])[i], use.at);
@@ -116,7 +124,7 @@ static Value value_here(Carrier *c, Value old)
 static void copy_instruction(Carrier *c)
 {
     Rewriter *w = &c->w;
-    for (uint32_t i = 0; i < w->inst.count; i++)
+    for (uint32_t i = 0; c->remakes_values && i < w->inst.count; i++)
         rewrite_operands(w)[i] = value_here(c, old_operands(w)[i]);
     const Words *carried = &c->doors[door_of_jump(&c->code[w->at])].carried;
     if (carried->count) {
@@ -126,7 +134,7 @@ static void copy_instruction(Carrier *c)
             operands[w->inst.count + i] = rewritten(w, carried->items[i]);
         inst_set_operands(w->module, &w->inst, operands, w->inst.count + carried->count);
     }
-    name_value(&w->b, rewrite_copy(w), c->names[w->at]);
+    rewrite_copy(w);
 }
 
 /* From here on each carried value is known by its new name: nothing later is in the scope of the old one. */
@@ -138,8 +146,8 @@ static void receive(Carrier *c, uint32_t door, Op op, Value control)
     array_for (const Value, old, &c->doors[door].carried) {
         Type type = c->code[*old].type;
         Value value = op == OP_RESULT ? build_result(&w->b, control, type) : build_block_parameter(&w->b, type);
+        name_value(&w->b, w->values.items[*old], c->names[*old]);
         w->values.items[*old] = value;
-        name_value(&w->b, value, c->names[*old]);
     }
 }
 
@@ -150,7 +158,9 @@ static void rewrite(Carrier *c, uint32_t function)
     c->names = NEW_ZEROED(w->scratch, Name, w->old->code.count);
     array_for (const ValueName, named, &w->old->names)
         c->names[named->value] = named->name;
-    while (rewrite_next(w)) {
+    OpSet jumps = {0};
+    op_set_add_range(&jumps, OP_EXIT, OP_BREAK_IF);
+    while (c->remakes_values ? rewrite_next(w) : rewrite_next_among(w, &jumps)) {
         copy_instruction(c);
         if (w->inst.op != OP_END && w->inst.op != OP_BLOCK)
             continue;
@@ -166,6 +176,7 @@ static void rewrite(Carrier *c, uint32_t function)
 void flow_carry_values(Module *module, uint32_t function, Arena *scratch)
 {
     const Insts *code = &module->functions.items[function]->code;
+
     Carrier c = {.w = rewriter(module, scratch), .code = code->items, .homes = NEW(scratch, uint32_t, code->count)};
     find_strays(&c, code->count);
     if (!c.strays.count)

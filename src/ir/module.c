@@ -18,6 +18,7 @@ Module *module_new(Arena *arena)
     };
     types_init(module);
     array_reserve(arena, &module->values, 127);
+    module->keeps_value_names = true;
     return module;
 }
 

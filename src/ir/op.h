@@ -349,6 +349,13 @@ static inline void op_set_add(OpSet *set, Op op)
     set->words[op / 64] |= (uint64_t)1 << op % 64;
 }
 
+/* Adds `first`, `last` and all between. */
+static inline void op_set_add_range(OpSet *set, Op first, Op last)
+{
+    for (uint32_t op = first; op <= last; op++)
+        op_set_add(set, op);
+}
+
 static inline bool op_set_has(const OpSet *set, Op op)
 {
     return set->words[op / 64] >> op % 64 & 1;

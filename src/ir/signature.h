@@ -12,8 +12,11 @@ static inline const char *signature_operands(const char *signature)
 /* The type that a letter stands for, when the signature's generic type is `generic`. */
 static inline Type signature_type(char letter, Type generic)
 {
+    /* By far the commonest, and a jump through a table is hard to predict. */
+    if (letter == 'T')
+        return generic;
     switch (letter) {
-    case 'T':
+
     case 'V':
     case '3': return generic;
     case 'S': return type_scalar(generic);

@@ -110,7 +110,8 @@ typedef struct TypeKey {
 
 static uint64_t small_fields(const TypeInfo *info)
 {
-    return load_little_endian(info) & low_bits(8 * offsetof(TypeInfo, holds));
+    return (uint64_t)info->kind | (uint64_t)info->space << 8 | (uint64_t)info->access << 16 |
+           (uint64_t)info->dimension << 24 | (uint64_t)info->format << 32 | (uint64_t)info->flags << 40;
 }
 
 static bool type_matches(const void *key, uint32_t id)

@@ -22,12 +22,12 @@ static bool follows_signature(const Subject *s, const OpInfo *info)
 {
     const char *letters = signature_operands(info->signature);
     Type generic = s->types[0];
-    if (s->inst->count != strlen(letters) || (info->scalars && !type_in(generic, info->scalars)))
+    if (info->scalars && !type_in(generic, info->scalars))
         return false;
     for (uint32_t i = 0; i < s->inst->count; i++)
-        if (!type_is_basic(s->types[i]) || !signature_accepts(letters[i], generic, s->types[i]))
+        if (!letters[i] || !type_is_basic(s->types[i]) || !signature_accepts(letters[i], generic, s->types[i]))
             return false;
-    return s->inst->type == signature_type(info->signature[0], generic);
+    return !letters[s->inst->count] && s->inst->type == signature_type(info->signature[0], generic);
 }
 
 static bool is_index(Type type)

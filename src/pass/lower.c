@@ -67,7 +67,7 @@ void lower_instructions(Module *module, Arena *scratch, const Lowering *lowering
         rewrite_begin(&l.w, *function);
         if (entries[*function])
             start_entry_point(&l, entries[*function]);
-        while (rewrite_next(&l.w))
+        while (lowering->only ? rewrite_next_among(&l.w, lowering->only) : rewrite_next(&l.w))
             if (!lower_instruction(&l))
                 rewrite_copy(&l.w);
         rewrite_finish(&l.w);

@@ -42,7 +42,8 @@ typedef struct Lowerer Lowerer;
 typedef struct Lowering {
     /* The target's own lowering of the current instruction, if it has any. Returns whether it dealt with it. */
     bool (*lower_first)(Lowerer *l);
-    bool has_defined_edges;    /* The target gives WGSL's results, and clears workgroup memory, by itself. */
+    const OpSet *only;      /* If set, all that is to be lowered is among these, or may fold: see rewrite_next_among. */
+    bool has_defined_edges; /* The target gives WGSL's results, and clears workgroup memory, by itself. */
     bool splits_buffer_copies; /* An array or struct in a buffer is not the same type as one outside it. */
     bool needs_point_size;
     OpSet lacks; /* To be built from other operations. expand.c says which can be. */

@@ -42,12 +42,14 @@ static void rewrite_instruction(PlaceRewriter *r)
 void rewrite_places(PlaceRewriter *r, const Words *functions)
 {
     Rewriter *w = &r->w;
+    OpSet pointer_users = {0};
+    op_set_add_range(&pointer_users, OP_CALL, OP_ATOMIC_TRY_EXCHANGE);
     for (uint32_t i = 0; r->original_types && i < functions->count; i++) {
         rewrite_begin(w, functions->items[i]);
         array_reserve(w->scratch, &r->indices, w->old->code.count);
         memset(r->indices.items, 0, w->old->code.count * sizeof(uint32_t));
         r->places.count = 0;
-        while (rewrite_next(w))
+        while (rewrite_next_among(w, &pointer_users))
             rewrite_instruction(r);
         rewrite_finish(w);
     }

@@ -41,6 +41,32 @@ void rewrite_many_operands(Rewriter *w)
     w->inst.many = operands;
 }
 
+void rewrite_copy_run(Rewriter *w, const OpSet *wanted)
+{
+    Function *function = w->b.function;
+    const Inst *old = w->old->code.items;
+    Inst *code = function->code.items;
+    Value *values = w->values.items, made = function->code.count;
+    uint32_t at = w->next, end = min_u32(w->old->code.count, at + (function->code.capacity - made));
+    for (; at < end; at++) {
+        const Inst *inst = &old[at];
+        if (op_set_has(wanted, inst->op) || inst->count > INLINE_OPERANDS || (inst->op >= OP_IF && inst->op <= OP_END))
+            break;
+        Value first = value_is_code(inst->few[0]) ? values[inst->few[0]] : inst->few[0];
+        Value second = value_is_code(inst->few[1]) ? values[inst->few[1]] : inst->few[1];
+        if (value_is_module(first) && op_has(inst->op, OP_PURE) && (!second || value_is_module(second)))
+            break;
+        op_set_add(&function->ops, inst->op);
+        code[made] = *inst;
+        code[made].few[0] = first;
+        code[made].few[1] = second;
+        values[at] = made++;
+    }
+    function->flags |= w->old->flags;
+    function->code.count = made;
+    w->next = at;
+}
+
 Value rewrite_structure(Rewriter *w)
 {
     if (w->inst.op == OP_BLOCK)

@@ -59,10 +59,20 @@ static inline bool rewrite_next(Rewriter *w)
         rewrite_many_operands(w);
     } else {
         /* An absent operand is NO_VALUE, which maps to itself. */
-        w->inst.few[0] = rewritten(w, w->inst.few[0]);
-        w->inst.few[1] = rewritten(w, w->inst.few[1]);
+        const Value *old = w->old->code.items[w->at].few;
+        memcpy(w->inst.few, (Value[]){rewritten(w, old[0]), rewritten(w, old[1])}, sizeof w->inst.few);
     }
     return true;
+}
+
+void rewrite_copy_run(Rewriter *w, const OpSet *wanted);
+
+/* For a pass that maps no locals or module-level values, and copies whatever is not `wanted`: this copies most of that
+ * for it, and quickly. It still stops at structure, and at a pure operation that might now fold. */
+static inline bool rewrite_next_among(Rewriter *w, const OpSet *wanted)
+{
+    rewrite_copy_run(w, wanted);
+    return rewrite_next(w);
 }
 
 static inline void rewrite_as(Rewriter *w, Value value)

@@ -66,7 +66,7 @@ struct Printer {
     bool is_in_continuing;
 };
 
-static inline void put(Printer *p, const char *string)
+static ALWAYS_INLINE void put(Printer *p, const char *string)
 {
     text_string(&p->out, string);
 }
@@ -77,7 +77,7 @@ static inline void put_name(Printer *p, Name name)
     text_bytes(&p->out, spelling.text, spelling.length);
 }
 
-static inline void put_number(Printer *p, const char *prefix, uint64_t number)
+static ALWAYS_INLINE void put_number(Printer *p, const char *prefix, uint64_t number)
 {
     put(p, prefix);
     text_unsigned(&p->out, number);

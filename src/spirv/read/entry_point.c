@@ -132,15 +132,25 @@ static void wrap_if_needed(Reader *r, EntryPoint *entry, const Words *interface)
     builder_finish(&r->b);
 }
 
+static bool is_unlisted_varying(const Module *module, uint32_t global, const uint32_t *listed)
+{
+    Space space = global_pointer(module, &module->globals.items[global])->space;
+    return (space == SPACE_INPUT || space == SPACE_OUTPUT) && listed[global] != module->entry_points.count;
+}
+
 static void check_interface(Reader *r, const EntryPoint *entry, const uint32_t *listed)
 {
     Module *module = r->module;
+    bool lists_all = true;
+    for (uint32_t i = 0; i < module->globals.count; i++)
+        lists_all &= !is_unlisted_varying(module, i, listed);
+    if (lists_all)
+        return;
     Arena scratch = arena_open(module->job);
     Words used = entry_point_globals(module, &scratch, entry);
     array_for (const uint32_t, index, &used) {
         const Global *global = &module->globals.items[*index];
-        Space space = global_pointer(module, global)->space;
-        if ((space == SPACE_INPUT || space == SPACE_OUTPUT) && listed[*index] != module->entry_points.count)
+        if (is_unlisted_varying(module, *index, listed))
             spv_invalid(r, "the entry point uses an input or output, '%s', that it does not list",
                         module_name(module, global->name));
     }

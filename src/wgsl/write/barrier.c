@@ -14,7 +14,8 @@ static bool is_fixed_workgroup_address(const Builder *b, Value pointer)
     return space_of(b, pointer) == SPACE_WORKGROUP;
 }
 
-static void load_uniformly(Rewriter *w, uint32_t function)
+/* Returns whether it changed any load. */
+static bool load_uniformly(Rewriter *w, uint32_t function)
 {
     bool follows_barrier = false;
     rewrite_begin(w, function);
@@ -29,7 +30,9 @@ static void load_uniformly(Rewriter *w, uint32_t function)
             follows_barrier = false;
         rewrite_copy(w);
     }
+    bool has_changed = op_set_has(&w->b.function->ops, OP_UNIFORM_LOAD);
     rewrite_finish(w);
+    return has_changed;
 }
 
 static bool has_barrier(const Module *module, const Words *functions)
@@ -63,11 +66,12 @@ void make_barriers_uniform(Module *module, Arena *scratch)
     if (!(find_nonuniform_demands(module, &module->offset) & NONUNIFORM_BARRIER))
         return;
     Rewriter w = rewriter(module, scratch);
+    uint32_t barrier = module->offset;
+    bool has_changed = false;
     array_for (const uint32_t, index, &live)
         if (op_set_has(&module->functions.items[*index]->ops, OP_BARRIER))
-            load_uniformly(&w, *index);
-    uint32_t barrier;
-    if (!(find_nonuniform_demands(module, &barrier) & NONUNIFORM_BARRIER))
+            has_changed |= load_uniformly(&w, *index);
+    if (has_changed && !(find_nonuniform_demands(module, &barrier) & NONUNIFORM_BARRIER))
         return;
     if (!retire_early_returns(module, scratch, &live) ||
         find_nonuniform_demands(module, &barrier) & NONUNIFORM_BARRIER) {

@@ -158,6 +158,18 @@ static Value lowered_value(Builder *b, Inst *inst)
     }
 }
 
+OpSet wgsl_lowered_operations(void)
+{
+    static const Op singles[] = {OP_EXIT,  OP_STORE,  OP_BARRIER, OP_CONSTRUCT, OP_EXTRACT, OP_INSERT,
+                                 OP_INDEX, OP_DIV,    OP_REM,     OP_NEG,       OP_SHL,     OP_SHR,
+                                 OP_LDEXP, OP_IS_NAN, OP_IS_INF,  OP_MUL_HIGH,  OP_INVERSE};
+    OpSet set = {0};
+    for (uint32_t i = 0; i < COUNT_OF(singles); i++)
+        op_set_add(&set, singles[i]);
+    op_set_add_range(&set, OP_SUBGROUP_ELECT, OP_QUAD_SWAP);
+    return set;
+}
+
 bool lower_for_wgsl(Lowerer *l)
 {
     Rewriter *w = &l->w;

@@ -116,7 +116,8 @@ static void fix_array_lengths(Module *module, Arena *scratch)
 
 void wgsl_prepare(Module *module)
 {
-    Lowering lowering = {.has_defined_edges = true, .lower_first = lower_for_wgsl};
+    OpSet lowered = wgsl_lowered_operations();
+    Lowering lowering = {.only = &lowered, .has_defined_edges = true, .lower_first = lower_for_wgsl};
     Arena scratch = arena_open(module->job);
     op_set_add(&lowering.lacks, OP_MUL_HIGH);
     op_set_add(&lowering.lacks, OP_INVERSE);

@@ -59,6 +59,8 @@ bool layout_fits(const Module *module, Type type, uint8_t *notes);
 bool wgsl_needs_flattening(const Module *module, const Global *global, uint8_t *notes);
 
 /* lower.c */
+/* Those of up to two operands that lower_for_wgsl may change, when their operands are not all constant. */
+OpSet wgsl_lowered_operations(void);
 bool lower_for_wgsl(Lowerer *l);
 
 /* prepare.c */
