@@ -15,6 +15,26 @@ void text_grow(Text *text, size_t extra)
     text->capacity = capacity;
 }
 
+/* Most pieces are a few bytes, which two overlapping moves copy in less time than a call takes. */
+void text_bytes(Text *text, const char *bytes, size_t count)
+{
+    char *end = text_reserve(text, count);
+    text->size += count;
+    if (count > 16) {
+        memcpy(end, bytes, count);
+    } else if (count >= 8) {
+        memcpy(end, bytes, 8);
+        memcpy(end + count - 8, bytes + count - 8, 8);
+    } else if (count >= 4) {
+        memcpy(end, bytes, 4);
+        memcpy(end + count - 4, bytes + count - 4, 4);
+    } else if (count) {
+        end[0] = bytes[0];
+        end[count / 2] = bytes[count / 2];
+        end[count - 1] = bytes[count - 1];
+    }
+}
+
 /* Strings from tables are mostly shorter than this, and quicker to copy than to measure. */
 enum { SHORT_STRING = 32 };
 

@@ -22,25 +22,7 @@ static inline char *text_reserve(Text *text, size_t extra)
     return text->data + text->size;
 }
 
-/* Most pieces are a few bytes, which two overlapping moves copy in less time than a call takes. */
-static ALWAYS_INLINE void text_bytes(Text *text, const char *bytes, size_t count)
-{
-    char *end = text_reserve(text, count);
-    text->size += count;
-    if (count > 16) {
-        memcpy(end, bytes, count);
-    } else if (count >= 8) {
-        memcpy(end, bytes, 8);
-        memcpy(end + count - 8, bytes + count - 8, 8);
-    } else if (count >= 4) {
-        memcpy(end, bytes, 4);
-        memcpy(end + count - 4, bytes + count - 4, 4);
-    } else if (count) {
-        end[0] = bytes[0];
-        end[count / 2] = bytes[count / 2];
-        end[count - 1] = bytes[count - 1];
-    }
-}
+void text_bytes(Text *text, const char *bytes, size_t count);
 
 static inline void text_char(Text *text, char c)
 {
@@ -52,10 +34,12 @@ void text_characters(Text *text, const char *string);
 
 static ALWAYS_INLINE void text_string(Text *text, const char *string)
 {
-    if (IS_KNOWN(strlen(string)))
-        text_bytes(text, string, strlen(string));
-    else
+    if (IS_KNOWN(strlen(string))) {
+        memcpy(text_reserve(text, strlen(string)), string, strlen(string));
+        text->size += strlen(string);
+    } else {
         text_characters(text, string);
+    }
 }
 
 void text_repeat(Text *text, char c, size_t count);
