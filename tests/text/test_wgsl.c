@@ -195,6 +195,14 @@ static void what_wgsl_lacks_is_named(void **state)
     }
 }
 
+/* 65500.0h is the shortest, but a compiler that truncates reads it as 65472. */
+static void half_floats_are_exact(void **state)
+{
+    (void)state;
+    static const Example examples[] = {{"65504h", "65504.0h"}, {"0.3h", "0.30004883h"}, {"-1.5h", "-1.5h"}};
+    CHECK_EXAMPLES("enable f16; fn f() -> f16 { return %s; }", examples);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -203,6 +211,7 @@ int main(void)
         cmocka_unit_test(effects_stay_in_order),
         cmocka_unit_test(carried_values_become_variables),
         cmocka_unit_test(nothing_becomes_a_refused_constant),
+        cmocka_unit_test(half_floats_are_exact),
         cmocka_unit_test(names_stay_text),
         cmocka_unit_test(interfaces_are_taken_apart),
         cmocka_unit_test(functions_without_an_entry_point_are_kept),

@@ -76,8 +76,8 @@ static void put_scalar(Printer *p, const Inst *inst, uint32_t place)
     bool is_open = open_bracket(p, inst->bits >> (width - 1) ? BINDS_PREFIX : BINDS_PRIMARY, place);
     if (type == TYPE_I32)
         text_signed(&p->out, sign_extend(inst->bits, 32));
-    else
-        text_float(&p->out, real, width);
+    else /* A compiler may round an f16 literal either way, and Dawn truncates, so it gets an f32's digits. */
+        text_float(&p->out, real, 32);
     put(p, type == TYPE_F16 ? "h" : "");
     close_bracket(p, is_open);
 }
