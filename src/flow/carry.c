@@ -24,9 +24,10 @@ typedef struct Carrier {
     uint32_t *homes; /* By instruction: its block. */
     bool remakes_values;
     ARRAY(Use) strays;
-    Door *doors;
-    Map is_carried; /* By door and value. */
-    Name *names;    /* By instruction. */
+    ARRAY(Door) doors;
+    uint32_t *door_numbers; /* By door: its index. The first stands for those that no jump reaches. */
+    Map is_carried;         /* By door and value. */
+    Name *names;            /* By instruction. */
 } Carrier;
 
 static bool is_stray(const Carrier *c, Value value, uint32_t at)
@@ -65,6 +66,20 @@ static uint32_t door_of_jump(const Inst *inst)
     return has_door ? inst_operands(inst)[0] + (inst->op == OP_CONTINUE) : 0;
 }
 
+static Door *door_at(const Carrier *c, uint32_t door)
+{
+    return &c->doors.items[c->door_numbers[door]];
+}
+
+static Door *own_door(Carrier *c, uint32_t door)
+{
+    if (!c->door_numbers[door]) {
+        c->door_numbers[door] = c->doors.count;
+        *array_add(c->w.scratch, &c->doors) = (Door){0};
+    }
+    return door_at(c, door);
+}
+
 static bool is_remade(const Carrier *c, Value value)
 {
     return type_kind(c->w.module, c->code[value].type) >= KIND_POINTER;
@@ -94,7 +109,6 @@ static void plan_use(Carrier *c, Use use)
     Arena *scratch = c->w.scratch;
     if (is_remade(c, use.value)) {
         c->remakes_values = true;
-
         spend_budget(c->w.module, 1);
         for (uint32_t i = 0; i < c->code[use.value].count; i++)
             note_use(c, inst_operands(&c->code[use.value])[i], use.at);
@@ -103,9 +117,9 @@ static void plan_use(Carrier *c, Use use)
     uint32_t door = last_door(c, use);
     if ((*map_at(scratch, &c->is_carried, door, use.value))++)
         return;
-    words_add(scratch, &c->doors[door].carried, use.value);
-    spend_budget(c->w.module, c->doors[door].jumps.count);
-    array_for (const uint32_t, jump, &c->doors[door].jumps)
+    words_add(scratch, &own_door(c, door)->carried, use.value);
+    spend_budget(c->w.module, door_at(c, door)->jumps.count);
+    array_for (const uint32_t, jump, &door_at(c, door)->jumps)
         note_use(c, use.value, *jump);
 }
 
@@ -126,7 +140,7 @@ static void copy_instruction(Carrier *c)
     Rewriter *w = &c->w;
     for (uint32_t i = 0; c->remakes_values && i < w->inst.count; i++)
         rewrite_operands(w)[i] = value_here(c, old_operands(w)[i]);
-    const Words *carried = &c->doors[door_of_jump(&c->code[w->at])].carried;
+    const Words *carried = &door_at(c, door_of_jump(&c->code[w->at]))->carried;
     if (carried->count) {
         Value *operands = NEW(w->scratch, Value, w->inst.count + carried->count);
         memcpy(operands, inst_operands(&w->inst), w->inst.count * sizeof(Value));
@@ -143,7 +157,7 @@ static void receive(Carrier *c, uint32_t door, Op op, Value control)
     Rewriter *w = &c->w;
     while (c->code[w->next].op == op && rewrite_next(w))
         copy_instruction(c);
-    array_for (const Value, old, &c->doors[door].carried) {
+    array_for (const Value, old, &door_at(c, door)->carried) {
         Type type = c->code[*old].type;
         Value value = op == OP_RESULT ? build_result(&w->b, control, type) : build_block_parameter(&w->b, type);
         name_value(&w->b, w->values.items[*old], c->names[*old]);
@@ -176,15 +190,15 @@ static void rewrite(Carrier *c, uint32_t function)
 void flow_carry_values(Module *module, uint32_t function, Arena *scratch)
 {
     const Insts *code = &module->functions.items[function]->code;
-
     Carrier c = {.w = rewriter(module, scratch), .code = code->items, .homes = NEW(scratch, uint32_t, code->count)};
     find_strays(&c, code->count);
     if (!c.strays.count)
         return;
-    c.doors = NEW_ZEROED(scratch, Door, code->count);
+    c.door_numbers = NEW_ZEROED(scratch, uint32_t, code->count);
+    *array_add(scratch, &c.doors) = (Door){0};
     for (uint32_t at = 1; at < code->count; at++)
         if (door_of_jump(&c.code[at]))
-            words_add(scratch, &c.doors[door_of_jump(&c.code[at])].jumps, at);
+            words_add(scratch, &own_door(&c, door_of_jump(&c.code[at]))->jumps, at);
     for (uint32_t i = 0; i < c.strays.count; i++)
         plan_use(&c, c.strays.items[i]);
     rewrite(&c, function);

@@ -44,6 +44,18 @@ Value spv_read_plain(Reader *r, const Rule *rule)
     return spv_cast(r, r->type, spv_operation(r, rule->op, values, r->count));
 }
 
+/* The commonest instructions: two operands that nearly always have the result's type. */
+Value spv_read_same_typed(Reader *r, const Rule *rule)
+{
+    spv_require_count(r, 2);
+    Value values[2] = {spv_operand(r, 0)};
+    values[1] = spv_operand(r, 1);
+    if (spv_type_of(r, values[0]) != r->type || spv_type_of(r, values[1]) != r->type ||
+        !type_in(r->type, rule->operands == AS_FLOAT ? CLASS_FLOAT : CLASS_INTEGER))
+        return spv_read_plain(r, rule);
+    return build(&r->b, rule->op, r->flags, r->type, 0, values, 2);
+}
+
 /* An operation that takes its operands as they are. */
 Value spv_read_typed(Reader *r, const Rule *rule)
 {

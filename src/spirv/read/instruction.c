@@ -40,6 +40,7 @@ enum { VALUE = RULE_RESULT | RULE_TYPED, FOLDS = VALUE | RULE_CONSTANT, SPARSE =
 #define STRUCTURE(name) OUTER(name, misplaced, CODE, 0, 0)
 #define PLAIN(name, op, as) CODE(name, plain, VALUE, op, as, 0)
 #define FOLD(name, op, as) CODE(name, plain, FOLDS, op, as, 0)
+#define SAME(name, op, as) CODE(name, same_typed, FOLDS, op, as, 0)
 #define DERIVE(name, op, precision) CODE(name, plain, VALUE, op, FLOAT, DERIVATIVE_##precision)
 #define CONVERT(name, from, to) CODE(name, conversion, FOLDS, CONVERT, from, AS_##to)
 #define IMAGE(name, op, detail) CODE(name, image_access, VALUE, op, GIVEN, detail)
@@ -127,9 +128,9 @@ const Rule spv_dense_rules[SPV_DENSE_OPCODES] = {
     CONVERT(ConvertUToF, UNSIGNED, FLOAT), CONVERT(UConvert, UNSIGNED, UNSIGNED),  CONVERT(SConvert, SIGNED, SIGNED),
     CONVERT(FConvert, FLOAT, FLOAT),       FOLD(QuantizeToF16, QUANTIZE, FLOAT),   MAKE(Bitcast, bitcast, FOLDS, BITCAST),
 
-    FOLD(SNegate, NEG, SIGNED), FOLD(IAdd, ADD, INTEGER), FOLD(ISub, SUB, INTEGER), FOLD(IMul, MUL, INTEGER),
-    FOLD(FNegate, NEG, FLOAT),  FOLD(FAdd, ADD, FLOAT),   FOLD(FSub, SUB, FLOAT),   FOLD(FMul, MUL, FLOAT),
-    FOLD(UDiv, DIV, UNSIGNED),  FOLD(SDiv, DIV, SIGNED),  FOLD(FDiv, DIV, FLOAT),
+    FOLD(SNegate, NEG, SIGNED), SAME(IAdd, ADD, INTEGER), SAME(ISub, SUB, INTEGER), SAME(IMul, MUL, INTEGER),
+    FOLD(FNegate, NEG, FLOAT),  SAME(FAdd, ADD, FLOAT),   SAME(FSub, SUB, FLOAT),   SAME(FMul, MUL, FLOAT),
+    FOLD(UDiv, DIV, UNSIGNED),  FOLD(SDiv, DIV, SIGNED),  SAME(FDiv, DIV, FLOAT),
     FOLD(UMod, REM, UNSIGNED),  FOLD(SRem, REM, SIGNED),  FOLD(FRem, REM, FLOAT),
     CODE(SMod, modulo, FOLDS, REM, SIGNED, 0),                   CODE(FMod, modulo, FOLDS, REM, FLOAT, 0),
     MAKE(VectorTimesScalar, typed, VALUE, SCALE),                MAKE(MatrixTimesScalar, typed, VALUE, SCALE),
@@ -155,7 +156,7 @@ const Rule spv_dense_rules[SPV_DENSE_OPCODES] = {
 
     CODE(ShiftRightLogical, shift, FOLDS, SHR, UNSIGNED, 0), CODE(ShiftRightArithmetic, shift, FOLDS, SHR, SIGNED, 0),
     CODE(ShiftLeftLogical, shift, FOLDS, SHL, INTEGER, 0),
-    FOLD(BitwiseOr, OR, INTEGER), FOLD(BitwiseXor, XOR, INTEGER), FOLD(BitwiseAnd, AND, INTEGER), FOLD(Not, NOT, INTEGER),
+    SAME(BitwiseOr, OR, INTEGER), SAME(BitwiseXor, XOR, INTEGER), SAME(BitwiseAnd, AND, INTEGER), FOLD(Not, NOT, INTEGER),
     CODE(BitFieldInsert, bit_field, VALUE, INSERT_BITS, INTEGER, 0),
     CODE(BitFieldSExtract, bit_field, VALUE, EXTRACT_BITS, SIGNED, 0),
     CODE(BitFieldUExtract, bit_field, VALUE, EXTRACT_BITS, UNSIGNED, 0),

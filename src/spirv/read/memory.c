@@ -9,7 +9,7 @@ static Type address_pointee(const Reader *r, Id type)
     return spv_type(r, slot->type);
 }
 
-static Value follow_address(Reader *r, Id type, Value address)
+static NOINLINE Value follow_address(Reader *r, Id type, Value address)
 {
     Type pointee = address_pointee(r, type);
     if (spv_struct_notes(r, pointee)->on_any_member & (BIT(NOTE_COHERENT) | BIT(NOTE_VOLATILE)))
@@ -18,13 +18,18 @@ static Value follow_address(Reader *r, Id type, Value address)
     return spv_build(r, OP_TO_POINTER, pointer, 0, &address, 1);
 }
 
-Value spv_pointer(Reader *r, Id id)
+static inline Value pointer_of(Reader *r, Id id)
 {
     const Slot *slot = spv_slot(r, id);
     if (spv_is(r, slot, ID_DEVICE_POINTER))
         return slot->value;
     Value value = spv_value(r, id);
     return type_kind(r->module, spv_type_of(r, value)) == KIND_POINTER ? value : follow_address(r, slot->type, value);
+}
+
+Value spv_pointer(Reader *r, Id id)
+{
+    return pointer_of(r, id);
 }
 
 Value spv_access(Reader *r, Value pointer, Value index)
@@ -36,6 +41,11 @@ Value spv_access(Reader *r, Value pointer, Value index)
     if (whole->kind == KIND_STRUCT && (!is_constant(r->module, index) || type_width(type) != 32 ||
                                        constant_lane(r->module, index, 0) >= whole->count))
         spv_invalid(r, "a struct's index must be a constant that names a member");
+    /* The instruction's own type is usually the right one, and finding it again would cost a hash. */
+    const TypeInfo *from = type_info(r->module, spv_type_of(r, pointer)), *to = type_info(r->module, r->type);
+    Type part = whole->kind == KIND_STRUCT ? whole->members[inst_of(&r->b, index)->bits].type : whole->element;
+    if (to->kind == KIND_POINTER && to->element == part && to->space == from->space && to->access == from->access)
+        return emit(&r->b, OP_ACCESS, 0, r->type, 0, (Value[]){pointer, index}, 2);
     return build_access(&r->b, pointer, index, 0);
 }
 
@@ -128,7 +138,7 @@ Value spv_read_access(Reader *r, const Rule *rule)
     (void)rule;
     const Slot *base = spv_slot(r, spv_word(r, 0));
     if (!spv_is(r, base, ID_STAGE_POINTER))
-        return follow_indices(r, spv_pointer(r, r->operands[0]), 1);
+        return follow_indices(r, pointer_of(r, r->operands[0]), 1);
     Pair place = r->pairs.items[base->value];
     uint32_t next = 1;
     Value pointer = spv_follow_parts(r, &place, &next);
@@ -153,24 +163,24 @@ Value spv_read_element_access(Reader *r, const Rule *rule)
     return follow_indices(r, follow_address(r, type, build_bitcast(&r->b, TYPE_ADDRESS, sum)), 2);
 }
 
-static Value load_operand(Reader *r, uint32_t index, uint32_t memory_operands)
+static ALWAYS_INLINE Value load_operand(Reader *r, uint32_t index, uint32_t memory_operands)
 {
     const Slot *slot = spv_slot(r, spv_word(r, index));
     if (UNLIKELY(spv_is(r, slot, ID_STAGE_POINTER)))
         return spv_load_part(r, r->pairs.items[slot->value]);
-    Value pointer = spv_pointer(r, r->operands[index]);
+    Value pointer = pointer_of(r, r->operands[index]);
     apply_memory_operands(r, pointer, memory_operands);
     return spv_load(r, pointer);
 }
 
-static Value store_to_operand(Reader *r, Value value)
+static ALWAYS_INLINE Value store_to_operand(Reader *r, Value value)
 {
     const Slot *slot = spv_slot(r, r->operands[0]);
     if (UNLIKELY(spv_is(r, slot, ID_STAGE_POINTER))) {
         spv_store_part(r, r->pairs.items[slot->value], value, false);
         return NO_VALUE;
     }
-    Value pointer = spv_pointer(r, r->operands[0]);
+    Value pointer = pointer_of(r, r->operands[0]);
     apply_memory_operands(r, pointer, 2);
     spv_store(r, pointer, value);
     return NO_VALUE;

@@ -377,9 +377,9 @@ uint32_t spv_use_function(Reader *r, Id id);
 uint32_t spv_find_blocks(Reader *r, uint32_t at);
 
 /* arithmetic.c */
-Handler spv_read_plain, spv_read_typed, spv_read_negated, spv_read_ordered_inequality, spv_read_shift, spv_read_modulo,
-    spv_read_bit_field, spv_read_bit_count, spv_read_wide_arithmetic, spv_read_conversion, spv_read_bitcast,
-    spv_read_outer_product, spv_read_integer_dot, spv_read_select;
+Handler spv_read_plain, spv_read_same_typed, spv_read_typed, spv_read_negated, spv_read_ordered_inequality,
+    spv_read_shift, spv_read_modulo, spv_read_bit_field, spv_read_bit_count, spv_read_wide_arithmetic,
+    spv_read_conversion, spv_read_bitcast, spv_read_outer_product, spv_read_integer_dot, spv_read_select;
 
 /* extended.c */
 Handler spv_read_extended;

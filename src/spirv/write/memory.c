@@ -107,7 +107,7 @@ static uint32_t device_alignment(const Writer *w, Value pointer)
     if (info->space != SPACE_DEVICE)
         return 0;
     info = type_info(w->module, info->element);
-    while (info->kind != KIND_SCALAR)
+    while (info->kind > KIND_SCALAR)
         info = type_info(w->module, info->element);
     return info->size;
 }

@@ -196,8 +196,10 @@ static Id address_type_id(Writer *w, const TypeInfo *pointer)
 Id buffer_array_type_id(Writer *w, Type type)
 {
     TypeInfo info = *type_info(w->module, type);
+    if (info.kind == KIND_STRUCT)
+        return laid_out_type_id(w, type, LAYOUT_BLOCK);
     if (info.kind != KIND_ARRAY)
-        return info.kind == KIND_STRUCT ? laid_out_type_id(w, type, LAYOUT_BLOCK) : wrapper_type_id(w, type);
+        job_fail(w->job, WEFT_UNSUPPORTED, w->module->offset, "an array of buffers that are not structs, in SPIR-V");
     return array_of(w, buffer_array_type_id(w, info.element), &info, 0);
 }
 
