@@ -30,7 +30,8 @@ enum {
     INST_CHECKED = BIT(1),    /* Operands that overrides decide must pass constraint_violation. */
     INST_PRECISE = BIT(2),    /* Not to be fused or reassociated. */
     INST_NONUNIFORM = BIT(3), /* May pick a different descriptor in each invocation. */
-    INST_DEFAULT = BIT(4)     /* A switch's default block. */
+    INST_VOLATILE = BIT(4),   /* On `to_pointer`: each access through it is made, and is coherent. */
+    INST_DEFAULT = BIT(5)     /* A switch's default block. */
 };
 
 enum { INLINE_OPERANDS = 2 };

@@ -43,8 +43,7 @@ static Type array_arguments(IrParser *p, uint32_t offset)
     Module *module = p->module;
     TypeInfo array = {.kind = KIND_ARRAY, .element = ir_type_specifier(p)};
     TypeInfo element = *type_info(module, array.element);
-    require(p, array.element && !(element.holds & (HOLDS_RUNTIME_ARRAY | HOLDS_POINTER)), offset,
-            "an array cannot hold this type");
+    require(p, type_can_be_element(module, array.element), offset, "an array cannot hold this type");
     array.stride = type_natural_stride(module, array.element);
     while (ir_accept(p, ",")) {
         if (ir_accept(p, "stride")) {
@@ -60,7 +59,9 @@ static Type array_arguments(IrParser *p, uint32_t offset)
         }
     }
     require(p, !(array.count && array.length), offset, "an array has one length");
-    require(p, array.stride >= element.size, offset, "the stride is less than the element's size");
+    /* Any other element may end in padding that its neighbour uses, or be laid out by its member. */
+    require(p, !type_is_basic(array.element) || array.stride >= element.size, offset,
+            "the stride is less than the element's size");
     module->offset = offset;
     return type_intern(module, array);
 }
@@ -72,14 +73,13 @@ static Type pointer_arguments(IrParser *p, uint32_t offset)
     Type pointee = ir_type_specifier(p);
     ir_expect(p, ",");
     Access access = ir_keyword(p, KEYWORDS_OF(access_names), "an access mode");
-    bool is_read_only =
-        space == SPACE_UNIFORM || space == SPACE_IMMEDIATE || space == SPACE_HANDLE || space == SPACE_INPUT;
+    bool is_texel = space == SPACE_HANDLE && type_is_scalar(pointee);
     require(p, pointee && !type_holds(p->module, pointee, HOLDS_POINTER), offset,
             "a pointer cannot point to this type");
     require(p,
             space == SPACE_STORAGE || space == SPACE_DEVICE
                 ? access != ACCESS_NONE
-                : access == (is_read_only ? ACCESS_READ : ACCESS_READ_WRITE),
+                : access == (space_is_read_only(space) && !is_texel ? ACCESS_READ : ACCESS_READ_WRITE),
             offset, "this address space does not have this access mode");
     return type_pointer(p->module, space, access, pointee);
 }
@@ -152,11 +152,7 @@ static Member struct_member(IrParser *p)
     if (ir_accept(p, "matrix_stride"))
         member.matrix_stride = ir_number(p, LIMIT_TYPE_SIZE / 4);
     member.is_row_major = ir_accept(p, "row_major");
-    const TypeInfo *info = type_info(p->module, member.type);
-    require(p,
-            member.type && !(info->holds & (HOLDS_HANDLE | HOLDS_POINTER)) &&
-                (info->kind == KIND_ARRAY || type_is_data(p->module, member.type)),
-            offset, "a member cannot have this type");
+    require(p, type_can_be_member(p->module, member.type), offset, "a member cannot have this type");
     require(p, !member.is_row_major || member.matrix_stride, offset, "a row-major matrix needs a stride");
     return member;
 }
@@ -172,11 +168,10 @@ void ir_struct(IrParser *p)
     uint32_t size = ir_number(p, LIMIT_TYPE_SIZE);
     ir_expect(p, "align");
     uint32_t align = ir_number(p, LIMIT_TYPE_SIZE);
-    require(p, size && is_power_of_two(align), label.offset,
-            "a struct needs a size, and an alignment that is a power of two");
+    require(p, is_power_of_two(align), label.offset, "a struct needs an alignment that is a power of two");
     ir_expect(p, "{");
     ARRAY(Member) members = {0};
-    do {
+    while (!ir_accept(p, "}")) {
         require(p, !members.count || !type_holds(module, array_last(&members)->type, HOLDS_RUNTIME_ARRAY), ir_offset(p),
                 "a runtime array must be the last member");
         uint32_t offset = ir_offset(p);
@@ -186,7 +181,7 @@ void ir_struct(IrParser *p)
         require(p, member.offset + (has_plain_size ? info->size : 0) <= size, offset,
                 "this member ends past its struct's size");
         *array_add(module->arena, &members) = member;
-    } while (!ir_accept(p, "}"));
+    }
     module->offset = label.offset;
     ir_define(p, label, type_struct(module, name, members.items, members.count, size, align));
 }

@@ -5,7 +5,7 @@
         (const char *const[]){__VA_ARGS__}, COUNT_OF(((const char *const[]){__VA_ARGS__})) \
     }
 
-const Keywords inst_flag_words = KEYWORDS("defined", "checked", "precise", "nonuniform");
+const Keywords inst_flag_words = KEYWORDS("defined", "checked", "precise", "nonuniform", "volatile");
 const Keywords global_flag_words =
     KEYWORDS("zeroed", "coherent", "volatile", "invariant", "patch", "opaque", "arrayed");
 const Keywords image_flag_words = KEYWORDS("arrayed", "multisampled", "depth", "storage", "external", "combined");

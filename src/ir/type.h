@@ -228,6 +228,11 @@ static inline bool space_has_layout(Space space)
     return space == SPACE_UNIFORM || space == SPACE_STORAGE || space == SPACE_IMMEDIATE || space == SPACE_DEVICE;
 }
 
+static inline bool space_is_read_only(Space space)
+{
+    return space == SPACE_UNIFORM || space == SPACE_IMMEDIATE || space == SPACE_HANDLE || space == SPACE_INPUT;
+}
+
 static inline bool space_has_bindings(Space space)
 {
     return space == SPACE_UNIFORM || space == SPACE_STORAGE || space == SPACE_HANDLE;

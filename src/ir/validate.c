@@ -301,6 +301,10 @@ static void check_global(const Validator *v, const Inst *inst)
                    (space == SPACE_PRIVATE && is_data_value(module, global->initializer, pointer->element)),
                "cannot have this initializer");
     require_of(v, inst,
+               global->flags & GLOBAL_ARRAYED || pointee->kind != KIND_ARRAY ||
+                   !type_holds(module, pointee->element, HOLDS_RUNTIME_ARRAY),
+               "can hold runtime arrays in an array only if it is arrayed");
+    require_of(v, inst,
                !(global->flags & GLOBAL_ARRAYED) ||
                    (pointee->kind == KIND_ARRAY && (space == SPACE_UNIFORM || space == SPACE_STORAGE)),
                "can be arrayed only as an array of buffers");

@@ -91,11 +91,12 @@ void main() {
 
 ;; comp a list of buffer addresses
 // has: PhysicalStorageBuffer64
-// has: Aligned 4
+// has: Volatile|Aligned 4
+// has: Coherent
 // lacks: Int64
 #extension GL_EXT_buffer_reference : require
 layout(buffer_reference) buffer Node;
-layout(buffer_reference, std430) buffer Node { Node next; uint count; uint items[]; };
+layout(buffer_reference, std430) coherent buffer Node { Node next; uint count; uint items[]; };
 layout(push_constant) uniform Start { Node first; };
 void main() {
     Node node = first;
@@ -127,7 +128,7 @@ layout(binding = 1) readonly buffer Unseen { uint value; } unseen;
 layout(binding = 2) buffer Flag { uint flag; };
 void main() {
     seen.value = unseen.value;
-    atomicStore(flag, 1, gl_ScopeDevice, gl_StorageSemanticsBuffer, gl_SemanticsRelease);
+    atomicStore(flag, 1u, gl_ScopeDevice, gl_StorageSemanticsBuffer, gl_SemanticsRelease);
 }
 
 ;; comp a struct copied between layouts

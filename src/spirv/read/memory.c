@@ -9,13 +9,20 @@ static Type address_pointee(const Reader *r, Id type)
     return spv_type(r, slot->type);
 }
 
+static void add_flag(Reader *r, Value value, uint8_t flag)
+{
+    r->b.function->code.items[value].flags |= flag;
+    r->b.function->flags |= flag;
+}
+
 static NOINLINE Value follow_address(Reader *r, Id type, Value address)
 {
     Type pointee = address_pointee(r, type);
+    Value pointer =
+        spv_build(r, OP_TO_POINTER, type_pointer(r->module, SPACE_DEVICE, ACCESS_READ_WRITE, pointee), 0, &address, 1);
     if (spv_struct_notes(r, pointee)->on_any_member & (BIT(NOTE_COHERENT) | BIT(NOTE_VOLATILE)))
-        spv_unsupported(r, "coherent or volatile access through a buffer address");
-    Type pointer = type_pointer(r->module, SPACE_DEVICE, ACCESS_READ_WRITE, pointee);
-    return spv_build(r, OP_TO_POINTER, pointer, 0, &address, 1);
+        add_flag(r, pointer, INST_VOLATILE);
+    return pointer;
 }
 
 static inline Value pointer_of(Reader *r, Id id)
@@ -69,22 +76,20 @@ void spv_store(Reader *r, Value pointer, Value value)
 }
 
 /* The instruction that takes a pointer or a handle one step away from its variable, or NULL. */
-static Inst *step_behind(const Reader *r, Value value)
+static const Inst *step_behind(const Reader *r, Value value)
 {
-    Inst *inst = value_is_code(value) ? &r->b.function->code.items[value] : NULL;
+    const Inst *inst = value_is_code(value) ? &r->b.function->code.items[value] : NULL;
     bool is_step = inst && type_kind(r->module, inst->type) >= KIND_POINTER && inst->op != OP_TO_POINTER;
     return is_step && inst->op != OP_CALL ? inst : NULL;
 }
 
 void spv_mark_nonuniform(Reader *r, Value value)
 {
-    for (Inst *step; (step = step_behind(r, value)); value = inst_operands(step)[0]) {
+    for (const Inst *step; (step = step_behind(r, value)); value = inst_operands(step)[0]) {
         const Global *global = value_global(r->module, inst_operands(step)[0]);
         bool picks_buffer = global && global->flags & GLOBAL_ARRAYED;
-        if (step->op == OP_ACCESS && (picks_buffer || type_info(r->module, step->type)->space == SPACE_HANDLE)) {
-            step->flags |= INST_NONUNIFORM;
-            r->b.function->flags |= INST_NONUNIFORM;
-        }
+        if (step->op == OP_ACCESS && (picks_buffer || type_info(r->module, step->type)->space == SPACE_HANDLE))
+            add_flag(r, value, INST_NONUNIFORM);
     }
 }
 
@@ -95,8 +100,8 @@ void spv_mark_resource(Reader *r, Value value, uint32_t flags)
         value = inst_operands(step)[0];
     const TypeInfo *root = type_info(module, spv_type_of(r, value));
     if (root->kind == KIND_POINTER && root->space != SPACE_STORAGE && root->space != SPACE_HANDLE) {
-        if (root->space == SPACE_DEVICE && flags)
-            spv_unsupported(r, "coherent or volatile access through a buffer address");
+        if (root->space == SPACE_DEVICE)
+            add_flag(r, value, INST_VOLATILE);
         return;
     }
     const Global *global = value_global(module, value);

@@ -1,4 +1,6 @@
 /* Types. Where the file gives no layout, a type gets the natural one. */
+#include "base/limits.h"
+#include "ir/validate_rule.h"
 #include "spirv/read/reader.h"
 
 static Value define_type(Reader *r, Type type)
@@ -88,9 +90,9 @@ Value spv_read_array_type(Reader *r, const Rule *rule)
         array.stride = type_natural_stride(r->module, array.element);
     if (rule->detail)
         read_length(r, &array);
-    /* Only an array of buffers can have elements of no fixed size. */
-    spv_require(r, !type_holds(r->module, array.element, HOLDS_RUNTIME_ARRAY) ||
-                       type_kind(r->module, spv_innermost(r, array.element)) == KIND_STRUCT);
+    spv_require(r, type_can_be_element(r->module, array.element));
+    if (type_is_basic(array.element) && array.stride < type_info(r->module, array.element)->size)
+        spv_invalid(r, "the stride is less than the element's size");
     return define_type(r, type_intern(r->module, array));
 }
 
@@ -102,6 +104,8 @@ static uint64_t lay_out_matrix(const Reader *r, Member *member, const Notes *not
     if (matrix->kind != KIND_MATRIX || !notes->number[NOTE_MATRIX_STRIDE])
         return whole->size;
     uint32_t stride = notes->number[NOTE_MATRIX_STRIDE];
+    if (stride > LIMIT_TYPE_SIZE / 4)
+        spv_invalid(r, "a matrix cannot have a stride of %u bytes", stride);
     member->is_row_major = notes_have(notes, NOTE_ROW_MAJOR);
     member->matrix_stride = member->is_row_major || stride != matrix->stride ? stride : 0;
     uint32_t vectors = member->is_row_major ? type_lanes(matrix->element) : matrix->count;
@@ -118,8 +122,7 @@ static Type make_struct(Reader *r, Name name, const Notes *notes, bool has_offse
         const TypeInfo *info = type_info(r->module, type);
         if (info->holds & HOLDS_HANDLE)
             spv_unsupported(r, "images and samplers in a struct");
-        if (info->holds & HOLDS_RUNTIME_ARRAY && (i + 1 != r->count || info->kind != KIND_ARRAY || info->count ||
-                                                  type_holds(r->module, info->element, HOLDS_RUNTIME_ARRAY)))
+        if (info->holds & HOLDS_RUNTIME_ARRAY && (i + 1 != r->count || !type_can_be_member(r->module, type)))
             spv_invalid(r, "a runtime array can only be the last member of a buffer");
         uint64_t offset = has_offsets ? notes[i].number[NOTE_OFFSET] : round_up(end, info->align);
         members[i] = (Member){.name = notes[i].number[NOTE_NAME], .type = type, .offset = (uint32_t)offset};
@@ -173,7 +176,11 @@ Value spv_read_image_type(Reader *r, const Rule *rule)
     if (words[SAMPLED] != 1 && words[SAMPLED] != 2)
         spv_invalid(r, "an image must say whether it is sampled");
     image.flags = (uint8_t)((words[ARRAYED] ? IMAGE_ARRAYED : 0) | (words[MULTISAMPLED] ? IMAGE_MULTISAMPLED : 0));
+    if (words[ARRAYED] && (image.dimension == DIM_3D || image.dimension > DIM_CUBE))
+        spv_invalid(r, "this image cannot have layers");
     if (words[SAMPLED] == 2 && image.dimension != DIM_SUBPASS) {
+        if (format && format_scalar(format) != image.element)
+            spv_unsupported(r, "an image whose format holds another type than its texels");
         image.flags |= IMAGE_STORAGE;
         image.access = ACCESS_READ_WRITE;
         image.format = (uint8_t)format;
@@ -233,9 +240,8 @@ Value spv_read_pointer_type(Reader *r, const Rule *rule)
         return define_type(r, TYPE_ADDRESS);
     }
     spv_require(r, r->result->tag != ID_FORWARD_TYPE);
-    bool is_read_only =
-        space == SPACE_UNIFORM || space == SPACE_IMMEDIATE || space == SPACE_HANDLE || space == SPACE_INPUT;
-    return define_type(r, type_pointer(r->module, space, is_read_only ? ACCESS_READ : ACCESS_READ_WRITE, pointee));
+    return define_type(
+        r, type_pointer(r->module, space, space_is_read_only(space) ? ACCESS_READ : ACCESS_READ_WRITE, pointee));
 }
 
 Value spv_read_forward_pointer(Reader *r, const Rule *rule)

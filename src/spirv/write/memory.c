@@ -112,9 +112,17 @@ static uint32_t device_alignment(const Writer *w, Value pointer)
     return info->size;
 }
 
+static uint32_t device_access_mask(const Writer *w, Value pointer)
+{
+    bool is_volatile = value_inst(w->module, w->function, pointer_root(w->function, pointer))->flags & INST_VOLATILE;
+    return SpvMemoryAccessAlignedMask | (is_volatile ? SpvMemoryAccessVolatileMask : 0u);
+}
+
 static Id write_load(Writer *w, const Inst *inst)
 {
-    Id words[3] = {pointer_id(w, inst->few[0]), SpvMemoryAccessAlignedMask, device_alignment(w, inst->few[0])};
+    Id words[3] = {pointer_id(w, inst->few[0]), 0, device_alignment(w, inst->few[0])};
+    if (words[2])
+        words[1] = device_access_mask(w, inst->few[0]);
     Id id = write_op(w, SpvOpLoad, type_id(w, inst->type), words, words[2] ? 3 : 1);
     if (UNLIKELY(w->function->flags & INST_NONUNIFORM) && type_holds(w->module, inst->type, HOLDS_HANDLE))
         pass_on_nonuniformity(w, inst->few[0], id);
@@ -129,7 +137,7 @@ static void write_store(Writer *w, const Inst *inst)
     words[0] = pointer;
     words[1] = value;
     if (alignment) {
-        words[2] = SpvMemoryAccessAlignedMask;
+        words[2] = device_access_mask(w, inst->few[0]);
         words[3] = alignment;
     }
 }

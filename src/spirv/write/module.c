@@ -231,6 +231,7 @@ Words spirv_write(Module *module)
     uint32_t instructions = 0;
     array_for (const uint32_t, index, &live) {
         w->function_ids[*index] = new_id(w);
+        w->has_volatile_addresses |= module->functions.items[*index]->flags & INST_VOLATILE;
         w->barrier_memories |= barrier_memories(module->functions.items[*index]);
         instructions += module->functions.items[*index]->code.count + module->functions.items[*index]->locals.count;
     }

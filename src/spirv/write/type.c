@@ -93,6 +93,9 @@ static Id array_of(Writer *w, Id element, const TypeInfo *info, uint32_t stride)
 static void decorate_member(Writer *w, Id id, uint32_t index, const Member *member)
 {
     APPEND(w, decorations, SpvOpMemberDecorate, id, index, SpvDecorationOffset, member->offset);
+    /* An address has no variable to say this of, so every struct that it might lead to says it. */
+    if (w->has_volatile_addresses)
+        APPEND(w, decorations, SpvOpMemberDecorate, id, index, SpvDecorationCoherent);
     const TypeInfo *inner = type_info(w->module, member->type);
     while (inner->kind == KIND_ARRAY)
         inner = type_info(w->module, inner->element);

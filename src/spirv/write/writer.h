@@ -43,7 +43,8 @@ typedef struct Writer {
     Map declared; /* A trie over the words of types that must not be declared twice. */
     Map nonuniform_ids;
     uint32_t barrier_memories; /* The BARRIER_ flags of every barrier. */
-    Stage stage;               /* Of the entry point whose interface is being declared. */
+    bool has_volatile_addresses;
+    Stage stage; /* Of the entry point whose interface is being declared. */
 
     const Function *function;
     Words ids;       /* By instruction. A control instruction has its depth here. */
