@@ -26,6 +26,7 @@ static void find_unreachable_code(Plan *plan)
             continue;
         }
         Step *owner = step_of(plan, inst_operands(inst)[0]);
+        owner->number += inst->op == OP_CONTINUE;
         if (inst->op == OP_EXIT || inst->op == OP_BREAK_IF)
             owner->flags |= STEP_LEFT;
         else if (inst->op == OP_CONTINUE)

@@ -6,7 +6,8 @@ typedef struct LoopShape {
     uint32_t body, continuing;
     Transfer first, next; /* To the body's parameters, from the initializer and from the continuing block. */
     bool has_header;      /* Whether the continuing block is at most one statement, which a `for` can hold. */
-    uint32_t update;      /* That statement, or 0. */
+    bool is_one_block;    /* Or whether it simply follows the body, and can be printed as the end of that. */
+    uint32_t update;      /* The one statement, or 0. */
     uint32_t counter;     /* Or the index of the one parameter that it assigns, or UINT32_MAX. */
     Value test;           /* The `if` that starts the body and only decides whether to go on. */
     bool goes_on_if_true;
@@ -31,6 +32,15 @@ static void find_update(const Printer *p, LoopShape *shape)
     }
 }
 
+/* Whether the body's one `continue` is its last statement, and the continuing block always goes round again. */
+static bool can_join_blocks(const Printer *p, const LoopShape *shape)
+{
+    uint32_t jump = shape->continuing - 1, last = next_block(p->function, shape->continuing) - 1;
+    return step_of(&p->plan, shape->loop)->number == 1 && inst_at(p, jump)->op == OP_CONTINUE &&
+           inst_operands(inst_at(p, jump))[0] == shape->loop && step_of(&p->plan, jump)->form != FORM_ABSENT &&
+           inst_at(p, last)->op == OP_NEXT;
+}
+
 static void find_test(const Printer *p, LoopShape *shape)
 {
     Value test = next_statement(&p->plan, shape->body + 1);
@@ -49,6 +59,11 @@ static void put_whole_statement(Printer *p, uint32_t at)
     start_line(p);
     put_simple_statement(p, at);
     end_statement(p);
+}
+
+static bool is_declared_in_header(const Printer *p, const LoopShape *shape, uint32_t index)
+{
+    return index == shape->counter && !(step_of(&p->plan, shape->body + 1 + index)->flags & STEP_LEFT);
 }
 
 static void declare_parameter(Printer *p, const LoopShape *shape, uint32_t index)
@@ -72,7 +87,7 @@ static uint32_t put_preamble(Printer *p, const LoopShape *shape, uint32_t lead)
     if (held != first)
         put_statements(p, shape->loop + 2, OP_LOOP, shape->loop);
     for (uint32_t i = 0; i < shape->first.count; i++)
-        if (i != shape->counter) {
+        if (!is_declared_in_header(p, shape, i)) {
             start_line(p);
             declare_parameter(p, shape, i);
             end_statement(p);
@@ -99,7 +114,7 @@ static void put_header(Printer *p, const LoopShape *shape, uint32_t declaration)
         return;
     }
     put(p, "for (");
-    if (has_counter)
+    if (has_counter && is_declared_in_header(p, shape, shape->counter))
         declare_parameter(p, shape, shape->counter);
     else if (declaration)
         put_simple_statement(p, declaration);
@@ -131,7 +146,8 @@ void put_loop(Printer *p, Value loop, uint32_t lead)
     shape.continuing = next_block(p->function, shape.body);
     shape.first = transfer_to_parameters(p->function, inst_at(p, shape.body - 1));
     find_update(p, &shape);
-    if (shape.has_header)
+    shape.is_one_block = !shape.has_header && can_join_blocks(p, &shape);
+    if (shape.has_header || shape.is_one_block)
         find_test(p, &shape);
     put_header(p, &shape, put_preamble(p, &shape, lead));
     open_block(p);
@@ -143,7 +159,9 @@ void put_loop(Printer *p, Value loop, uint32_t lead)
         put(p, "if false { break; }\n");
     }
     put_statements(p, 1 + (shape.test ? inst_at(p, shape.test)->immediate : shape.body), OP_CONTINUE, loop);
-    if (!shape.has_header)
+    if (shape.is_one_block)
+        put_statements(p, shape.continuing + 1, OP_NEXT, loop);
+    else if (!shape.has_header)
         put_continuing(p, &shape);
     close_block(p, "\n");
     if (is_endless)

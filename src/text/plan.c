@@ -40,6 +40,30 @@ static void note_continue(Plan *plan, const Inst *jump)
     }
 }
 
+/* Likewise for a loop's results. A break_if goes on to assign the body's parameters, so it cannot leave a result there.
+ */
+static void note_loop_exit(Plan *plan, const Inst *jump)
+{
+    Transfer transfer = transfer_to_results(plan->function, jump);
+    for (uint32_t i = 0; i < transfer.count; i++) {
+        Value result = transfer.before + 1 + i, value = transfer.values[i], *home = &step_of(plan, result)->home;
+        if (value_inst(plan->module, plan->function, value)->op != OP_UNDEF)
+            *home = jump->op == OP_EXIT && (!*home || *home == value) ? value : result;
+    }
+}
+
+/* A result that is always a copy of one of its loop's variables is that variable. */
+static void choose_result_home(Plan *plan, Value control, Value result)
+{
+    Step *step = step_of(plan, result);
+    bool is_shared = step->uses && step->home && value_is_code(step->home) &&
+                     code_at(plan, step->home)->op == OP_BLOCK_PARAMETER && step->home > control;
+    if (is_shared)
+        step_of(plan, step->home)->flags |= STEP_LEFT;
+    else
+        step->home = result;
+}
+
 /* The bit for the memory that a pointer leads into, or -1 if nothing can write it. */
 static int memory_bit(const Plan *plan, Value pointer)
 {
@@ -146,7 +170,7 @@ static void plan_end(Plan *plan, uint32_t at, Value control)
     if (!circuit.right) {
         plan->clobbered = plan->touched = at;
         for (Value result = at + 1; code_at(plan, result)->op == OP_RESULT; result++)
-            step_of(plan, result)->home = result;
+            choose_result_home(plan, control, result);
         return;
     }
     /* The `if` is now part of its result's expression. An effect inside it stays where it is. */
@@ -188,6 +212,8 @@ static uint32_t plan_structure(Plan *plan, uint32_t at, const Inst *inst)
         take_carried(plan, at, transfer_to_parameters(function, inst), inst->op != OP_CONTINUE);
         if (inst->op == OP_CONTINUE)
             note_continue(plan, inst);
+        else if (code_at(plan, inst_operands(inst)[0])->op == OP_LOOP)
+            note_loop_exit(plan, inst);
     }
     return step->block;
 }

@@ -13,7 +13,7 @@ typedef enum Form {
 } Form;
 
 enum {
-    STEP_LEFT = BIT(0),       /* A control instruction that something exits. */
+    STEP_LEFT = BIT(0),       /* A control instruction that something exits, or a parameter that outlives its loop. */
     STEP_CONTINUED = BIT(1),  /* A loop whose continuing block can be reached. */
     STEP_RETURNS = BIT(2),    /* A control instruction with a return inside. */
     STEP_DECLARES = BIT(3),   /* A store that can be its variable's declaration. */
@@ -29,9 +29,9 @@ typedef struct Step {
     uint32_t earliest; /* Where the first of those reads is, or its effect. */
     uint32_t homes;    /* A hashed set of the loop variables that it mentions. */
     uint32_t uses, block;
-    Value home; /* For a block parameter: the one whose variable it lives in. */
-    Name name;  /* The source's, and then the printed one. */
-    uint32_t number;
+    Value home;      /* For a block parameter or a result: the one whose variable it lives in. */
+    Name name;       /* The source's, and then the printed one. */
+    uint32_t number; /* Printed if it has no name. For a loop: how many `continue`s it has. */
     uint8_t form, flags, depth;
 } Step;
 

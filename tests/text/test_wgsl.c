@@ -50,6 +50,7 @@ static void brackets_are_few(void **state)
         {"b[2] = ((x * y) + (x / y));", "b[2] = x * y + x / y;"},
         {"b[2] = x - (y - x);", "x - (y - x);"},
         {"b[2] = (x & y) | (x + 1);", "(x & y) | (x + 1);"},
+        {"let m = mat2x3f(); let v = vec2f(f[1]); var n = m; f[0] = (v * transpose(n)).x;", "(n * v).x"},
         {"b[2] = -(-x);", "-(-x);"},
         {"b[2] = i32(vec2(x < y, (y > x))[y]);", "vec2<bool>((x < y), y > x)"},
         {"b[2] = i32(x < (y >> 1u));", "x < (y >> 1u)"},
@@ -104,6 +105,13 @@ static void carried_values_become_variables(void **state)
         {"%r: i32 = loop ^l { next ^l, i32(1), i32(2) } (%p: i32 \"p\", %q: i32 \"q\") { continue ^l, %p, %q }"
          "(%s: i32, %t: i32) { %done: bool = eq %s, %x  break_if [2] ^l, %done, %t, %s, %t }  store @b, %r",
          "let _1 = p;\n      let _2 = p == x;\n      p = q;\n      q = _1;\n      break if _2;"},
+        {"%r: i32 = loop ^l { next ^l, i32(0) } (%i: i32 \"i\") { %go: bool = lt %i, %x  if ^t %go { exit ^t } { exit "
+         "^l, %i }"
+         "continue ^l, %i } (%j: i32) { %k: i32 = add %j, i32(3)  next ^l, %k }  store @b, %r",
+         "var i = 0;\n  for (; i < x; i += 3) {\n  }\n  b = i;"},
+        {"loop ^l { next ^l, i32(0) } (%i: i32 \"i\") { %go: bool = lt %i, %x  if ^t %go { exit ^t } { exit ^l }"
+         "continue ^l, %i } (%j: i32) { store @b, %j  %k: i32 = add %j, i32(1)  next ^l, %k }",
+         "while i < x {\n    b = i;\n    i++;\n  }"},
         {"loop ^l { next ^l } { continue ^l } { next ^l }", "if false { break; }"},
     };
     CHECK_EXAMPLES(in_ir, examples);

@@ -166,6 +166,18 @@ static Value without_splat(const Printer *p, Value value)
     return inst_operands(inst)[0];
 }
 
+/* v * transpose(m) is m * v, and HLSL compilers make a great many. */
+static void cancel_transpose(const Printer *p, Value *left, Value *right)
+{
+    Value *matrix = type_is_vector(inst_at(p, *left)->type) ? right : left;
+    const Inst *inst = inlined_inst(p, *matrix);
+    if (!inst || inst->op != OP_TRANSPOSE || must_be_evaluated(&p->plan, *left) || must_be_evaluated(&p->plan, *right))
+        return;
+    Value *vector = matrix == left ? right : left;
+    *matrix = *vector;
+    *vector = inst->few[0];
+}
+
 static void put_operator(Printer *p, const Inst *inst, uint32_t place)
 {
     const Operator *infix = &operators[inst->op];
@@ -180,6 +192,8 @@ static void put_operator(Printer *p, const Inst *inst, uint32_t place)
         right = without_splat(p, right);
         left = right == inst->few[1] ? without_splat(p, left) : left;
     }
+    if (inst->op == OP_MATRIX_MUL && type_is_vector(inst->type) && hidden == UINT32_MAX)
+        cancel_transpose(p, &left, &right);
     bool is_open = open_bracket(p, infix->binds, place);
     put_operand(p, left, infix->left, hidden == 0);
     put(p, infix->spelling);
