@@ -211,6 +211,20 @@ static void rewrite_use(PlaceRewriter *f, Place *place)
     }
 }
 
+/* Where the last byte of data ends. The host need not bind the padding after it. */
+static uint32_t extent_of(const Module *module, Type type, const Member *member)
+{
+    const TypeInfo *info = type_info(module, type);
+    if (!info->count || info->kind > KIND_STRUCT || info->kind < KIND_VECTOR)
+        return info->size;
+    if (info->kind != KIND_STRUCT)
+        return (info->count - 1) * part_stride(info, member->matrix_stride, member->is_row_major) +
+               extent_of(module, info->element, member);
+    for (uint32_t i = 0; i < info->count; i++)
+        member = !i || info->members[i].offset > member->offset ? &info->members[i] : member;
+    return member->offset + extent_of(module, member->type, member);
+}
+
 static void flatten_global(PlaceRewriter *f, uint32_t index, Type wanted)
 {
     Module *module = f->w.module;
@@ -224,7 +238,7 @@ static void flatten_global(PlaceRewriter *f, uint32_t index, Type wanted)
         Builder b = {.module = module};
         array.length = build_with(&b, OP_DIV, build_with(&b, OP_ADD, original.length, size - 1), size);
     } else if (!(original.holds & HOLDS_RUNTIME_ARRAY)) {
-        array.count = (original.size + size - 1) / size;
+        array.count = (max_u32(extent_of(module, pointer.element, &(Member){0}), 1) + size - 1) / size;
     }
     change_global_type(f, index, pointer.access, type_intern(module, array));
 }
