@@ -18,7 +18,7 @@ static const char help[] =
     "  weft reflect INPUT [-f TARGET]       JSON: entry points, bindings, layouts, overrides\n"
     "  weft run INPUT --buffer G:B=WORDS    interpret a compute shader, and print its writable buffers\n"
     "\n"
-    "Sources: wgsl, spirv (.spv, .spvasm), ir. Targets: spirv, wgsl, ir.\n"
+    "Sources: wgsl, spirv (.spv, .spvasm), dxbc, ir. Targets: spirv, wgsl, ir, asm.\n"
     "'-' is standard input or output.\n"
     "\n"
     "Options:\n"
@@ -38,6 +38,8 @@ static const char help[] =
     "      --workgroups X,Y,Z   for 'run': how many workgroups (default: 1)\n"
     "      --subgroup-size N    for 'run': from 1 to 64 (default: 32)\n"
     "      --step-limit N       for 'run': stop after N instructions (default: 10000000)\n"
+    "      --shift CLASS=N      bind Direct3D's b, s, t, u or counter registers from N\n"
+    "      --dense-bindings     bind Direct3D's registers from 0, with no gaps\n"
     "      --out-dir DIR        write each output under DIR, keeping folder structure\n"
     "  -j, --jobs N             use N threads (default: one a core)\n"
     "  -h, --help               show this\n"
@@ -59,6 +61,8 @@ enum {
     OPTION_WORKGROUPS,
     OPTION_SUBGROUP_SIZE,
     OPTION_STEP_LIMIT,
+    OPTION_SHIFT,
+    OPTION_DENSE_BINDINGS,
     OPTION_OUT_DIR,
     OPTION_VERSION
 };
@@ -81,6 +85,8 @@ static const struct option long_options[] = {
     {"workgroups", required_argument, NULL, OPTION_WORKGROUPS},
     {"subgroup-size", required_argument, NULL, OPTION_SUBGROUP_SIZE},
     {"step-limit", required_argument, NULL, OPTION_STEP_LIMIT},
+    {"shift", required_argument, NULL, OPTION_SHIFT},
+    {"dense-bindings", no_argument, NULL, OPTION_DENSE_BINDINGS},
     {"out-dir", required_argument, NULL, OPTION_OUT_DIR},
     {"jobs", required_argument, NULL, 'j'},
     {"help", no_argument, NULL, 'h'},
@@ -216,6 +222,20 @@ static void set_counts(uint32_t *counts, size_t most, const char *text)
                text);
 }
 
+static void set_shift(weft_target *target, const char *text)
+{
+    static const char *const classes[] = {"b=", "s=", "t=", "u=", "counter="};
+    weft_shifts shifts = target->shifts ? *target->shifts : (weft_shifts)WEFT_DEFAULT_SHIFTS;
+    uint32_t *fields[] = {&shifts.b, &shifts.s, &shifts.t, &shifts.u, &shifts.counter};
+    const char *end = NULL;
+    for (size_t i = 0; i < sizeof classes / sizeof *classes; i++)
+        if (!strncmp(text, classes[i], strlen(classes[i])))
+            end = scan_number(text + strlen(classes[i]), fields[i], 0);
+    if (!end)
+        fail_usage("--shift needs b, s, t, u or counter, then = and a number, not '%s'", text);
+    target->shifts = memcpy(reallocate((void *)target->shifts, sizeof shifts), &shifts, sizeof shifts);
+}
+
 static void take_option(Options *options, int option, const char *spelling)
 {
     switch (option) {
@@ -245,6 +265,8 @@ static void take_option(Options *options, int option, const char *spelling)
         options->dispatch.step_limit = steps;
         break;
     }
+    case OPTION_SHIFT: set_shift(&options->target, optarg); break;
+    case OPTION_DENSE_BINDINGS: options->target.flags |= WEFT_DENSE_BINDINGS; break;
     case OPTION_OUT_DIR: options->out_dir = optarg; break;
     case 'h': print_and_exit(help, "", "");
     case OPTION_VERSION: print_and_exit("weft ", weft_version(), "\n");
@@ -305,6 +327,7 @@ void free_options(Options *options)
     free((void *)options->target.remaps);
     free((void *)options->target.texel_formats);
     free((void *)options->target.sampler_offset);
+    free((void *)options->target.shifts);
     free((void *)options->target.push_constants);
     free((void *)options->dispatch.push_constants);
     for (size_t i = 0; i < options->dispatch.buffer_count; i++)

@@ -135,6 +135,8 @@ static void fill_descriptor(cJSON *object, const weft_descriptor *descriptor)
 
 static void fill_binding(cJSON *object, const weft_binding *binding)
 {
+    if (*binding->register_name)
+        cJSON_AddStringToObject(object, "register", binding->register_name);
     add_word(object, "type", binding->type ? binding->type->id : NULL);
     fill_descriptor(cJSON_AddObjectToObject(object, "source"), binding->source);
     cJSON *targets = cJSON_AddArrayToObject(object, "targets");

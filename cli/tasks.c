@@ -37,7 +37,8 @@ static bool is_wanted(const Options *options, const char *path)
     weft_language language = is_assembly_path(path) ? WEFT_SPIRV : weft_language_from_path(path);
     if (options->from)
         return language == options->from;
-    return language && (options->command != COMMAND_TRANSLATE || language != options->target.language);
+    return language && language != WEFT_ASM &&
+           (options->command != COMMAND_TRANSLATE || language != options->target.language);
 }
 
 static ExitStatus add_folder(const Options *options, Tasks *tasks, const char *folder, size_t root_length)

@@ -49,7 +49,9 @@ typedef enum weft_language {
     WEFT_AUTO = 0, /* A source: from its first bytes, then its name's extension, else WGSL. A target: SPIR-V. */
     WEFT_WGSL = 1,
     WEFT_SPIRV = 2,
-    WEFT_IR = 3 /* Weft's own IR, as text. */
+    WEFT_IR = 3,   /* Weft's own IR, as text. */
+    WEFT_DXBC = 4, /* Direct3D bytecode. Only a source. */
+    WEFT_ASM = 5   /* The disassembly of a binary source. Only a target. */
 } weft_language;
 
 /* The host's allocator. `allocate` returns memory aligned as malloc's is, or NULL. Weft asks for a few large blocks
@@ -92,10 +94,21 @@ typedef struct weft_texel_format {
     const char *format; /* As WebGPU spells it: "rgba8unorm". */
 } weft_texel_format;
 
+/* What is added to the number of a Direct3D register to give its binding. A view's hidden counter has the number of
+ * its u register. This struct never grows. */
+typedef struct weft_shifts {
+    uint32_t b, s, t, u, counter;
+} weft_shifts;
+
+/* clang-format off */
+#define WEFT_DEFAULT_SHIFTS {0, 16, 32, 160, 224}
+/* clang-format on */
+
 enum {
     WEFT_NO_BOUNDS_CHECKS = 1 << 0, /* Trust the shader's indices and texel coordinates. */
     WEFT_FLIP_Y = 1 << 1,           /* Negate the y of the position that goes to the rasterizer. */
-    WEFT_REFLECT = 1 << 2           /* Give the result a reflection, beside the output. */
+    WEFT_REFLECT = 1 << 2,          /* Give the result a reflection, beside the output. */
+    WEFT_DENSE_BINDINGS = 1 << 3    /* Number each space's Direct3D registers from 0, in the order b, s, t, u. */
 };
 
 typedef struct weft_target {
@@ -112,6 +125,7 @@ typedef struct weft_target {
     /* These two are for a target that has no combined samplers, or no push constants. */
     const weft_slot *sampler_offset; /* Added to an image's group and binding to give its sampler's. NULL: 0 and 500. */
     const weft_slot *push_constants; /* Where their uniform buffer goes. NULL: group 0, binding 999. */
+    const weft_shifts *shifts;       /* NULL: WEFT_DEFAULT_SHIFTS. */
 } weft_target;
 
 /* Memory for the interpreter to bind. This struct never grows. */
@@ -254,6 +268,7 @@ typedef struct weft_binding {
     const weft_type *type;                 /* What a buffer holds. Its layout is the same in every target. */
     const weft_descriptor *const *targets; /* What the host must bind. None if no entry point uses it. */
     size_t target_count;
+    const char *register_name; /* Direct3D's, as "t3", or "u1.counter". Its space is the source's group. Else "". */
 } weft_binding;
 
 /* A stage input or output. */

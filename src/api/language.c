@@ -3,6 +3,7 @@
 #include "api/reflect.h"
 #include "base/limits.h"
 #include "base/unicode.h"
+#include "dxbc/read.h"
 #include "ir/text_form.h"
 #include "ir/validate.h"
 #include "spirv/read.h"
@@ -45,6 +46,12 @@ static void read_spirv(weft_context *context, Module *module)
     spirv_read(module);
 }
 
+static void read_dxbc(weft_context *context, Module *module)
+{
+    (void)context;
+    dxbc_read(module);
+}
+
 static Output write_spirv(Module *module, const weft_target *target)
 {
     (void)target;
@@ -62,6 +69,15 @@ static Output write_ir(Module *module, const weft_target *target)
     return (Output){.data = text.data, .size = text.size};
 }
 
+static Output write_asm(Module *module, const weft_target *target)
+{
+    (void)target;
+    if (!module->has_registers)
+        job_fail(module->job, WEFT_UNSUPPORTED, NOWHERE, "only Direct3D bytecode has a disassembly");
+    Text text = dxbc_disassemble(module->job);
+    return (Output){.data = text.data, .size = text.size};
+}
+
 typedef struct Language {
     const char *name, *extension;
     const char *magics[2]; /* What a file starts with, if anything is certain. */
@@ -74,6 +90,8 @@ static const Language languages[] = {
     [WEFT_WGSL] = {"wgsl", ".wgsl", {NULL}, false, read_wgsl, write_wgsl},
     [WEFT_SPIRV] = {"spirv", ".spv", {"\x03\x02\x23\x07", "\x07\x23\x02\x03"}, true, read_spirv, write_spirv},
     [WEFT_IR] = {"ir", ".ir", {IR_TEXT_MAGIC}, false, read_ir, write_ir},
+    [WEFT_DXBC] = {"dxbc", ".dxbc", {"DXBC"}, true, read_dxbc, NULL},
+    [WEFT_ASM] = {"asm", ".asm", {NULL}, false, NULL, write_asm},
 };
 
 static bool equals_ignoring_case(const char *text, const char *lower)
@@ -141,7 +159,7 @@ static void copy_source(Arena *arena, const weft_source *source)
     job->source.size = (uint32_t)source->size;
 }
 
-Module *read_module(weft_context *context, Arena *arena, const weft_source *given)
+Module *read_module(weft_context *context, Arena *arena, const weft_source *given, bool is_for_listing)
 {
     Job *job = &context->job;
     weft_source source = *given;
@@ -160,7 +178,10 @@ Module *read_module(weft_context *context, Arena *arena, const weft_source *give
         job_fail(job, WEFT_UNSUPPORTED, NOWHERE, "Weft cannot read %s", language->name);
     copy_source(arena, &source);
     Module *module = module_new(arena);
-    language->read(context, module);
+    /* What Weft cannot translate, it can still disassemble. */
+    module->has_registers = language == &languages[WEFT_DXBC];
+    if (!is_for_listing || !module->has_registers)
+        language->read(context, module);
     debug_validate(module, "reading");
     return module;
 }
@@ -174,9 +195,15 @@ Output write_module(Module *module, const weft_target *target)
     module->checks_bounds = !(target->flags & WEFT_NO_BOUNDS_CHECKS);
     module->keeps_value_names = !language->is_binary;
     select_entry_point(module, target->entry_point);
+    if (module->has_registers)
+        dxbc_place_registers(module);
+    if (module->has_registers && target->language == WEFT_WGSL)
+        dxbc_prepare_for_webgpu(module);
     apply_overrides(module, target->overrides, target->override_count, false);
     debug_validate(module, "substituting overrides");
     apply_resource_options(module);
+    if (module->has_registers)
+        dxbc_apply_formats(module);
     debug_validate(module, "applying options");
     if (!(target->flags & WEFT_REFLECT))
         return language->write(module, target);

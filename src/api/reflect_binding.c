@@ -147,6 +147,11 @@ void reflect_source_bindings(Reflector *r)
             continue;
         weft_binding *binding = r->bindings_by_global[i] = NEW_ZEROED(r->arena, weft_binding, 1);
         binding->source = describe(r, &s, i, (weft_slot){global->origin.group, global->origin.binding});
+        const Origin *origin = &global->origin;
+        binding->register_name = origin->register_class
+                                     ? job_format(module->job, "%c%u%s", origin->register_class, origin->register_index,
+                                                  origin->is_counter ? ".counter" : "")
+                                     : "";
         if (global_pointer(module, global)->space != SPACE_HANDLE)
             binding->type = reflect_type(r, (Type)(descriptor_info(module, global) - module->types.items));
         *array_add(r->arena, &r->bindings) = binding;

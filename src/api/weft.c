@@ -123,12 +123,14 @@ static void write_output(Request *request, Module *module)
 
 static void translate(Request *request)
 {
-    write_output(request, read_module(request->context, &request->context->job.arena, &request->source));
+    bool is_for_listing = request->target.language == WEFT_ASM && !(request->target.flags & WEFT_REFLECT);
+    write_output(request,
+                 read_module(request->context, &request->context->job.arena, &request->source, is_for_listing));
 }
 
 static void interpret(Request *request)
 {
-    Module *module = read_module(request->context, &request->context->job.arena, &request->source);
+    Module *module = read_module(request->context, &request->context->job.arena, &request->source, false);
     select_compute_shader(module, request->target.entry_point);
     apply_overrides(module, request->target.overrides, request->target.override_count, true);
     run_dispatch(module, &request->dispatch);
@@ -139,7 +141,7 @@ static void read_and_keep(Request *request)
     Arena arena = arena_open(&request->context->job);
     weft_module *kept = NEW(&arena, weft_module, 1);
     kept->arena = arena;
-    kept->module = read_module(request->context, &kept->arena, &request->source);
+    kept->module = read_module(request->context, &kept->arena, &request->source, false);
     if (request->output) {
         arena_keep(&kept->arena);
         *request->output = kept;

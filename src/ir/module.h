@@ -84,6 +84,9 @@ typedef struct Origin {
     uint32_t element;        /* Which one, if that was an array. */
     uint32_t group, binding; /* The source's, whatever an option has made of them. */
     uint8_t format;          /* Of the texels, in a buffer that stands for a texel buffer. */
+    uint32_t register_index; /* Direct3D's, if it has a class: 'b', 's', 't' or 'u'. The space is the group. */
+    char register_class;
+    bool is_counter; /* The hidden counter of that register's view. */
     bool is_split_sampler, is_push_constants;
     bool is_twin; /* A second binding of one resource, for uses that need another type. */
 } Origin;
@@ -132,6 +135,7 @@ struct Module {
     ARRAY(Function *) functions; /* A pass replaces a function; it never changes one. */
     ARRAY(EntryPoint) entry_points;
     bool points_have_unit_size; /* The source has no point size, and draws points one pixel wide. */
+    bool has_registers;         /* The source is Direct3D bytecode. */
     bool is_webgpu;             /* The source obeys WebGPU's rules for resources and image operations. */
     bool has_only_near_exits;   /* The source has no exit that lower_exits would change. */
     bool is_narrowed;           /* Only what the entry points reach is still meaningful. */

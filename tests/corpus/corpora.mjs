@@ -53,6 +53,21 @@ export const drawableSpirv = coreSpirv.filter(
 );
 export const extendedSpirv = spirvIndex.filter(({ isWebgpu, isCore }) => !isWebgpu && !isCore);
 
+export const dxbc = filesUnder(shared('corpus/dxbc'), '.dxbc').map((file) => ({
+  ...corpusInput('dxbc', file),
+  group: 'dxbc',
+}));
+
+/** The upper half of the code's first word is 0, 1 or 5 for a pixel, vertex or compute shader. @param {Input} input */
+function hasWebgpuStage({ path }) {
+  const bytes = readFileSync(path);
+  return [0, 1, 5].includes(bytes.readUInt16LE(bytes.toString('latin1').search(/SHDR|SHEX/) + 10));
+}
+
+export const webgpuDxbc = dxbc.filter(hasWebgpuStage);
+/** Those whose listing is FXC's. */
+export const listedDxbc = dxbc.filter(({ name }) => name.startsWith('dxbc/hlslcrosscompiler/'));
+
 /** @param {string} extension @returns {Input[]} */
 const casesOf = (extension) =>
   Object.entries({ cases: shared('cases'), 'tests/cases': join(ROOT, 'tests/cases') }).flatMap(([group, folder]) =>

@@ -4,7 +4,9 @@ import { caseTo, runByDawn, runOnLavapipe, runOnNewerLavapipe } from './cases.mj
 import * as corpora from './corpora.mjs';
 import { generate, generatedPrograms } from './generated.mjs';
 import { drawsTheSame } from './pictures.mjs';
-import { acceptedBy, glslang, refused, sameAsDirect, spirvOpt, spirvVal, to, toOrRefused } from './steps.mjs';
+import {
+  acceptedBy, glslang, refused, sameAsDirect, sameAsListing, spirvOpt, spirvVal, to, toOrRefused,
+} from './steps.mjs';
 
 const dawn = acceptedBy('dawn');
 
@@ -32,6 +34,10 @@ export const routes = {
   'spirv-spirv': { inputs: corpora.coreSpirv, steps: [to('spirv'), spirvVal('vulkan1.3')] },
   'spirv-spirv-or-refused': { inputs: corpora.extendedSpirv, steps: [toOrRefused('spirv'), spirvVal('vulkan1.3')] },
   'spirv-ir-ir': { inputs: corpora.coreSpirv, steps: [to('ir'), to('ir'), sameAsDirect('ir')] },
+
+  'dxbc-spirv': { inputs: corpora.dxbc, steps: [to('spirv'), spirvVal('vulkan1.1')] },
+  'dxbc-wgsl-or-refused': { inputs: corpora.webgpuDxbc, steps: [toOrRefused('wgsl'), dawn] },
+  'dxbc-asm': { inputs: corpora.listedDxbc, steps: [to('asm'), sameAsListing] },
 
   // `make test` runs tests/cases on lavapipe.
   'run-wgsl-spirv': { inputs: corpora.sharedOnly(corpora.wgslCases), steps: [caseTo('spirv'), runOnLavapipe] },

@@ -1,7 +1,7 @@
 // The steps that routes are made of. A step takes the shaders that have come this far, and gives each an outcome.
 import { existsSync, linkSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { conda, output, run } from '../../tools/lib/programs.mjs';
+import { conda, lines, output, run, shared } from '../../tools/lib/programs.mjs';
 import { ask } from '../../tools/lib/webgpu.mjs';
 import { weft } from './weft.mjs';
 
@@ -40,6 +40,20 @@ export const sameAsDirect = (target) => async (shaders) => {
     return readFileSync(file).equals(readFileSync(shaders[i].file)) ? {} : { error: `the bytes differ\nfrom ${file}` };
   });
 };
+
+/** A listing's lines, without comments and blanks at either end. @param {string} file */
+const instructionsIn = (file) =>
+  lines(readFileSync(file, 'latin1'))
+    .map((line) => line.replace(/\/\/.*|\0/g, '').trim())
+    .filter(Boolean);
+
+/** The file has the instructions of the listing beside its source in the corpus. @type {Step} */
+export const sameAsListing = async (shaders) =>
+  shaders.map(({ name, file }) => {
+    const [ours, theirs] = [file, shared(`corpus/${name.replace(/\.\w+$/, '.asm')}`)].map(instructionsIn);
+    const at = [...theirs, undefined].findIndex((line, i) => line !== ours[i]);
+    return at < 0 ? {} : { error: `the listings differ\nWeft: ${ours[at]}\nFXC:  ${theirs[at]}` };
+  });
 
 /**
  * spirv-val takes a whole folder, which saves starting it for each file. The files that it names are taken out, and

@@ -1,0 +1,95 @@
+/* What depends on the target and its options: where registers are bound, the formats of views, and the first vertex. */
+#include "dxbc/read.h"
+#include "dxbc/reader.h"
+
+static const weft_shifts default_shifts = WEFT_DEFAULT_SHIFTS;
+
+static uint64_t shifted(const weft_shifts *shifts, const Origin *origin)
+{
+    char class = origin->register_class;
+    uint32_t shift = origin->is_counter ? shifts->counter
+                     : class == 'b'     ? shifts->b
+                     : class == 's'     ? shifts->s
+                     : class == 't'     ? shifts->t
+                                        : shifts->u;
+    return (uint64_t)shift + origin->register_index;
+}
+
+uint32_t default_binding(const Origin *origin)
+{
+    return (uint32_t)shifted(&default_shifts, origin);
+}
+
+/* Orders resources by class and then by register. */
+static uint64_t rank_of(const Origin *origin)
+{
+    return (uint64_t)(origin->is_counter ? 'z' : origin->register_class) << 32 | origin->register_index;
+}
+
+static uint32_t dense_binding(const Module *module, const Global *global)
+{
+    uint32_t binding = 0;
+    array_for (const Global, other, &module->globals)
+        binding += other->origin.register_class && other->group == global->group &&
+                   rank_of(&other->origin) < rank_of(&global->origin);
+    return binding;
+}
+
+void dxbc_place_registers(Module *module)
+{
+    const weft_target *target = module->target;
+    Map owners = {0};
+    array_for (Global, global, &module->globals) {
+        if (!global->origin.register_class)
+            continue;
+        uint64_t binding = target->flags & WEFT_DENSE_BINDINGS
+                               ? dense_binding(module, global)
+                               : shifted(target->shifts ? target->shifts : &default_shifts, &global->origin);
+        global->binding = (uint32_t)binding;
+        uint32_t *owner = map_at(module->arena, &owners, global->group, global->binding);
+        if (*owner || binding > UINT32_MAX)
+            job_fail(module->job, WEFT_UNSUPPORTED, module_inst(module, global->value)->offset,
+                     "'%s' cannot have binding %u, which %s; --shift or --dense-bindings makes room",
+                     module_name(module, global->name), global->binding,
+                     *owner
+                         ? job_format(module->job, "'%s' has", module_name(module, value_global(module, *owner)->name))
+                         : "has overflowed");
+        *owner = global->value;
+    }
+}
+
+/* WebGPU's indices include the draw's base, and no builtin says what that is. The host can, as an override. */
+static void make_base_an_override(Module *module, EntryPoint *entry, uint32_t position)
+{
+    Global *global = &module->globals.items[entry->interface.items[position]];
+    Override *override = module_add_override(module, global->name, TYPE_U32, constant_u32(module, 0));
+    override->id = global->varying.builtin == BUILTIN_BASE_VERTEX ? SETTING_BASE_VERTEX : SETTING_BASE_INSTANCE;
+    global->initializer = override->value;
+    global->varying = (Varying){0};
+    global->name = module_intern(module, override->id == SETTING_BASE_VERTEX ? "first_vertex" : "first_instance");
+    Type pointer = type_pointer(module, SPACE_PRIVATE, ACCESS_READ_WRITE, TYPE_U32);
+    module->values.items[value_index(global->value)].type = pointer;
+    Value *list = entry->interface.items;
+    memmove(list + position, list + position + 1, (--entry->interface.count - position) * sizeof *list);
+}
+
+void dxbc_prepare_for_webgpu(Module *module)
+{
+    EntryPoint *entry = module->entry_points.items;
+    for (uint32_t i = entry->interface.count; i--;) {
+        Builtin builtin = module->globals.items[entry->interface.items[i]].varying.builtin;
+        if (builtin == BUILTIN_BASE_VERTEX || builtin == BUILTIN_BASE_INSTANCE)
+            make_base_an_override(module, entry, i);
+    }
+}
+
+void dxbc_apply_formats(Module *module)
+{
+    array_for (const Global, global, &module->globals) {
+        Type type = global_pointer(module, global)->element;
+        TypeInfo *image =
+            &module->types.items[type_kind(module, type) == KIND_ARRAY ? type_part(module, type, 0) : type];
+        if (global->origin.format && image->kind == KIND_IMAGE && image->flags & IMAGE_STORAGE)
+            image->format = global->origin.format;
+    }
+}
