@@ -31,6 +31,7 @@ typedef struct Picture {
 typedef struct Stage {
     const weft_reflection *reflection;
     bool is_vertex;
+    uint32_t integer_limit;
     Locations inputs, targets;
     GpuShader partner;
 } Stage;
@@ -45,6 +46,7 @@ static void draw_picture(const Stage *stage, GpuShader shader, uint32_t scene, b
 {
     GpuVertexInput inputs[SCENE_MAX_LOCATIONS];
     VkPipelineColorBlendAttachmentState masks[GPU_MAX_TARGETS] = {0};
+    specialize_for_scene(&shader, stage->reflection);
     GpuDraw draw = {.vertex = stage->is_vertex ? shader : stage->partner,
                     .fragment = stage->is_vertex ? stage->partner : shader,
                     .resources = scene_resources(stage->reflection, scene, is_target),
@@ -57,7 +59,7 @@ static void draw_picture(const Stage *stage, GpuShader shader, uint32_t scene, b
     if (stage->is_vertex) {
         for (uint32_t i = 0; i < stage->inputs.end; i++)
             if (stage->inputs.at[i].number)
-                inputs[draw.input_count++] = scene_vertices(i, stage->inputs.at[i].number, scene);
+                inputs[draw.input_count++] = scene_vertices(i, stage->inputs.at[i].number, scene, stage->integer_limit);
         /* A shader with no attributes may look its vertices up in a short table. */
         draw.vertex_count = draw.input_count ? SCENE_VERTICES : 3;
         draw.first_instance = 0;
@@ -129,6 +131,7 @@ static const char *set_stage(Stage *stage, const weft_reflection *reflection)
     Locations outputs = locations_of(entry->outputs, entry->output_count);
     *stage = (Stage){.reflection = reflection,
                      .is_vertex = entry->stage == WEFT_STAGE_VERTEX,
+                     .integer_limit = integer_limit(reflection),
                      .inputs = locations_of(entry->inputs, entry->input_count),
                      .targets = outputs};
     if (outputs.has_other_numbers || stage->inputs.has_other_numbers)
@@ -136,7 +139,8 @@ static const char *set_stage(Stage *stage, const weft_reflection *reflection)
     if (stage->is_vertex)
         stage->targets = (Locations){.at = {{NUMBER_FLOAT, 4}}, .end = 1};
     assert_true(stage->targets.end <= GPU_MAX_TARGETS);
-    stage->partner = compile_wgsl(stage->is_vertex ? fragment_partner(&outputs) : vertex_partner(&stage->inputs), NULL);
+    stage->partner = compile_wgsl(
+        stage->is_vertex ? fragment_partner(&outputs) : vertex_partner(&stage->inputs, stage->integer_limit), NULL);
     return unbindable(reflection);
 }
 

@@ -5,12 +5,13 @@ enum {
     SPARE_ELEMENTS = 256, /* For an array of no fixed length. */
     TEXTURE_SIDE = 8,
     TEXTURE_LEVELS = 4,
+    TEXTURE_SAMPLES = 4,
     MOST_PUSH_BYTES = 128
 };
 
 typedef struct Noise {
     uint64_t state;
-    uint32_t scene;
+    uint32_t scene, integer_limit;
 } Noise;
 
 static float between(Noise *noise, float least, float most)
@@ -29,7 +30,15 @@ static float any_float(Noise *noise)
 /* Most are counts, indices or switches. */
 static uint32_t any_integer(Noise *noise)
 {
-    return (uint32_t)between(noise, noise->scene % 2 ? 0 : 1, 3);
+    return (uint32_t)between(noise, noise->scene % 2 ? 0 : 1, (float)noise->integer_limit);
+}
+
+uint32_t integer_limit(const weft_reflection *reflection)
+{
+    for (size_t i = 0; i < reflection->binding_count; i++)
+        if (reflection->bindings[i]->source->count == 2)
+            return 2;
+    return 3;
 }
 
 static void *zeroed(size_t size)
@@ -137,7 +146,7 @@ static void fill_texture(Noise *noise, GpuBinding *bound, const weft_binding *bi
     image.shape = shapes[as->dimension].shape;
     image.width = TEXTURE_SIDE;
     image.format = texture_format(binding);
-    image.samples = as->is_multisampled ? 4 : 1;
+    image.samples = as->is_multisampled ? TEXTURE_SAMPLES : 1;
     image.levels = as->is_multisampled || as->kind == WEFT_STORAGE_TEXTURE ? 1 : TEXTURE_LEVELS;
     bound->image = image;
     bound->size = gpu_image_size(image);
@@ -159,7 +168,7 @@ static GpuSampler sampler_for(Noise noise, const weft_binding *binding, const we
                         .compare = as->sampler_type == WEFT_SAMPLER_COMPARISON ? VK_COMPARE_OP_LESS : 0};
 }
 
-static GpuBinding bind(const weft_binding *binding, const weft_descriptor *as, uint32_t element, uint32_t scene)
+static GpuBinding bind(const weft_binding *binding, const weft_descriptor *as, uint32_t element, Noise noise)
 {
     static const GpuBindingType types[] = {[WEFT_UNIFORM_BUFFER] = GPU_UNIFORM,
                                            [WEFT_STORAGE_BUFFER] = GPU_STORAGE,
@@ -169,7 +178,7 @@ static GpuBinding bind(const weft_binding *binding, const weft_descriptor *as, u
                                            [WEFT_STORAGE_TEXTURE] = GPU_STORAGE_IMAGE};
     const weft_descriptor *source = binding->source;
     uint64_t place = source->kind == WEFT_PUSH_CONSTANTS ? 0 : 1 + source->slot.group * 1024ull + source->slot.binding;
-    Noise noise = {((place * 256 + as->element + element) * 16 + scene) << 24, scene};
+    noise.state = ((place * 256 + as->element + element) * 16 + noise.scene) << 24;
     GpuBinding bound = {
         .set = as->slot.group, .binding = as->slot.binding, .element = element, .type = types[as->kind]};
     bound.sampler = sampler_for(noise, binding, as);
@@ -218,36 +227,50 @@ static void add_binding(GpuResources *all, GpuBinding *list, GpuBinding next)
 }
 
 static void add_descriptor(GpuResources *all, GpuBinding *list, const weft_binding *binding, const weft_descriptor *as,
-                           uint32_t scene)
+                           Noise noise)
 {
     if (as->kind == WEFT_PUSH_CONSTANTS) {
-        all->push_constants = bind(binding, as, 0, scene).data;
+        all->push_constants = bind(binding, as, 0, noise).data;
         all->push_constant_size = as->min_size;
         return;
     }
     for (uint32_t element = 0; element < as->count; element++)
-        add_binding(all, list, bind(binding, as, element, scene));
+        add_binding(all, list, bind(binding, as, element, noise));
 }
 
 GpuResources scene_resources(const weft_reflection *reflection, uint32_t scene, bool is_target)
 {
     GpuBinding *list = zeroed(GPU_MAX_BINDINGS * sizeof *list);
     GpuResources all = {.bindings = list};
+    Noise noise = {.scene = scene, .integer_limit = integer_limit(reflection)};
     for (size_t i = 0; i < reflection->binding_count; i++) {
         const weft_binding *binding = reflection->bindings[i];
         if (!is_target && (binding->source->stages || binding->target_count))
-            add_descriptor(&all, list, binding, binding->source, scene);
+            add_descriptor(&all, list, binding, binding->source, noise);
         for (size_t j = 0; is_target && j < binding->target_count; j++)
-            add_descriptor(&all, list, binding, binding->targets[j], scene);
+            add_descriptor(&all, list, binding, binding->targets[j], noise);
     }
     return all;
 }
 
-GpuVertexInput scene_vertices(uint32_t location, Number number, uint32_t scene)
+/* An integer may count samples, and reading one that is not there is undefined. */
+void specialize_for_scene(GpuShader *shader, const weft_reflection *reflection)
+{
+    GpuConstant *constants = NEW(scratch_arena(), GpuConstant, GPU_MAX_CONSTANTS);
+    shader->constants = constants;
+    for (size_t i = 0; i < reflection->override_count && i < GPU_MAX_CONSTANTS; i++) {
+        const weft_override_info *override = reflection->overrides[i];
+        Number number = number_of(override->type);
+        if (*override->target_key && number && number != NUMBER_FLOAT && override->default_value > TEXTURE_SAMPLES)
+            constants[shader->constant_count++] = (GpuConstant){.id = override->id, .bits = TEXTURE_SAMPLES};
+    }
+}
+
+GpuVertexInput scene_vertices(uint32_t location, Number number, uint32_t scene, uint32_t limit)
 {
     /* Any of them may be the position, so each is inside the clip volume. */
     static const float ranges[4][2] = {{-0.8f, 0.8f}, {-0.8f, 0.8f}, {0.1f, 0.7f}, {0.8f, 1}};
-    Noise noise = {(uint64_t)(location * 16 + scene) << 8, scene};
+    Noise noise = {(uint64_t)(location * 16 + scene) << 8, scene, limit};
     size_t count = (size_t)4 * SCENE_VERTICES;
     void *data = zeroed(count * sizeof(float));
     for (size_t i = 0; i < count; i++)

@@ -57,7 +57,7 @@ static Text declare_varyings(const Locations *all)
     return out;
 }
 
-const char *vertex_partner(const Locations *inputs)
+const char *vertex_partner(const Locations *inputs, uint32_t limit)
 {
     Text out = declare_varyings(inputs);
     /* One triangle faces the front and one the back. */
@@ -76,7 +76,8 @@ const char *vertex_partner(const Locations *inputs)
         struct Location at = inputs->at[i];
         if (at.number)
             text_format(&out, "    %s((%s noise(seed + %u)).%.*s),\n", type_at(at),
-                        at.number == NUMBER_FLOAT ? "least + (1 - least) *" : "3 *", i, (int)at.width, "xyzw");
+                        at.number == NUMBER_FLOAT ? "least + (1 - least) *" : formatted("%u *", limit), i,
+                        (int)at.width, "xyzw");
     }
     text_string(&out, "  );\n}\n");
     return text_finish(&out);

@@ -25,14 +25,17 @@ Number number_of(const weft_type *scalar);
 VkFormat vector_format(Number number);
 Locations locations_of(const weft_varying *const *varyings, size_t count);
 /* WGSL that covers the picture and feeds these inputs. Its instance index seeds their values. */
-const char *vertex_partner(const Locations *inputs);
+const char *vertex_partner(const Locations *inputs, uint32_t limit);
 /* WGSL that shows each of these outputs in its own pixels. */
 const char *fragment_partner(const Locations *outputs);
 
 /* picture_data.c. The data depends only on `scene`, and on where the source has the resource. */
 /* Why these resources cannot be bound, or NULL. */
 const char *unbindable(const weft_reflection *reflection);
+/* Generated integers stay below this `limit`, since one may index an array of descriptors. */
+uint32_t integer_limit(const weft_reflection *reflection);
 GpuResources scene_resources(const weft_reflection *reflection, uint32_t scene, bool is_target);
-GpuVertexInput scene_vertices(uint32_t location, Number number, uint32_t scene);
+void specialize_for_scene(GpuShader *shader, const weft_reflection *reflection);
+GpuVertexInput scene_vertices(uint32_t location, Number number, uint32_t scene, uint32_t limit);
 
 #endif
