@@ -1,33 +1,43 @@
 // The step that draws a shader before and after SPIR-V -> WGSL -> SPIR-V.
 import { join } from 'node:path';
-import { run } from '../../tools/lib/programs.mjs';
+import { conda, newerLavapipe, run } from '../../tools/lib/programs.mjs';
 import { settings } from './weft.mjs';
 
 const BATCH = 50;
-/** No more than this many shaders may give a picture that proves nothing. */
-const MOST_UNPROVEN = 100;
+/** If more pictures than this prove nothing, and they are over a quarter of all, the check itself has broken. */
+const FEW = 20;
 
-/** Stops after a file that ends the program. @param {string[]} files @returns {Promise<string[][]>} */
-async function drawSome(files) {
-  const env = { LP_NUM_THREADS: '0' }; // With one thread, a shader that writes memory gives one picture.
-  const { status, stdout, stderr } = await run(join(settings.build, 'tests/draw_pictures'), files, { env });
-  const verdicts = [...stdout.matchAll(/^(\w+)\t(.*)/gm)].map((match) => match.slice(1));
-  if (verdicts.length < files.length) verdicts.push(['failed', `status ${status}\n${stderr.slice(0, 2000)}`]);
+/** With one thread, a shader that writes memory gives one picture. Optimising would take longer than drawing. */
+const LAVAPIPE = { LP_NUM_THREADS: '0', GALLIVM_PERF: 'nopt' };
+/** Debian's spirv-val does not know Slang. */
+const PATH = conda('');
+
+/** An outcome and a detail for each file. @param {string[]} files @param {Record<string, string>} driver */
+async function drawAll(files, driver) {
+  const [tool, env] = [join(settings.build, 'tests/draw_pictures'), { ...LAVAPIPE, ...driver, PATH }];
+  /** @type {string[][]} */
+  const verdicts = [];
+  while (verdicts.length < files.length) {
+    const batch = files.slice(verdicts.length, verdicts.length + BATCH);
+    const { status, stdout, stderr } = await run(tool, batch, { env });
+    const drawn = [...stdout.matchAll(/^(\w+)\t(.*)/gm)].map((match) => match.slice(1));
+    verdicts.push(...drawn);
+    if (drawn.length < batch.length) verdicts.push(['failed', `status ${status}\n${stderr.slice(0, 2000)}`]);
+  }
   return verdicts;
 }
 
 /** @type {import('./steps.mjs').Step} */
 export async function drawsTheSame(shaders) {
-  const files = shaders.map(({ source }) => source);
-  /** @type {string[][]} */
-  const verdicts = [];
-  while (verdicts.length < files.length) {
-    verdicts.push(...(await drawSome(files.slice(verdicts.length, verdicts.length + BATCH))));
+  const verdicts = await drawAll(shaders.map(({ source }) => source), {});
+  // Debian's lavapipe is the quicker, but has faults of its own. A wrong translation differs on both.
+  for (const [i, [outcome]] of verdicts.entries()) {
+    if (outcome === 'different') [verdicts[i]] = await drawAll([shaders[i].source], newerLavapipe());
   }
   const [same, flat, undrawable] = ['same', 'flat', 'undrawable'].map(
     (word) => verdicts.filter(([outcome]) => outcome === word).length,
   );
   console.log(`${same} pictures are the same; ${flat} more are flat, and ${undrawable} shaders cannot be drawn`);
-  const passing = flat + undrawable > MOST_UNPROVEN ? ['same'] : ['same', 'flat', 'undrawable'];
+  const passing = flat + undrawable > Math.max(FEW, shaders.length / 4) ? ['same'] : ['same', 'flat', 'undrawable'];
   return verdicts.map(([word, detail]) => (passing.includes(word) ? {} : { error: `picture: ${word}\n${detail}` }));
 }
