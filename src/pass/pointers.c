@@ -10,6 +10,8 @@
 typedef struct Path {
     Value global;   /* NO_VALUE if the root is passed as an argument. */
     Type root_type; /* For a parameter that is not a pointer, its own type, with no steps. */
+    uint32_t twin;  /* An earlier argument that has the same root, plus one. WGSL refuses to be given one twice. */
+    Value root;     /* In the caller, and then in the copy. */
     Insts steps;    /* From the leaf up. Each operand is a constant, or holds the type of an argument to come. */
 } Path;
 
@@ -41,7 +43,7 @@ static bool is_logical_pointer(const Module *module, Type type)
 }
 
 /* Describes one argument, adding to the shape and to the arguments that the variant takes. */
-static Path take_apart(Specializer *s, Value argument, uint32_t *shape)
+static Path take_apart(Specializer *s, Value argument, const Path *earlier, uint32_t count, uint32_t *shape)
 {
     Builder *b = &s->w.b;
     Arena *scratch = s->w.scratch;
@@ -66,7 +68,11 @@ static Path take_apart(Specializer *s, Value argument, uint32_t *shape)
     path.root_type = type_of(b, argument);
     path.global = value_global(b->module, argument) ? argument : NO_VALUE;
     *shape = extend_shape(s, *shape, VALUE_LOCAL | (path.global ? path.global : path.root_type));
-    if (!path.global)
+    path.root = argument;
+    for (uint32_t i = count; !path.global && is_logical_pointer(b->module, path.root_type) && i-- > 0;)
+        path.twin = earlier[i].root == argument ? i + 1 : path.twin;
+    *shape = extend_shape(s, *shape, path.twin);
+    if (!path.global && !path.twin)
         words_add(scratch, &s->arguments, argument);
     return path;
 }
@@ -79,8 +85,8 @@ static void rewrite_call(Specializer *s)
     bool is_plain = true;
     s->arguments.count = 0;
     for (uint32_t i = 0; i < w->inst.count; i++) {
-        paths[i] = take_apart(s, inst_operands(&w->inst)[i], &shape);
-        is_plain &= !paths[i].global && !paths[i].steps.count;
+        paths[i] = take_apart(s, inst_operands(&w->inst)[i], paths, i, &shape);
+        is_plain &= !paths[i].global && !paths[i].twin && !paths[i].steps.count;
     }
     uint32_t *known = map_at(w->scratch, &s->functions, shape, 0);
     if (!*known) {
@@ -93,8 +99,9 @@ static void rewrite_call(Specializer *s)
 }
 
 /* Adds parameters in the order in which take_apart adds arguments, then builds the pointer from the root down. */
-static Value put_together(Rewriter *w, const Path *path, Name name)
+static Value put_together(Rewriter *w, Path *paths, uint32_t index, Name name)
 {
+    Path *path = &paths[index];
     Builder *b = &w->b;
     Value(*operands)[3] = arena_allocate(w->scratch, array_bytes(path->steps.count, sizeof *operands));
     for (uint32_t step = 0; step < path->steps.count; step++)
@@ -102,7 +109,9 @@ static Value put_together(Rewriter *w, const Path *path, Name name)
             Value operand = inst_operands(&path->steps.items[step])[i];
             operands[step][i] = value_is_module(operand) ? operand : add_parameter(b, NO_NAME, operand);
         }
-    Value pointer = path->global ? path->global : add_parameter(b, name, path->root_type);
+    Value pointer = path->root = path->global ? path->global
+                                 : path->twin ? paths[path->twin - 1].root
+                                              : add_parameter(b, name, path->root_type);
     for (uint32_t step = path->steps.count; step-- > 0;) {
         const Inst *inst = &path->steps.items[step];
         operands[step][0] = pointer;
@@ -118,7 +127,7 @@ static void begin_variant(Rewriter *w, const Function *old, Variant variant)
     for (uint32_t i = 0; i < old->locals.count; i++) {
         const Inst *local = &old->locals.items[i];
         locals[i] = i < old->parameter_count
-                        ? put_together(w, &variant.paths[i], local->immediate)
+                        ? put_together(w, variant.paths, i, local->immediate)
                         : add_variable(&w->b, local->immediate, type_info(w->module, local->type)->element);
     }
     w->locals = locals;
@@ -133,13 +142,22 @@ static bool has_pointer_parameters(const Module *module)
     return false;
 }
 
-/* Whether any call passes something other than a whole function variable. */
+static bool is_repeated(const Value *arguments, uint32_t index)
+{
+    for (uint32_t i = 0; i < index; i++)
+        if (arguments[i] == arguments[index])
+            return true;
+    return false;
+}
+
+/* Whether any call passes something other than distinct whole function variables. */
 static bool passes_other_pointers(const Module *module, const Function *function)
 {
     array_for (const Inst, inst, &function->code)
         for (uint32_t i = 0; inst->op == OP_CALL && i < inst->count; i++) {
             Value argument = inst_operands(inst)[i];
-            if (argument < VALUE_LOCAL && is_logical_pointer(module, value_inst(module, function, argument)->type))
+            if (is_logical_pointer(module, value_inst(module, function, argument)->type) &&
+                (argument < VALUE_LOCAL || is_repeated(inst_operands(inst), i)))
                 return true;
         }
     return false;
