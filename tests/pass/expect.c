@@ -14,7 +14,8 @@ static void run_trial(void *argument)
     Trial *trial = argument;
     weft_context *context = test_context();
     const char *text = formatted("weft-ir 1 %s", trial->text);
-    Module *module = read_module(context, &context->job.arena, &(weft_source){.data = text, .size = strlen(text)});
+    Module *module =
+        read_module(context, &context->job.arena, &(weft_source){.data = text, .size = strlen(text)}, false);
     module->checks_bounds = module->is_narrowed = true;
     Arena scratch = arena_open(module->job);
     if (trial->pass)
