@@ -20,10 +20,10 @@ weft_source load_source(const char *path)
     return (weft_source){.data = data, .size = (size_t)size, .name = path};
 }
 
-bool translate(weft_context *weft, const weft_source *source, weft_language language)
+size_t translate(weft_context *weft, const weft_source *source, weft_language language)
 {
     weft_result result = weft_translate(weft, source, &(weft_target){.language = language});
     if (result.status != WEFT_OK && result.status != WEFT_UNSUPPORTED)
         die(weft_status_name(result.status), result.message);
-    return result.status == WEFT_OK;
+    return result.size;
 }

@@ -9,7 +9,7 @@ _Noreturn void die(const char *subject, const char *cause);
 /* The caller frees the data. */
 weft_source load_source(const char *path);
 
-/* Returns false if the target cannot express the shader. */
-bool translate(weft_context *weft, const weft_source *source, weft_language language);
+/* Returns the output's size, or 0 if the target cannot express the shader. */
+size_t translate(weft_context *weft, const weft_source *source, weft_language language);
 
 #endif

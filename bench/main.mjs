@@ -1,8 +1,8 @@
 // Measures Weft beside its peers, and prints the tables of docs/performance.md. Arguments pick sections.
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
-import { join, relative } from 'node:path';
-import { lines, output, ROOT, shared } from '../tools/lib/programs.mjs';
+import { dirname, join, relative } from 'node:path';
+import { lines, output, ROOT, run, shared } from '../tools/lib/programs.mjs';
 import { markdownTable } from '../tools/lib/table.mjs';
 import { ask } from '../tools/lib/webgpu.mjs';
 import { shapes } from './shapes.mjs';
@@ -21,7 +21,7 @@ const ROUTES = [
 
 /** @param {string} target @param {string[]} files @returns {Promise<number[]>} Seconds; NaN if refused. */
 async function timeNative(target, files, calls = CALLS) {
-  return lines(await output(join(BUILD, 'measure_time'), [target, `${calls}`, ...files])).map(Number);
+  return lines(await output(join(BUILD, 'measure_time'), [target, `${calls}`, ...files])).map(parseFloat);
 }
 
 /** @param {import('../tools/lib/webgpu.mjs').Peer} peer @param {string[]} files @param {number} calls */
@@ -167,11 +167,39 @@ async function command(route) {
   print(`${route.title}: the whole command on ${labelOf(file)}`, headings, rows);
 }
 
+/** A process for each file, since vkd3d crashes on some. @param {string} target @param {string} file */
+async function timeAndSize(target, file) {
+  const env = { VKD3D_SHADER_DEBUG: 'none' };
+  const { status, stdout } = await run(join(BUILD, 'measure_time'), [target, `${CALLS}`, file], { env });
+  const [seconds, bytes] = stdout.split(' ').map(Number);
+  return status === 0 && bytes ? { seconds, bytes } : undefined;
+}
+
+/** Every shader of the corpus that both translate, by its origin. */
+async function dxbc() {
+  const files = readdirSync(shared('corpus/dxbc'), { recursive: true, encoding: 'utf8' });
+  /** @type {{file: string, weft: number, speed: number, size: number}[]} */
+  const results = [];
+  for (const file of files.filter((name) => name.endsWith('.dxbc')).sort()) {
+    const path = shared(`corpus/dxbc/${file}`);
+    const [weft, peer] = [await timeAndSize('spirv', path), await timeAndSize('vkd3d', path)];
+    if (!weft || !peer) continue;
+    results.push({ file, weft: weft.seconds, speed: peer.seconds / weft.seconds, size: weft.bytes / peer.bytes });
+  }
+  const rows = [...new Set(results.map(({ file }) => dirname(file))), ''].map((origin) => {
+    const some = results.filter(({ file }) => file.startsWith(origin));
+    const mean = (/** @type {'weft' | 'speed' | 'size'} */ key) => geometricMean(some.map((result) => result[key]));
+    return [origin || '**all**', some.length, micros(mean('weft')), figure(mean('speed'), 2), figure(mean('size'), 2)];
+  });
+  const headings = ['origin', 'shaders', 'Weft µs', "vkd3d's time / Weft's", "Weft's size / vkd3d's"];
+  print('DXBC to SPIR-V: speed and size, geometric means', headings, rows);
+}
+
 /** @type {Record<string, (route: Route) => Promise<void>>} */
 const SECTIONS = { speed, once: firstSight, memory, growth, command };
 
 const wanted = process.argv.slice(2);
-const choices = [ROUTES.map(({ source }) => source), Object.keys(SECTIONS)];
+const choices = [[...ROUTES.map(({ source }) => source), 'dxbc'], Object.keys(SECTIONS)];
 if (wanted.some((word) => !choices.flat().includes(word))) {
   console.error(`Usage: make bench ARGS='${choices.map((words) => `[${words.join('|')}]...`).join(' ')}'`);
   process.exit(2);
@@ -185,3 +213,4 @@ console.log(`\nMeasured on ${cpus()[0].model}, one thread.\n`);
 for (const route of ROUTES.filter(({ source }) => sources.includes(source))) {
   for (const section of sections) await SECTIONS[section](route);
 }
+if (sources.includes('dxbc') && sections.includes('speed')) await dxbc();

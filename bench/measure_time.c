@@ -1,5 +1,6 @@
 /* measure_time TARGET CALLS FILE...: prints, for each file, the seconds that the best of CALLS translations took,
- * or nan if it is unsupported. TARGET is one of Weft's, or `cross` for SPIR-V to GLSL by SPIRV-Cross. */
+ * or nan if it is unsupported, and the output's size. TARGET is one of Weft's, `cross` for SPIR-V to GLSL by
+ * SPIRV-Cross, or `vkd3d` for DXBC to SPIR-V by libvkd3d-shader. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,6 +8,7 @@
 #include <time.h>
 
 #include <spirv_cross_c.h>
+#include <vkd3d_shader.h>
 
 #include "input.h"
 
@@ -18,7 +20,7 @@ static double now(void)
 }
 
 /* Vulkan's GLSL needs no resources combined or renamed, so it is the least work. */
-static void cross_compile(spvc_context cross, const weft_source *source)
+static size_t cross_compile(spvc_context cross, const weft_source *source)
 {
     spvc_parsed_ir ir;
     spvc_compiler compiler;
@@ -31,14 +33,30 @@ static void cross_compile(spvc_context cross, const weft_source *source)
         spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_GLSL_VULKAN_SEMANTICS, SPVC_TRUE) ||
         spvc_compiler_install_compiler_options(compiler, options) || spvc_compiler_compile(compiler, &glsl))
         die(source->name, spvc_context_get_last_error_string(cross));
+    size_t size = strlen(glsl);
     spvc_context_release_allocations(cross);
+    return size;
+}
+
+static size_t vkd3d_compile(const weft_source *source)
+{
+    struct vkd3d_shader_compile_info info = {.type = VKD3D_SHADER_STRUCTURE_TYPE_COMPILE_INFO,
+                                             .source = {source->data, source->size},
+                                             .source_type = VKD3D_SHADER_SOURCE_DXBC_TPF,
+                                             .target_type = VKD3D_SHADER_TARGET_SPIRV_BINARY};
+    struct vkd3d_shader_code spirv;
+    if (vkd3d_shader_compile(&info, &spirv, NULL) < 0)
+        return 0;
+    size_t size = spirv.size;
+    vkd3d_shader_free_shader_code(&spirv);
+    return size;
 }
 
 int main(int count, char **arguments)
 {
     if (count < 4)
         die("usage", "measure_time TARGET CALLS FILE...");
-    bool is_cross = !strcmp(arguments[1], "cross");
+    bool is_cross = !strcmp(arguments[1], "cross"), is_vkd3d = !strcmp(arguments[1], "vkd3d");
     weft_language language = weft_language_from_name(arguments[1]);
     long calls = strtol(arguments[2], NULL, 10);
     weft_context *weft = weft_create(NULL);
@@ -48,15 +66,18 @@ int main(int count, char **arguments)
     for (int i = 3; i < count; i++) {
         weft_source source = load_source(arguments[i]);
         double best = NAN;
+        size_t size = 0;
         for (long call = 0; call < calls; call++) {
             double start = now();
             if (is_cross)
-                cross_compile(cross, &source);
-            else if (!translate(weft, &source, language))
+                size = cross_compile(cross, &source);
+            else
+                size = is_vkd3d ? vkd3d_compile(&source) : translate(weft, &source, language);
+            if (!size)
                 break;
             best = fmin(best, now() - start);
         }
-        printf("%.9f\n", best);
+        printf("%.9f %zu\n", best, size);
         free((void *)source.data);
     }
     spvc_context_destroy(cross);
