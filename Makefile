@@ -1,5 +1,5 @@
 # Shortcuts over CMake. Each target first installs what it is missing: see tools/install.sh.
-.PHONY: all run test lint corpus bench clean sanitized strict
+.PHONY: all run test lint corpus direct3d bench clean sanitized strict
 .NOTPARALLEL:
 
 all:
@@ -21,6 +21,10 @@ lint: strict
 corpus: sanitized
 	@tools/install.sh conda npm
 	.tools/conda/bin/node tests/corpus/main.mjs $(ARGS)
+
+direct3d: sanitized
+	@tools/install.sh conda npm direct3d
+	.tools/conda/bin/node tests/direct3d/main.mjs $(ARGS)
 
 bench: all strict
 	@tools/install.sh conda npm

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs what is missing from each named group of tools.
-#   build, test, lint, bench   Debian packages, as root or with sudo
-#   conda, npm                 checkers and peers, into .tools/
+#   build, test, lint, bench, direct3d   Debian packages, as root or with sudo
+#   conda, npm                           checkers and peers, into .tools/
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -63,7 +63,8 @@ for group; do
     build) install_debian gcc libc6-dev cmake ninja-build spirv-headers libcjson-dev ;;
     test) install_debian libcmocka-dev libvulkan-dev mesa-vulkan-drivers spirv-tools glslang-tools g++ ;;
     lint) install_debian clang-format clang-tidy shellcheck ;;
-    bench) install_debian libspirv-cross-c-shared-dev hyperfine time ;;
+    bench) install_debian libspirv-cross-c-shared-dev libvkd3d-dev hyperfine time ;;
+    direct3d) install_debian wine wine64 gcc-mingw-w64-x86-64-win32 vkd3d-compiler ;;
     conda) install_conda ;;
     npm) install_npm ;;
     *) fail "there is no group '$group'" ;;

@@ -13,8 +13,8 @@ const LAVAPIPE = { LP_NUM_THREADS: '0', GALLIVM_PERF: 'nopt' };
 const PATH = conda('');
 
 /** An outcome and a detail for each file. @param {string[]} files @param {Record<string, string>} driver */
-async function drawAll(files, driver) {
-  const [tool, env] = [join(settings.build, 'tests/draw_pictures'), { ...LAVAPIPE, ...driver, PATH }];
+export async function drawAll(files, driver, name = 'draw_pictures') {
+  const [tool, env] = [join(settings.build, 'tests', name), { ...LAVAPIPE, ...driver, PATH }];
   /** @type {string[][]} */
   const verdicts = [];
   while (verdicts.length < files.length) {

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { lines, output } from '../../tools/lib/programs.mjs';
-import { c } from './dialects.mjs';
+import { c, hlsl } from './dialects.mjs';
 import { program } from './program.mjs';
 import { Random } from './random.mjs';
 
@@ -17,8 +17,8 @@ function inputsOf(seed) {
   return Array.from({ length: WORDS }, () => (random.oneIn(3) ? random.below() : random.below(16)));
 }
 
-/** @param {number[]} seeds */
-function codeOf(seeds) {
+/** @param {number[]} seeds @param {boolean} isForFxc */
+function codeOf(seeds, isForFxc) {
   const calls = seeds.map(
     (seed, i) => `    base = ${i * WORDS}u + 4u * lane;
     kept = MEMORY(3u);
@@ -26,17 +26,17 @@ function codeOf(seeds) {
     MEMORY(0u) += answer + 7u * kept;\n`,
   );
   return `#define MEMORY(i) words[base + (i)]\n
-${seeds.map(program).join('\n')}
+${seeds.map((seed) => program(seed, isForFxc)).join('\n')}
 void run(uint lane)\n{\n    uint answer;\n${calls.join('')}}\n`;
 }
 
-/** The sanitizer proves that the programs do nothing undefined. @param {number[]} seeds */
-async function answersOf(seeds) {
+/** The sanitizer proves that the programs do nothing undefined. @param {number[]} seeds @param {string} code */
+async function answersOf(seeds, code) {
   const folder = mkdtempSync(join(tmpdir(), 'weft-'));
   const host = join(folder, 'host');
   try {
     const flags = ['-w', '-fsanitize=undefined,float-cast-overflow', '-fno-sanitize-recover=all'];
-    await output(process.env.CC ?? 'cc', [...flags, '-x', 'c', '-', '-o', host], { input: c(codeOf(seeds), LANES) });
+    await output(process.env.CC ?? 'cc', [...flags, '-x', 'c', '-', '-o', host], { input: c(code, LANES) });
     return lines(await output(host, [], { input: seeds.flatMap(inputsOf).join(' ') }));
   } finally {
     rmSync(folder, { recursive: true });
@@ -49,9 +49,10 @@ async function answersOf(seeds) {
  * @param {import('./dialects.mjs').Dialect} dialect
  */
 export async function generateCases(batches, dialect) {
-  const answers = await answersOf(batches.flat());
+  const isForFxc = dialect === hlsl;
+  const answers = await answersOf(batches.flat(), codeOf(batches.flat(), isForFxc));
   return batches.map((seeds) => {
     const [before, after] = [seeds.flatMap(inputsOf), answers.splice(0, WORDS * seeds.length)];
-    return `// in: ${before.join(' ')}\n// out: ${after.join(' ')}\n${dialect(codeOf(seeds), LANES)}`;
+    return `// in: ${before.join(' ')}\n// out: ${after.join(' ')}\n${dialect(codeOf(seeds, isForFxc), LANES)}`;
   });
 }

@@ -43,3 +43,17 @@ ${code}
 layout(local_size_x = ${lanes}) in;
 void main() { run(gl_LocalInvocationIndex); }
 `;
+
+/** @type {Dialect} */
+export const hlsl = (code, lanes) => `#define TO_INT(x) ((int)(x))
+#define TO_UINT(x) ((uint)(x))
+#define TO_FLOAT(x) ((float)(x))
+#define INOUT(x) inout uint x
+#define TARGET(x) x
+#define ADDRESS(x) x
+RWStructuredBuffer<uint> words : register(u0);
+static uint base, kept;
+${code}
+[numthreads(${lanes}, 1, 1)]
+void main(uint lane : SV_GroupIndex) { run(lane); }
+`;

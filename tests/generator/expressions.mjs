@@ -10,6 +10,7 @@
  * @property {string[]} flags Of type bool.
  * @property {string[]} arrays Of four uints.
  * @property {Helper[]} helpers Those not yet called. A driver inlines every call, so calls are rationed.
+ * @property {boolean} isForFxc It has no short circuits, no fallthrough, and no `continue` in a switch.
  */
 
 const EDGES = [0, 1, 31, 32, 255, 0x7fffffff, 0x80000000, 0xfffffffe, 0xffffffff];
@@ -80,6 +81,7 @@ export function effect(scope) {
 /** A bool that may have effects, behind short circuits too. @param {Scope} scope @returns {string} */
 export function test(scope, depth = 2) {
   const { random } = scope;
+  if (scope.isForFxc && depth < 2) return condition(scope, depth);
   const part = () => test(scope, depth - 1);
   return random.weighted([
     [8, () => condition(scope, Math.min(depth, 1))],

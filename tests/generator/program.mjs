@@ -108,7 +108,9 @@ function loop(scope) {
     [start, 'for (;;) {', `    ${assignment(inner)};`, `    if (${i}++ >= ${limit}) break;`, ...lines, '}'],
     [start, 'do {', ...lines, '} while (false);'],
   ];
-  const form = random.pick(forms);
+  const picked = random.pick(forms);
+  // FXC mistranslates a jump out of a do loop.
+  const form = scope.isForFxc && picked[1] === 'do {' && /break|continue/.test(lines.join()) ? forms[0] : picked;
   if (form[0] === start) scope.counters = inner.counters;
   return form;
 }
@@ -120,30 +122,34 @@ function selection(scope) {
   const chosen = `${random.oneIn(6) ? effect(scope) : value(scope, 1)} % 6u`;
   const labels = [0, 1, 2, 3, 4].map((n) => (isSigned ? `case ${n - 2}:` : `case ${n}u:`));
   const used = random.shuffled([...labels, 'default:']).slice(0, 1 + random.below(5));
+  // FXC runs a lone case whatever the selector is.
+  const isLone = scope.isForFxc && used.length === 1 && used[0] !== 'default:';
   const cases = used.flatMap((label, i) => {
     if (i + 1 < used.length && random.oneIn(5)) return [label];
-    const inner = inside({ ...scope, canBreak: true });
+    const inner = inside({ ...scope, canBreak: true, canContinue: scope.canContinue && !scope.isForFxc });
     const lines = statements(inner, 1);
-    if (!random.oneIn(3)) lines.push(random.oneIn(3) ? jump(inner) : 'break;');
+    const fallsThrough = !scope.isForFxc && random.oneIn(3);
+    if (!fallsThrough) lines.push(random.oneIn(3) ? jump(inner) : 'break;');
     return [`${label} {`, ...indented(lines), '}'];
   });
-  return [`switch (${isSigned ? `TO_INT(${chosen}) - 2` : chosen}) {`, ...cases, '}'];
+  return [`switch (${isSigned ? `TO_INT(${chosen}) - 2` : chosen}) {`, ...cases, ...(isLone ? ['default: break;'] : []), '}'];
 }
 
 /** @param {Scope} scope @returns {string[]} */
 function statement(scope) {
   const { random, counts, depth } = scope;
+  const shortCircuits = scope.isForFxc ? 0 : 1;
   const nests = counts.statements-- > 0 && depth < MOST_DEPTH ? 1 : 0;
   return random.weighted([
     [7, () => [`${assignment(scope)};`]],
     [2, () => [declare(scope, value(scope))]],
-    [1, () => [declare(scope, `${condition(scope)} ? ${effect(scope)} : ${value(scope, 1)}`)]],
+    [shortCircuits, () => [declare(scope, `${condition(scope)} ? ${effect(scope)} : ${value(scope, 1)}`)]],
     [scope.helpers.length ? 2 : 0, () => [declare(scope, effect(scope))]],
     [1, () => [declareFlag(scope)]],
     [scope.arrays.length ? 0 : 1, () => [declareArray(scope)]],
     [3, () => rotation(scope)],
     [scope.canBreak ? 4 : 0, () => [`if (${test(scope)}) ${jump(scope)}`]],
-    [1, () => [`if (${condition(scope, 0)} && ${test(scope)}) ${result(scope)}`]],
+    [shortCircuits, () => [`if (${condition(scope, 0)} && ${test(scope)}) ${result(scope)}`]],
     [nests * 6, () => branch(scope)],
     [scope.counters.length < MOST_COUNTERS ? nests * (depth ? 7 : 20) : 0, () => loop(scope)],
     [nests * 4, () => selection(scope)],
@@ -168,7 +174,7 @@ function body(outer, jumpOdds, least = 1) {
 
 /**
  * @param {string} signature
- * @param {Pick<Scope, 'random' | 'variables' | 'helpers'>} given
+ * @param {Pick<Scope, 'random' | 'variables' | 'helpers' | 'isForFxc'>} given
  * @param {string[]} initials Of its first variables.
  * @param {number} size About how many statements it has.
  */
@@ -183,7 +189,7 @@ function definition(signature, given, initials, size) {
 }
 
 /** Defines `uint programSEED(uint x)` and its helpers. @param {number} seed */
-export function program(seed) {
+export function program(seed, isForFxc = false) {
   const random = new Random(`program ${seed}`);
   const helpers = Array.from({ length: random.below(3) }, (_, i) => ({
     name: `helper${seed}_${i}`,
@@ -191,8 +197,9 @@ export function program(seed) {
   }));
   const lines = helpers.flatMap(({ name, changesArgument }) => {
     const [parameter, variable] = changesArgument ? ['INOUT(x)', 'TARGET(x)'] : ['uint x', 'x'];
-    return definition(`${name}(${parameter}, uint y)`, { random, variables: [variable, 'y'], helpers: [] }, [], 3);
+    const given = { random, variables: [variable, 'y'], helpers: [], isForFxc };
+    return definition(`${name}(${parameter}, uint y)`, given, [], 3);
   });
-  const given = { random, variables: ['x'], helpers };
+  const given = { random, variables: ['x'], helpers, isForFxc };
   return [...lines, ...definition(`program${seed}(uint x)`, given, ['MEMORY(1u)', 'MEMORY(2u)'], 12)].join('\n');
 }

@@ -1,6 +1,7 @@
 #include "support/picture.h"
 
 #include <math.h>
+#include <stdio.h>
 
 #include "support/picture_scene.h"
 
@@ -144,7 +145,7 @@ static const char *set_stage(Stage *stage, const weft_reflection *reflection)
     return unbindable(reflection);
 }
 
-PictureVerdict compare_pictures(Blob spirv, const char *wgsl, const weft_reflection *reflection)
+PictureVerdict compare_spirv_pictures(Blob spirv, Blob translation, const weft_reflection *reflection)
 {
     static Picture before, after;
     Stage stage;
@@ -157,9 +158,25 @@ PictureVerdict compare_pictures(Blob spirv, const char *wgsl, const weft_reflect
     draw_picture(&stage, original, scene, false, &before);
     while (!shows_something(&stage, &before) && scene + 1 < SCENES)
         draw_picture(&stage, original, ++scene, false, &before);
-    draw_picture(&stage, compile_wgsl(wgsl, entry->target_name), scene, true, &after);
+    GpuShader translated_shader = {translation.data, translation.size, entry->target_name, NULL, 0};
+    draw_picture(&stage, translated_shader, scene, true, &after);
     const char *difference = describe_difference(&stage, &before, &after);
     if (difference)
         return (PictureVerdict){PICTURE_DIFFERENT, formatted("scene %u: %s", scene, difference)};
     return (PictureVerdict){shows_something(&stage, &before) ? PICTURE_SAME : PICTURE_FLAT, ""};
+}
+
+PictureVerdict compare_pictures(Blob spirv, const char *wgsl, const weft_reflection *reflection)
+{
+    return compare_spirv_pictures(spirv, translated(wgsl, WEFT_SPIRV), reflection);
+}
+
+void print_verdict(PictureVerdict verdict)
+{
+    static const char *const outcome_words[] = {[PICTURE_SAME] = "same",
+                                                [PICTURE_DIFFERENT] = "different",
+                                                [PICTURE_FLAT] = "flat",
+                                                [PICTURE_UNDRAWABLE] = "undrawable"};
+    printf("%s\t%s\n", outcome_words[verdict.outcome], verdict.detail);
+    fflush(stdout);
 }

@@ -20,5 +20,10 @@ typedef struct PictureVerdict {
 /* `wgsl` and `reflection` are of the translation of `spirv`. They must not belong to test_context(), which this uses to
  * turn the WGSL back into SPIR-V. Only the first entry point is drawn. */
 PictureVerdict compare_pictures(Blob spirv, const char *wgsl, const weft_reflection *reflection);
+/* The same, for a translation that is SPIR-V already. */
+PictureVerdict compare_spirv_pictures(Blob spirv, Blob translation, const weft_reflection *reflection);
+
+/* One line: the outcome, a tab, and any detail. */
+void print_verdict(PictureVerdict verdict);
 
 #endif

@@ -6,11 +6,6 @@
 #include "support/picture.h"
 #include "support/shell.h"
 
-static const char *const outcome_words[] = {[PICTURE_SAME] = "same",
-                                            [PICTURE_DIFFERENT] = "different",
-                                            [PICTURE_FLAT] = "flat",
-                                            [PICTURE_UNDRAWABLE] = "undrawable"};
-
 static void draws_each(void **state)
 {
     weft_context *context = weft_create(NULL);
@@ -18,9 +13,7 @@ static void draws_each(void **state)
         Blob spirv = load_blob(*path);
         weft_source source = {.data = spirv.data, .size = spirv.size, .name = *path};
         weft_result result = weft_reflect(context, &source, &(weft_target){.language = WEFT_WGSL});
-        PictureVerdict verdict = compare_pictures(spirv, keep_output(result).data, result.reflection);
-        printf("%s\t%s\n", outcome_words[verdict.outcome], verdict.detail);
-        fflush(stdout);
+        print_verdict(compare_pictures(spirv, keep_output(result).data, result.reflection));
     }
     weft_destroy(context);
 }

@@ -1,0 +1,66 @@
+// The programs that judge the DXBC reader: Microsoft's FXC under Wine, and vkd3d's translator.
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { output, ROOT, run } from '../../tools/lib/programs.mjs';
+
+const COMPILER = join(ROOT, 'node_modules/webgpu/dist/win32-x64/d3dcompiler_47.dll');
+/** @type {Record<string, number>} */
+const FIRST_BINDINGS = { cb: 0, s: 16, t: 32, u: 160 };
+const [OP_NAME, OP_DECORATE, BINDING, HEADER_WORDS] = [5, 71, 33, 5];
+
+/** @param {string} path */
+const windowsPath = (path) => `Z:${path.replaceAll('/', '\\')}`;
+
+/**
+ * Gives each FILE a FILE.dxbc and a FILE.asm, or a FILE.log if FXC refuses it.
+ * FXC is slow, so a file that has them is left alone.
+ * @param {{source: string, flags: number}[]} shaders The flags are D3DCompile's.
+ * @param {string} folder For Wine's files.
+ */
+export async function fxc(shaders, folder) {
+  const unfinished = () => shaders.filter(({ source }) => !['.dxbc', '.log'].some((end) => existsSync(source + end)));
+  if (!unfinished().length) return;
+  const program = join(folder, 'fxc.exe');
+  const strict = ['-std=c11', '-Wall', '-Wextra', '-Wconversion', '-Werror'];
+  await output('x86_64-w64-mingw32-gcc', [...strict, join(ROOT, 'tests/direct3d/fxc.c'), '-o', program]);
+  const env = {
+    WINEPREFIX: join(folder, 'wine'),
+    WINEDEBUG: '-all',
+    WINEDLLOVERRIDES: 'd3dcompiler_47=n;mscoree=;mshtml=;winedbg.exe=',
+  };
+  for (let rest = unfinished(); rest.length; rest = unfinished()) {
+    const input = rest.map(({ source, flags }) => `${flags} ${windowsPath(source)}\n`).join('');
+    const { status, stdout, stderr } = await run('wine', [program, windowsPath(COMPILER)], { input, env, seconds: 0 });
+    if (!stdout.includes('ready')) throw new Error(`FXC did not start (${status}):\n${stderr}`);
+    const [culprit] = unfinished();
+    if (culprit) writeFileSync(`${culprit.source}.log`, `error: FXC ended with ${status}\n`);
+  }
+}
+
+/** vkd3d numbers bindings in order of declaration, but names each variable after its register.
+ * @param {Buffer} spirv */
+function bindByRegister(spirv) {
+  const word = (/** @type {number} */ i) => spirv.readUInt32LE(4 * i);
+  /** @type {Map<number, number>} */
+  const bindings = new Map();
+  for (let at = HEADER_WORDS; 4 * at < spirv.length; at += word(at) >>> 16) {
+    const [op, end] = [word(at) & 0xffff, at + (word(at) >>> 16)];
+    const register = op === OP_NAME && spirv.toString('latin1', 4 * (at + 2), 4 * end).match(/^(cb|[stu])(\d+)[_\0]/);
+    if (register) bindings.set(word(at + 1), FIRST_BINDINGS[register[1]] + Number(register[2]));
+    const binding = op === OP_DECORATE && word(at + 2) === BINDING ? bindings.get(word(at + 1)) : undefined;
+    if (binding !== undefined) spirv.writeUInt32LE(binding, 4 * (at + 3));
+  }
+  return spirv;
+}
+
+/**
+ * @param {string} dxbc
+ * @returns {Promise<string | undefined>} The file of SPIR-V, unless vkd3d fails or crashes.
+ */
+export async function vkd3d(dxbc) {
+  const file = `${dxbc}.vkd3d.spv`;
+  const { status } = await run('vkd3d-compiler', ['--buffer-uav=storage-buffer', '-o', file, dxbc]);
+  if (status !== 0) return undefined;
+  writeFileSync(file, bindByRegister(readFileSync(file)));
+  return file;
+}
