@@ -1,8 +1,9 @@
 // Generated programs, compiled by FXC, must give the C compiler's answers through Weft's SPIR-V and WGSL.
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { run } from '../../tools/lib/programs.mjs';
 import { runByDawn, runOnLavapipe } from '../corpus/cases.mjs';
-import { weft } from '../corpus/weft.mjs';
+import { settings, weft } from '../corpus/weft.mjs';
 import { generateCases } from '../generator/cases.mjs';
 import { hlsl } from '../generator/dialects.mjs';
 import { interpret } from './listing.mjs';
@@ -14,7 +15,16 @@ import { fxc } from './peers.mjs';
 /** Programs take turns: the default, /Od, and /Gfp, which prefers branches to selects. */
 const FXC_FLAGS = [0, 1 << 2, 1 << 10];
 const PROGRAMS_PER_C_FILE = 200;
-const RUNNERS = /** @type {const} */ ([['spirv', runOnLavapipe], ['wgsl', runByDawn]]);
+const RUNNERS = /** @type {const} */ ([['spirv', runTogether], ['wgsl', runByDawn]]);
+
+/** Starting lavapipe takes longer than a program, so only failures run alone. @param {Shader[]} shaders */
+async function runTogether(shaders) {
+  const pairs = shaders.flatMap(({ source, file }) => [source, file]);
+  const { stdout } = await run(join(settings.build, 'tests/run_case'), pairs, { seconds: 60 + 3 * shaders.length });
+  const failed = shaders.filter(({ file }) => !stdout.includes(` OK ] ${file}\n`));
+  const outcomes = await runOnLavapipe(failed);
+  return shaders.map((shader) => outcomes[failed.indexOf(shader)] ?? {});
+}
 
 /** What FXC made of a program is kept while its text stays the same. @param {string} file @param {string} text */
 function refresh(file, text) {

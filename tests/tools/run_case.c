@@ -1,30 +1,28 @@
-/* run_case CASE SPIRV: runs a translation of a case on lavapipe, and fails unless it gives the case's answer. */
+/* run_case CASE SPIRV [CASE SPIRV]...: runs translations of cases on lavapipe, and fails unless each gives its case's
+ * answer. Each pair is a test, named after its SPIR-V. */
 #include <stdio.h>
 
 #include "support/cases.h"
-
-enum { MOST_WORDS = 1 << 18 };
+#include "support/shell.h"
 
 static void gives_the_answer(void **state)
 {
     static Case known;
-    static uint32_t code[MOST_WORDS];
     char **paths = *state;
     case_load(&known, paths[0]);
-    FILE *file = fopen(paths[1], "rb");
-    assert_non_null(file);
-    size_t size = fread(code, 1, sizeof code, file);
-    fclose(file);
-    assert_in_range(size, 1, sizeof code - 1);
-    case_run(&known, code, size);
+    Blob code = load_blob(paths[1]);
+    case_run(&known, code.data, code.size);
 }
 
 int main(int count, char **arguments)
 {
-    if (count != 3) {
-        fputs("usage: run_case CASE SPIRV\n", stderr);
+    if (count < 3 || count % 2 == 0) {
+        fputs("usage: run_case CASE SPIRV [CASE SPIRV]...\n", stderr);
         return 2;
     }
-    const struct CMUnitTest tests[] = {cmocka_unit_test_prestate(gives_the_answer, arguments + 1)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    size_t pairs = (size_t)count / 2;
+    struct CMUnitTest *tests = arena_zeroed(scratch_arena(), pairs * sizeof *tests);
+    for (size_t i = 0; i < pairs; i++)
+        tests[i] = (struct CMUnitTest){arguments[2 * i + 2], gives_the_answer, NULL, NULL, arguments + 2 * i + 1};
+    return _cmocka_run_group_tests("cases", tests, pairs, NULL, NULL) != 0;
 }
