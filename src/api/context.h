@@ -27,7 +27,7 @@ typedef struct Output {
 } Output;
 
 /* language.c */
-Module *read_module(weft_context *context, Arena *arena, const weft_source *source, bool is_for_listing);
+Module *read_module(weft_context *context, Arena *arena, const weft_source *given, bool is_for_listing);
 /* Changes the module. */
 Output write_module(Module *module, const weft_target *target);
 

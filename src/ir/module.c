@@ -156,8 +156,8 @@ Value module_value(Module *module, Op op, uint32_t flags, Type type, uint32_t im
 
 Value entry_point_builtin(Module *module, EntryPoint *entry, Space space, Builtin builtin, Type type)
 {
-    array_for (const uint32_t, index, &entry->interface) {
-        const Global *global = &module->globals.items[*index];
+    for (uint32_t i = 0; i < entry->interface.count; i++) {
+        const Global *global = &module->globals.items[entry->interface.items[i]];
         if (global->varying.builtin == builtin && global_pointer(module, global)->space == space)
             return global->value;
     }

@@ -70,7 +70,7 @@ static void check_operands(const Builder *b, const Inst *inst, const Value *oper
 static Value substitute_expression(Substitution *s, const Inst *inst)
 {
     Module *module = s->w.module;
-    if (inst->op == OP_SELECT && type_of(&s->w.b, inst->many[2]) == TYPE_BOOL) {
+    if (inst->op == OP_SELECT && module_inst(module, inst->many[2])->type == TYPE_BOOL) {
         Value condition = substitute(&s->w, inst->many[2]);
         if (is_constant(module, condition))
             return substitute(&s->w, inst->many[constant_lane(module, condition, 0)]);

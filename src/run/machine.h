@@ -112,7 +112,7 @@ static inline void copy_operand(Machine *m, Cell *to, Value value, uint64_t lane
 _Noreturn COLD void fail_to_interpret(const Machine *m, const Inst *inst);
 
 /* memory.c */
-Address global_address(Machine *m, uint32_t global, uint64_t lane);
+Address global_address(Machine *m, uint32_t index, uint64_t lane);
 void execute_memory(Machine *m, Value value, const Inst *inst, uint64_t lane);
 
 /* subgroup.c */

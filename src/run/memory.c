@@ -148,7 +148,7 @@ static void execute_atomic(Machine *m, Value value, const Inst *inst, Address ad
     static const Op arithmetic[] = {OP_ADD, OP_SUB, OP_MIN, OP_MAX, OP_AND, OP_OR, OP_XOR};
     const Value *operands = inst_operands(inst);
     Type type = type_info(m->module, machine_type(m, operands[0]))->element;
-    Cell old, stored = scalar_operand(m, operands[inst->count - 1], lane);
+    Cell old = 0, stored = scalar_operand(m, operands[inst->count - 1], lane);
     transfer(m, address, type, &old, false);
     bool is_exchanged = inst->count < 3 || old == scalar_operand(m, operands[1], lane);
     if (inst->op >= OP_ATOMIC_ADD && inst->op <= OP_ATOMIC_XOR) {

@@ -28,8 +28,13 @@ static GpuBinding bind(const Resource *resource, const weft_descriptor *target)
                                       [WEFT_DIMENSION_2D_ARRAY] = GPU_2D_ARRAY,
                                       [WEFT_DIMENSION_3D] = GPU_3D,
                                       [WEFT_DIMENSION_CUBE] = GPU_CUBE};
-    GpuBinding binding = {target->slot.group, target->slot.binding, types[target->kind], resource->data,
-                          resource->size,     resource->image,      resource->sampler};
+    GpuBinding binding = {.set = target->slot.group,
+                          .binding = target->slot.binding,
+                          .type = types[target->kind],
+                          .data = resource->data,
+                          .size = resource->size,
+                          .image = resource->image,
+                          .sampler = resource->sampler};
     binding.image.shape = shapes[target->dimension];
     if (target->sampler_type != WEFT_SAMPLER_COMPARISON)
         binding.sampler.compare = VK_COMPARE_OP_NEVER;

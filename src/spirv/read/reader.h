@@ -360,7 +360,7 @@ Value spv_follow_parts(Reader *r, Pair *place, uint32_t *next);
 Value spv_load_part(Reader *r, Pair place);
 /* With `is_initializer`, leaves out the builtins that nothing else uses. */
 void spv_store_part(Reader *r, Pair place, Value value, bool is_initializer);
-void spv_list_part(Reader *r, uint32_t part, Words *globals);
+void spv_list_part(Reader *r, uint32_t index, Words *globals);
 
 /* entry_point.c */
 Handler spv_read_entry_point, spv_read_mode;
