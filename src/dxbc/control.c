@@ -216,14 +216,21 @@ static void translate_emit(Reader *r, const Instruction *instruction)
         emit(&r->b, OP_END_PRIMITIVE, 0, TYPE_VOID, 0, NULL, 0);
 }
 
+static Region owner_of_jump(Reader *r, const Region *owner)
+{
+    if (!owner)
+        refuse(r, WEFT_INVALID, "there is no loop or switch for this to leave");
+    return *owner;
+}
+
 static void translate_jump(Reader *r, const Instruction *instruction)
 {
     const Operand *label = &instruction->operands[instruction->opcode == DX_CALLC];
     switch (instruction->opcode) {
     case DX_BREAK:
-    case DX_BREAKC: region_exit(&r->registers, *r->targets.breakable); break;
+    case DX_BREAKC: region_exit(&r->registers, owner_of_jump(r, r->targets.breakable)); break;
     case DX_CONTINUE:
-    case DX_CONTINUEC: region_continue(&r->registers, *r->targets.loop); break;
+    case DX_CONTINUEC: region_continue(&r->registers, owner_of_jump(r, r->targets.loop)); break;
     case DX_RET:
     case DX_RETC: translate_return(r); break;
     case DX_CALL:

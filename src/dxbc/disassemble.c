@@ -130,7 +130,7 @@ static void put_literal(Lister *l, const Operand *operand, char letter)
             put_real(l, float_from_bits((uint64_t)operand->index[i + 1] << 32 | operand->index[i], 64));
             put(l, "l");
         } else {
-            put_word(l, operand->index[i], is_untyped ? 'x' : letter);
+            put_word(l, operand->index[i], (char)(is_untyped ? 'x' : letter));
         }
     }
     put(l, ")");

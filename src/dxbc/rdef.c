@@ -81,8 +81,8 @@ static Type base_scalar(uint32_t base)
 /* A field that lies in the unused end of an array's last register is read through the array. */
 static void add_field(Reader *r, Resource *buffer, Field field)
 {
-    const Field *last = buffer->fields.count ? array_last(&buffer->fields) : NULL;
-    if (last && field.offset < last->offset + last->size) {
+    if (buffer->fields.count &&
+        field.offset < array_last(&buffer->fields)->offset + array_last(&buffer->fields)->size) {
         Field *array = array_last(&buffer->fields);
         array->lanes = array->is_indexed ? 4 : array->lanes;
         return;
