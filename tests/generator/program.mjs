@@ -122,8 +122,6 @@ function selection(scope) {
   const chosen = `${random.oneIn(6) ? effect(scope) : value(scope, 1)} % 6u`;
   const labels = [0, 1, 2, 3, 4].map((n) => (isSigned ? `case ${n - 2}:` : `case ${n}u:`));
   const used = random.shuffled([...labels, 'default:']).slice(0, 1 + random.below(5));
-  // FXC runs a lone case whatever the selector is.
-  const isLone = scope.isForFxc && used.length === 1 && used[0] !== 'default:';
   const cases = used.flatMap((label, i) => {
     if (i + 1 < used.length && random.oneIn(5)) return [label];
     const inner = inside({ ...scope, canBreak: true, canContinue: scope.canContinue && !scope.isForFxc });
@@ -132,7 +130,9 @@ function selection(scope) {
     if (!fallsThrough) lines.push(random.oneIn(3) ? jump(inner) : 'break;');
     return [`${label} {`, ...indented(lines), '}'];
   });
-  return [`switch (${isSigned ? `TO_INT(${chosen}) - 2` : chosen}) {`, ...cases, ...(isLone ? ['default: break;'] : []), '}'];
+  // FXC runs a lone case whatever the selector is.
+  if (scope.isForFxc && used.length === 1 && used[0] !== 'default:') cases.push('default: break;');
+  return [`switch (${isSigned ? `TO_INT(${chosen}) - 2` : chosen}) {`, ...cases, '}'];
 }
 
 /** @param {Scope} scope @returns {string[]} */
