@@ -56,7 +56,11 @@ static void check_pictures(const char *stage, const char *glsl, PictureOutcome e
 static void shows_mistakes_in_a_vertex_shader(void **state)
 {
     (void)state;
-    const Mistake mistakes[] = {{"transpose(", "("}, {"sin(", "cos("}, {".near", ".far"}, {" ^ ", " | "}, {0}};
+    const Mistake mistakes[] = {{"vec4f(place, 1.0) * camera.view", "camera.view * vec4f(place, 1.0)"},
+                                {"sin(", "cos("},
+                                {".near", ".far"},
+                                {" ^ ", " | "},
+                                {0}};
     check_pictures("vert", vertex_shader, PICTURE_SAME, mistakes);
 }
 

@@ -129,10 +129,13 @@ void case_run(const Case *c, const void *code, size_t size)
     /* Drivers may read a uniform buffer 16 bytes at a time. */
     GpuBinding bindings[] = {{.binding = 0, .type = GPU_STORAGE, .data = words, .size = bytes},
                              {.binding = 1, .type = GPU_UNIFORM, .data = words, .size = (bytes + 15) / 16 * 16}};
-    gpu_compute(&(GpuCompute){
-        .shader = {.code = code, .size = size, .constants = c->constants, .constant_count = c->constant_count},
-        .resources = {bindings, 2, c->in, MAX_PUSH_WORDS * sizeof *words},
-        .groups = {c->groups[0], c->groups[1], c->groups[2]}});
+    gpu_compute(&(GpuCompute){.shader = {.code = code,
+                                         .size = size,
+                                         .constants = c->constants,
+                                         .constant_count = c->constant_count,
+                                         .has_scalar_layout = strstr(c->text, "GL_EXT_scalar_block_layout") != NULL},
+                              .resources = {bindings, 2, c->in, MAX_PUSH_WORDS * sizeof *words},
+                              .groups = {c->groups[0], c->groups[1], c->groups[2]}});
     for (uint32_t i = 0; i < c->word_count; i++)
         if (words[i] != c->out[i] && wrong++ < 16)
             print_error("word %u is %d (%#x), not %d (%#x)\n", i, (int32_t)words[i], words[i], (int32_t)c->out[i],

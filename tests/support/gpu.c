@@ -13,13 +13,19 @@ static const VkDescriptorType descriptor_types[] = {[GPU_STORAGE] = VK_DESCRIPTO
                                                         VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER};
 enum { DESCRIPTOR_TYPE_COUNT = sizeof descriptor_types / sizeof *descriptor_types };
 
-void gpu_validate(const void *code, size_t size)
+static void validate(const void *code, size_t size, bool has_scalar_layout)
 {
     uint32_t header[2] = {0};
     assert_true(size >= sizeof header);
     memcpy(header, code, sizeof header);
     const char *environment = header[1] <= 0x10300 ? "vulkan1.1" : header[1] <= 0x10500 ? "vulkan1.2" : "vulkan1.3";
-    filter_through((const char *[]){"spirv-val", "--target-env", environment, "-", NULL}, code, size, NULL, 0);
+    const char *layout = has_scalar_layout ? "--scalar-block-layout" : NULL;
+    filter_through((const char *[]){"spirv-val", "--target-env", environment, "-", layout, NULL}, code, size, NULL, 0);
+}
+
+void gpu_validate(const void *code, size_t size)
+{
+    validate(code, size, false);
 }
 
 static VkSampler make_sampler(const GpuRun *run, GpuSampler sampler)
@@ -151,7 +157,7 @@ void gpu_begin(GpuRun *run, const GpuResources *resources, VkPipelineBindPoint b
 
 VkPipelineShaderStageCreateInfo gpu_add_stage(GpuRun *run, const GpuShader *shader, VkShaderStageFlagBits stage)
 {
-    gpu_validate(shader->code, shader->size);
+    validate(shader->code, shader->size, shader->has_scalar_layout);
     struct GpuStage *made = &run->stages[run->stage_count++];
     VkShaderModuleCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = shader->size, .pCode = shader->code};

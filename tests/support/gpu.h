@@ -27,6 +27,7 @@ typedef struct GpuShader {
     const char *entry_point;      /* NULL: "main". */
     const GpuConstant *constants; /* Specialization constants. */
     uint32_t constant_count;
+    bool has_scalar_layout; /* Validate it as for a device with scalarBlockLayout. */
 } GpuShader;
 
 typedef enum GpuBindingType {

@@ -158,7 +158,8 @@ PictureVerdict compare_spirv_pictures(Blob spirv, Blob translation, const weft_r
     draw_picture(&stage, original, scene, false, &before);
     while (!shows_something(&stage, &before) && scene + 1 < SCENES)
         draw_picture(&stage, original, ++scene, false, &before);
-    GpuShader translated_shader = {translation.data, translation.size, entry->target_name, NULL, 0};
+    GpuShader translated_shader = {
+        .code = translation.data, .size = translation.size, .entry_point = entry->target_name};
     draw_picture(&stage, translated_shader, scene, true, &after);
     const char *difference = describe_difference(&stage, &before, &after);
     if (difference)
