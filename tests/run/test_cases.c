@@ -21,7 +21,7 @@ static void interpret(const Case *c, const void *code, size_t size, uint32_t sub
                               .subgroup_size = subgroup_size};
     weft_target target = {.overrides = c->overrides, .override_count = c->override_count};
     weft_result result =
-        weft_run(test_context(), &(weft_source){.data = code, .size = size, .name = "case"}, &target, &dispatch);
+        weft_run(test_context(), &(weft_source){.data = code, .size = size, .name = c->path}, &target, &dispatch);
     if (result.status != WEFT_OK)
         fail_msg("%s", result.message);
     assert_true(buffers[0].is_writable && !buffers[1].is_writable);
