@@ -48,7 +48,7 @@ void weft_release(weft_module *module)
         arena_release(&module->arena);
 }
 
-enum { KNOWN_FLAGS = WEFT_NO_BOUNDS_CHECKS | WEFT_FLIP_Y | WEFT_REFLECT };
+enum { KNOWN_FLAGS = WEFT_NO_BOUNDS_CHECKS | WEFT_FLIP_Y | WEFT_REFLECT | WEFT_DENSE_BINDINGS };
 
 /* One call's arguments, at the sizes that this library knows, and what it has made. */
 typedef struct Request {

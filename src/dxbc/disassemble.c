@@ -344,7 +344,7 @@ static uint32_t put_qualifiers(Lister *l, const Instruction *instruction)
     if (opcode >= DX_DCL_UAV_TYPED && opcode <= DX_DCL_UAV_STRUCTURED)
         text_format(&l->out, "%s%s%s", instruction->token & TOKEN_COHERENT ? "_glc" : "",
                     instruction->token & TOKEN_ORDERED ? "_rov" : "", instruction->token & TOKEN_COUNTER ? "_opc" : "");
-    if (opcode >= DX_DCL_INPUT_PS && opcode <= DX_DCL_INPUT_PS_SIV && interpolation)
+    if ((opcode == DX_DCL_INPUT_PS || opcode == DX_DCL_INPUT_PS_SIV) && interpolation)
         text_format(&l->out, " %s", WORD_OF(interpolations, interpolation));
     if (is_typed) {
         put(l, " ");

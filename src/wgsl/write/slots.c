@@ -124,6 +124,11 @@ static void add_varyings(WgslWriter *w, Stagework *stage)
 void gather_interface(WgslWriter *w, Stagework *stage)
 {
     add_varyings(w, stage);
+    /* Direct3D lets a pixel shader take only part of a register, and WebGPU wants one type on both sides. */
+    Side *linked = stage->entry->stage == STAGE_VERTEX ? &stage->outputs : &stage->inputs;
+    array_for (Slot, slot, &linked->slots)
+        if (w->p.module->has_registers && !slot->varying.builtin)
+            slot->type = type_vector(slot->type, 4);
     bool has_position = false, is_blended = false;
     array_for (const Slot, slot, &stage->outputs.slots) {
         has_position |= slot->varying.builtin == BUILTIN_POSITION;
