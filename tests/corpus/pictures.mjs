@@ -32,7 +32,7 @@ export async function drawsTheSame(shaders) {
   const verdicts = await drawAll(shaders.map(({ source }) => source), {});
   // Debian's lavapipe is the quicker, but has faults of its own. A wrong translation differs on both.
   for (const [i, [outcome]] of verdicts.entries()) {
-    if (outcome === 'different') [verdicts[i]] = await drawAll([shaders[i].source], newerLavapipe());
+    if (/different|failed/.test(outcome)) [verdicts[i]] = await drawAll([shaders[i].source], newerLavapipe());
   }
   const [same, flat, undrawable] = ['same', 'flat', 'undrawable'].map(
     (word) => verdicts.filter(([outcome]) => outcome === word).length,
