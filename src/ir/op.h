@@ -361,6 +361,15 @@ static inline bool op_set_has(const OpSet *set, Op op)
     return set->words[op / 64] >> op % 64 & 1;
 }
 
+/* Whether the set has an opcode of a family, which runs from `first` for as long as `is_in_family` holds. */
+static inline bool op_set_has_family(const OpSet *ops, Op first, bool (*is_in_family)(Op op))
+{
+    for (uint32_t op = first; op < OP_COUNT && is_in_family(op); op++)
+        if (op_set_has(ops, op))
+            return true;
+    return false;
+}
+
 /* Whether some opcode in the set has one of these traits. */
 bool op_set_has_traits(const OpSet *set, uint32_t traits);
 

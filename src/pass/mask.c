@@ -44,3 +44,22 @@ void rewrite_masked(Rewriter *w, Value flag)
     else
         rewrite_copy(w);
 }
+
+Value loop_of_started_body(const Rewriter *w)
+{
+    Value parent = w->inst.op == OP_BLOCK ? old_operands(w)[0] : NO_VALUE;
+    return w->old->code.items[parent].op == OP_LOOP && w->at == next_block(w->old, parent + 1) ? parent : NO_VALUE;
+}
+
+void leave_loop_if_masked(Rewriter *w, Value old_loop, Value flag)
+{
+    uint32_t end = w->old->code.items[old_loop].immediate, count = count_following(w->old, end, OP_RESULT);
+    Value *values = NEW(w->scratch, Value, count);
+    for (uint32_t i = 0; i < count; i++)
+        values[i] = undef_value(w->module, w->old->code.items[end + 1 + i].type);
+    while (w->old->code.items[w->next].op == OP_BLOCK_PARAMETER && rewrite_next(w))
+        rewrite_copy(w);
+    build_if(&w->b, build_load(&w->b, flag));
+    build_exit(&w->b, rewritten(w, old_loop), values, count);
+    build_end_if(&w->b);
+}

@@ -54,22 +54,9 @@ static bool can_retire(const Retirer *r)
 static void leave_lone_loop(Retirer *r)
 {
     Rewriter *w = &r->w;
-    const Inst *code = w->old->code.items;
-    Value block = w->at - (w->inst.op == OP_BLOCK_PARAMETER ? w->inst.immediate + 1 : 0);
-    if (code[block].op != OP_BLOCK || !code[block].count || code[w->next].op == OP_BLOCK_PARAMETER)
-        return;
-    Value loop = inst_operands(&code[block])[0];
-    uint32_t end = code[loop].immediate;
-    if (code[loop].op != OP_LOOP || block != next_block(w->old, loop + 1) ||
-        r->waits_before[loop] != r->waits_before[end])
-        return;
-    uint32_t count = count_following(w->old, end, OP_RESULT);
-    Value *zeros = NEW(w->scratch, Value, count);
-    for (uint32_t i = 0; i < count; i++)
-        zeros[i] = constant_zero(w->module, code[end + 1 + i].type);
-    build_if(&w->b, build_load(&w->b, r->flag));
-    build_exit(&w->b, rewritten(w, loop), zeros, count);
-    build_end_if(&w->b);
+    Value loop = loop_of_started_body(w);
+    if (loop && r->waits_before[loop] == r->waits_before[w->old->code.items[loop].immediate])
+        leave_loop_if_masked(w, loop, r->flag);
 }
 
 static void retire_in(Retirer *r, uint32_t index, bool is_entry_point)
@@ -90,19 +77,11 @@ static void retire_in(Retirer *r, uint32_t index, bool is_entry_point)
     rewrite_finish(w);
 }
 
-/* A retired invocation would take part in these. */
-static bool has_subgroup_operation(const Function *function)
-{
-    for (uint32_t op = 0; op < OP_COUNT; op++)
-        if (op_is_subgroup(op) && op_set_has(&function->ops, op))
-            return true;
-    return false;
-}
-
 bool retire_early_returns(Module *module, Arena *scratch, const Words *live)
 {
+    /* A retired invocation would take part in a subgroup operation. */
     array_for (const uint32_t, index, live)
-        if (has_subgroup_operation(module->functions.items[*index]))
+        if (op_set_has_family(&module->functions.items[*index]->ops, OP_SUBGROUP_ELECT, op_is_subgroup))
             return false;
     Retirer r = {.w = rewriter(module, scratch), .flag = add_mask_flag(module, "retired")};
     r.function_waits = NEW_ZEROED(scratch, uint8_t, module->functions.count);

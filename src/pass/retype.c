@@ -178,10 +178,7 @@ static void rewrite_use(PlaceRewriter *r, Place *place)
 
 static void find_atomics(Retyper *t, const Function *function)
 {
-    bool has_any = false;
-    for (uint32_t op = OP_ATOMIC_LOAD; op_is_atomic(op); op++)
-        has_any |= op_set_has(&function->ops, op);
-    if (has_any)
+    if (op_set_has_family(&function->ops, OP_ATOMIC_LOAD, op_is_atomic))
         array_for (const Inst, inst, &function->code)
             if (op_is_atomic(inst->op))
                 atomic_path(t, function, inst_operands(inst)[0]);

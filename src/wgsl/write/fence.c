@@ -18,7 +18,8 @@ static bool can_signal_without_waiting(const Module *module, const Words *live)
         if (global->flags & (GLOBAL_COHERENT | GLOBAL_VOLATILE))
             return true;
     OpSet ops = operations_in(module, live);
-    return has_operation(&ops, OP_ATOMIC_LOAD, op_is_atomic) || has_operation(&ops, OP_SUBGROUP_ELECT, op_is_subgroup);
+    return op_set_has_family(&ops, OP_ATOMIC_LOAD, op_is_atomic) ||
+           op_set_has_family(&ops, OP_SUBGROUP_ELECT, op_is_subgroup);
 }
 
 static bool can_all_wait(Module *module)

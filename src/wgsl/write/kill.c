@@ -4,6 +4,7 @@
  *     fn f { kill }             =>    fn f { store @killed, true;  kill }
  *     loop { call f; ... }            loop { if (load @killed) { exit }  call f; ... }
  */
+#include "pass/mask.h"
 #include "wgsl/write/writer.h"
 
 /* Where code may first run in an invocation that a callee has killed, or the end of the function. */
@@ -43,19 +44,6 @@ static bool find_doubtful_code(const Module *module, Arena *scratch, const Words
     return has_loop;
 }
 
-static void leave_if_killed(Rewriter *w, Value old_loop, Value flag)
-{
-    uint32_t end = w->old->code.items[old_loop].immediate, count = count_following(w->old, end, OP_RESULT);
-    Value *values = NEW(w->scratch, Value, count);
-    for (uint32_t i = 0; i < count; i++)
-        values[i] = undef_value(w->module, w->old->code.items[end + 1 + i].type);
-    while (w->old->code.items[w->next].op == OP_BLOCK_PARAMETER && rewrite_next(w))
-        rewrite_copy(w);
-    build_if(&w->b, build_load(&w->b, flag));
-    build_exit(&w->b, rewritten(w, old_loop), values, count);
-    build_end_if(&w->b);
-}
-
 static void guard_loops(Rewriter *w, uint32_t function, uint32_t start, Value flag, bool is_entry_point)
 {
     rewrite_begin(w, function);
@@ -63,9 +51,9 @@ static void guard_loops(Rewriter *w, uint32_t function, uint32_t start, Value fl
         if (w->inst.op == OP_KILL && !is_entry_point)
             build_store(&w->b, flag, constant_bool(w->module, true));
         rewrite_copy(w);
-        Value parent = w->inst.op == OP_BLOCK ? old_operands(w)[0] : NO_VALUE;
-        if (parent >= start && w->old->code.items[parent].op == OP_LOOP && w->at == next_block(w->old, parent + 1))
-            leave_if_killed(w, parent, flag);
+        Value loop = loop_of_started_body(w);
+        if (loop >= start)
+            leave_loop_if_masked(w, loop, flag);
     }
     rewrite_finish(w);
 }
@@ -81,12 +69,9 @@ void end_loops_after_kill(Module *module, Arena *scratch)
     uint32_t *starts = NEW(scratch, uint32_t, module->functions.count);
     if (!find_doubtful_code(module, scratch, &live, starts))
         return;
-    Value no = constant_bool(module, false);
-    Global *flag = module_add_global(module, module_intern(module, "killed"),
-                                     type_pointer(module, SPACE_PRIVATE, ACCESS_READ_WRITE, TYPE_BOOL));
-    flag->initializer = no;
+    Value flag = add_mask_flag(module, "killed");
     Rewriter w = rewriter(module, scratch);
     EntryPoint **entries = entry_points_by_function(module, scratch);
     array_for (const uint32_t, index, &live)
-        guard_loops(&w, *index, starts[*index], flag->value, entries[*index] != NULL);
+        guard_loops(&w, *index, starts[*index], flag, entries[*index] != NULL);
 }

@@ -244,7 +244,7 @@ static void put_directives(WgslWriter *w, const Words *functions)
         put(p, extensions[lowest_bit(rest)]);
         put(p, ";\n");
     }
-    if (has_operation(&ops, OP_DPDX, op_is_derivative) && op_set_has(&ops, OP_END))
+    if (op_set_has_family(&ops, OP_DPDX, op_is_derivative) && op_set_has(&ops, OP_END))
         put(p, "diagnostic(off, derivative_uniformity);\n");
     if (w->needs & NEEDS_SUBGROUPS)
         put(p, "diagnostic(off, subgroup_uniformity);\n");

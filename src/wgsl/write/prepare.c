@@ -13,14 +13,6 @@ OpSet operations_in(const Module *module, const Words *functions)
     return ops;
 }
 
-bool has_operation(const OpSet *ops, Op first, bool (*is_in_family)(Op op))
-{
-    for (uint32_t op = first; op < OP_COUNT && is_in_family(op); op++)
-        if (op_set_has(ops, op))
-            return true;
-    return false;
-}
-
 static void check_operations(Module *module, Arena *scratch, Stage stage)
 {
     Words functions = {0};
@@ -33,9 +25,9 @@ static void check_operations(Module *module, Arena *scratch, Stage stage)
     OpSet ops = operations_in(module, &functions);
     if (op_set_has(&ops, OP_DISCARD) || op_set_has(&ops, OP_KILL))
         fail_unsupported(module, "a discard outside a fragment shader");
-    if (has_operation(&ops, OP_DPDX, op_is_derivative))
+    if (op_set_has_family(&ops, OP_DPDX, op_is_derivative))
         fail_unsupported(module, "derivatives outside a fragment shader");
-    if (stage == STAGE_VERTEX && has_operation(&ops, OP_SUBGROUP_ELECT, op_is_subgroup))
+    if (stage == STAGE_VERTEX && op_set_has_family(&ops, OP_SUBGROUP_ELECT, op_is_subgroup))
         fail_unsupported(module, "subgroup operations in a vertex shader");
 }
 

@@ -65,8 +65,6 @@ bool lower_for_wgsl(Lowerer *l);
 
 /* prepare.c */
 OpSet operations_in(const Module *module, const Words *functions);
-/* Whether the set has any of a family of consecutive opcodes. */
-bool has_operation(const OpSet *ops, Op first, bool (*is_in_family)(Op op));
 
 /* fence.c */
 void move_fences_to_waits(Module *module, Arena *scratch);
