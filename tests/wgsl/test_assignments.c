@@ -48,14 +48,8 @@ static const Verdict bodies[] = {
     {"var v: vec4f; let p = $&v[0];", "a vector's component has no address"},
 };
 
-static void in_a_function(void **state)
-{
-    (void)state;
-    assert_bodies(bodies, COUNT_OF(bodies));
-}
-
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(in_a_function)};
+    const struct CMUnitTest tests[] = {VERDICT_TEST(in_a_function, bodies)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -38,12 +38,6 @@ static const Verdict bodies[] = {
     {"let a = $arrayLength(&buf);", "there is no form of 'arrayLength' that takes (ptr<storage,"},
 };
 
-static void in_a_function(void **state)
-{
-    (void)state;
-    assert_bodies(bodies, COUNT_OF(bodies));
-}
-
 static const Verdict modules[] = {
     {"override o = 8; var<workgroup> a: buffer<o>; "
      "fn f(p: ptr<workgroup,buffer>) { *bufferView<u32>(p,0) = bufferLength(p); } "
@@ -62,14 +56,8 @@ static const Verdict modules[] = {
     {"var<workgroup> a: $buffer<6>;", "a buffer's size must be a multiple of 4"},
 };
 
-static void at_module_scope(void **state)
-{
-    (void)state;
-    assert_modules(modules, COUNT_OF(modules));
-}
-
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(in_a_function), cmocka_unit_test(at_module_scope)};
+    const struct CMUnitTest tests[] = {VERDICT_TEST(in_a_function, bodies), VERDICT_TEST(at_module_scope, modules)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -47,12 +47,6 @@ static const Verdict bodies[] = {
     {"_ = vec2(1) $== 1;", "there is no operator '==' for 'vec2<abstract-int>' and 'abstract-int'"},
 };
 
-static void in_a_function(void **state)
-{
-    (void)state;
-    assert_bodies(bodies, COUNT_OF(bodies));
-}
-
 static void a_note_lists_the_parameters(void **state)
 {
     (void)state;
@@ -66,6 +60,7 @@ static void a_note_lists_the_parameters(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(in_a_function), cmocka_unit_test(a_note_lists_the_parameters)};
+    const struct CMUnitTest tests[] = {VERDICT_TEST(in_a_function, bodies),
+                                       cmocka_unit_test(a_note_lists_the_parameters)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

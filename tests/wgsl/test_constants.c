@@ -37,12 +37,6 @@ static const Verdict bodies[] = {
     {"let a = pv > 1 || 1/$0 == 1;", "integer division by zero"},
 };
 
-static void in_a_function(void **state)
-{
-    (void)state;
-    assert_bodies(bodies, COUNT_OF(bodies));
-}
-
 static const Verdict modules[] = {
     {"const a = 9223372036854775807 $+ 1;", "this constant expression overflows"},
     {"const a = 1 $<< 63;", "this constant expression overflows"},
@@ -61,14 +55,8 @@ static const Verdict modules[] = {
     {"const a = array(1, 2)[$2];", "index 2 is out of bounds: the last is 1"},
 };
 
-static void at_module_scope(void **state)
-{
-    (void)state;
-    assert_modules(modules, COUNT_OF(modules));
-}
-
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(in_a_function), cmocka_unit_test(at_module_scope)};
+    const struct CMUnitTest tests[] = {VERDICT_TEST(in_a_function, bodies), VERDICT_TEST(at_module_scope, modules)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -33,14 +33,8 @@ static const Verdict bodies[] = {
     {"let a = ldexp(1f, $5000000000);", "5000000000 does not fit in i32"},
 };
 
-static void in_a_function(void **state)
-{
-    (void)state;
-    assert_bodies(bodies, COUNT_OF(bodies));
-}
-
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(in_a_function)};
+    const struct CMUnitTest tests[] = {VERDICT_TEST(in_a_function, bodies)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

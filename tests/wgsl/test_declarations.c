@@ -23,12 +23,6 @@ static const Verdict bodies[] = {
     {"$main();", "'main' depends on itself"},
 };
 
-static void in_a_function(void **state)
-{
-    (void)state;
-    assert_bodies(bodies, COUNT_OF(bodies));
-}
-
 static const Verdict modules[] = {
     {"var<private> a = o * 2; override o = 1; @compute @workgroup_size(1) fn m() { a++; }", VALID},
     {"override a = b; override b: i32; @compute @workgroup_size(a) fn m() { }", VALID},
@@ -79,14 +73,8 @@ static const Verdict modules[] = {
     {"struct S { $@size(16) a: array<i32> }", "@size cannot be applied to a runtime-sized array"},
 };
 
-static void at_module_scope(void **state)
-{
-    (void)state;
-    assert_modules(modules, COUNT_OF(modules));
-}
-
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(in_a_function), cmocka_unit_test(at_module_scope)};
+    const struct CMUnitTest tests[] = {VERDICT_TEST(in_a_function, bodies), VERDICT_TEST(at_module_scope, modules)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -18,12 +18,6 @@ static const Verdict bodies[] = {
     {"@$must_use {}", "@must_use cannot be applied to a statement"},
 };
 
-static void in_a_function(void **state)
-{
-    (void)state;
-    assert_bodies(bodies, COUNT_OF(bodies));
-}
-
 static const Verdict modules[] = {
     {"", VALID},
     {";;", VALID},
@@ -47,14 +41,8 @@ static const Verdict modules[] = {
     {"alias a = $vec2h;", "the type f16 needs 'enable f16;'"},
 };
 
-static void at_module_scope(void **state)
-{
-    (void)state;
-    assert_modules(modules, COUNT_OF(modules));
-}
-
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(in_a_function), cmocka_unit_test(at_module_scope)};
+    const struct CMUnitTest tests[] = {VERDICT_TEST(in_a_function, bodies), VERDICT_TEST(at_module_scope, modules)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -89,12 +89,6 @@ static const Verdict modules[] = {
     {"@fragment fn m() {} fn f() { $m(); }", "'m' is an entry point, and cannot be called"},
 };
 
-static void at_module_scope(void **state)
-{
-    (void)state;
-    assert_modules(modules, COUNT_OF(modules));
-}
-
 static void dropped_code_still_uses_resources(void **state)
 {
     (void)state;
@@ -111,7 +105,7 @@ static void dropped_code_still_uses_resources(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(at_module_scope),
+    const struct CMUnitTest tests[] = {VERDICT_TEST(at_module_scope, modules),
                                        cmocka_unit_test(dropped_code_still_uses_resources)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -63,12 +63,6 @@ static const Verdict bodies[] = {
     {"let $_ = 1;", "expected a name, found '_'"},
 };
 
-static void in_a_function(void **state)
-{
-    (void)state;
-    assert_bodies(bodies, COUNT_OF(bodies));
-}
-
 static const Verdict modules[] = {
     {"const Δ = 1; const 検定 = Δ; const _Δ = 2;", VALID},
     {"/* /* */ */ const a = 1; // x", VALID},
@@ -79,14 +73,8 @@ static const Verdict modules[] = {
     {"const a = 1;\r\n\tconst Δ = $b;", "'b' is not declared"},
 };
 
-static void at_module_scope(void **state)
-{
-    (void)state;
-    assert_modules(modules, COUNT_OF(modules));
-}
-
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(in_a_function), cmocka_unit_test(at_module_scope)};
+    const struct CMUnitTest tests[] = {VERDICT_TEST(in_a_function, bodies), VERDICT_TEST(at_module_scope, modules)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

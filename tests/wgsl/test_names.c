@@ -15,12 +15,6 @@ static const Verdict bodies[] = {
     {"_ = frexp(1.0).$frac;", "'__frexp_result_abstract' has no member 'frac'; did you mean 'fract'?"},
 };
 
-static void in_a_function(void **state)
-{
-    (void)state;
-    assert_bodies(bodies, COUNT_OF(bodies));
-}
-
 static const Verdict modules[] = {
     {"const a = b; const b = c; const c = 1;", VALID},
     {"struct A { A: i32, b: i32, } const b = A(1,2).b;", VALID},
@@ -79,14 +73,8 @@ static const Verdict modules[] = {
     {"struct Light { power: f32 } const a = Light().$powr;", "'Light' has no member 'powr'; did you mean 'power'?"},
 };
 
-static void at_module_scope(void **state)
-{
-    (void)state;
-    assert_modules(modules, COUNT_OF(modules));
-}
-
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(in_a_function), cmocka_unit_test(at_module_scope)};
+    const struct CMUnitTest tests[] = {VERDICT_TEST(in_a_function, bodies), VERDICT_TEST(at_module_scope, modules)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

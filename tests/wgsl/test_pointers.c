@@ -29,12 +29,6 @@ static const Verdict bodies[] = {
     {"$at++;", "cannot assign to 'atomic<u32>'; use atomicStore"},
 };
 
-static void in_a_function(void **state)
-{
-    (void)state;
-    assert_bodies(bodies, COUNT_OF(bodies));
-}
-
 static const Verdict modules[] = {
     {"var<private> a: i32; fn f(p: ptr<private,i32>) { _ = *p + a; } fn m() { f(&a); }", VALID},
     {"var<private> a: i32; fn f(p: ptr<private,i32>) { a = 1; _ = p; } fn m() { f(&a); }", VALID},
@@ -68,14 +62,8 @@ static const Verdict modules[] = {
      "the callee reaches 'a' through both this pointer and its own name,"},
 };
 
-static void at_module_scope(void **state)
-{
-    (void)state;
-    assert_modules(modules, COUNT_OF(modules));
-}
-
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(in_a_function), cmocka_unit_test(at_module_scope)};
+    const struct CMUnitTest tests[] = {VERDICT_TEST(in_a_function, bodies), VERDICT_TEST(at_module_scope, modules)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -104,12 +104,6 @@ static const Verdict bodies[] = {
     {"for (var i = 0; i < 2$) { }", "expected ';', found ')'"},
 };
 
-static void in_a_function(void **state)
-{
-    (void)state;
-    assert_bodies(bodies, COUNT_OF(bodies));
-}
-
 static const Verdict modules[] = {
     {"fn f() -> i32 { loop { return 1; } }", VALID},
     {"fn f() -> i32 { loop { if true { return 1; } } }", VALID},
@@ -126,14 +120,8 @@ static const Verdict modules[] = {
     {"fn f() -> i32 { return 1; $return; }", "this function must return 'i32'"},
 };
 
-static void at_module_scope(void **state)
-{
-    (void)state;
-    assert_modules(modules, COUNT_OF(modules));
-}
-
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(in_a_function), cmocka_unit_test(at_module_scope)};
+    const struct CMUnitTest tests[] = {VERDICT_TEST(in_a_function, bodies), VERDICT_TEST(at_module_scope, modules)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -74,12 +74,6 @@ static const Verdict bodies[] = {
     {"$vec2(1).x = 1;", "cannot assign to this: it is a value, and only a 'var' can change"},
 };
 
-static void in_a_function(void **state)
-{
-    (void)state;
-    assert_bodies(bodies, COUNT_OF(bodies));
-}
-
 static const Verdict modules[] = {
     {"@group(0 $@binding(0) var<uniform> a: i32;", "expected ')', found '@'"},
     {"@group $0) @binding(0) var<uniform> a: i32;", "expected '(', found a number"},
@@ -94,14 +88,8 @@ static const Verdict modules[] = {
     {"const a = true $? 1 : 2;", "'?' is not part of WGSL"},
 };
 
-static void at_module_scope(void **state)
-{
-    (void)state;
-    assert_modules(modules, COUNT_OF(modules));
-}
-
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(in_a_function), cmocka_unit_test(at_module_scope)};
+    const struct CMUnitTest tests[] = {VERDICT_TEST(in_a_function, bodies), VERDICT_TEST(at_module_scope, modules)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -50,12 +50,6 @@ static const Verdict bodies[] = {
      "a subgroup operation must be in uniform control flow"},
 };
 
-static void in_a_function(void **state)
-{
-    (void)state;
-    assert_bodies(bodies, COUNT_OF(bodies));
-}
-
 static const Verdict modules[] = {
     {"@compute @workgroup_size(4) fn m(@builtin(global_invocation_index) i: u32, @builtin(global_invocation_id) "
      "j: vec3u, @builtin(num_workgroups) k: vec3u) { }",
@@ -106,12 +100,6 @@ static const Verdict modules[] = {
      "a barrier must be in uniform control flow"},
 };
 
-static void at_module_scope(void **state)
-{
-    (void)state;
-    assert_modules(modules, COUNT_OF(modules));
-}
-
 static void a_warning_leaves_the_program_valid(void **state)
 {
     (void)state;
@@ -128,7 +116,7 @@ static void a_warning_leaves_the_program_valid(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(in_a_function), cmocka_unit_test(at_module_scope),
+    const struct CMUnitTest tests[] = {VERDICT_TEST(in_a_function, bodies), VERDICT_TEST(at_module_scope, modules),
                                        cmocka_unit_test(a_warning_leaves_the_program_valid)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -49,13 +49,14 @@ void assert_verdict(const char *before, const Verdict *verdict, const char *afte
                  result.message, text);
 }
 
-void assert_modules(const Verdict *cases, size_t count)
+void at_module_scope(void **state)
 {
-    for (size_t i = 0; i < count; i++)
-        assert_verdict("", &cases[i], "");
+    const Verdicts *table = *state;
+    for (size_t i = 0; i < table->count; i++)
+        assert_verdict("", &table->cases[i], "");
 }
 
-void assert_bodies(const Verdict *cases, size_t count)
+void in_a_function(void **state)
 {
     static const char before[] = "enable f16, subgroups;\n"
                                  "override o = 2;\n"
@@ -67,6 +68,7 @@ void assert_bodies(const Verdict *cases, size_t count)
                                  "@group(0) @binding(3) var<storage, read_write> buf: buffer<64>;\n"
                                  "fn g() {}\n"
                                  "@compute @workgroup_size(1) fn main() {\n";
-    for (size_t i = 0; i < count; i++)
-        assert_verdict(before, &cases[i], "\n}");
+    const Verdicts *table = *state;
+    for (size_t i = 0; i < table->count; i++)
+        assert_verdict(before, &table->cases[i], "\n}");
 }

@@ -12,16 +12,24 @@ typedef struct Verdict {
     const char *cause; /* A part of the error, or VALID. */
 } Verdict;
 
+typedef struct Verdicts {
+    const Verdict *cases;
+    size_t count;
+} Verdicts;
+
+/* A test that checks a table with at_module_scope or in_a_function. */
+#define VERDICT_TEST(check, table) cmocka_unit_test_prestate(check, (&(Verdicts){table, COUNT_OF(table)}))
+
 /* Checks the text between `before` and `after`. A valid program with an entry point must also translate. */
 void assert_verdict(const char *before, const Verdict *verdict, const char *after);
 /* Each text is a whole module. */
-void assert_modules(const Verdict *cases, size_t count);
+void at_module_scope(void **state);
 /* Each text is the body of a compute shader, which may use f16, subgroups and these:
  *
  *     o    an override, i32                  t, s  a texture_2d<f32> and a sampler
  *     pv   a private i32                     sb    a read_write array<u32>
  *     at   a workgroup atomic<u32>           buf   a read_write buffer<64>
  *     g    a function that does nothing */
-void assert_bodies(const Verdict *cases, size_t count);
+void in_a_function(void **state);
 
 #endif
