@@ -51,7 +51,12 @@ typedef enum weft_language {
     WEFT_SPIRV = 2,
     WEFT_IR = 3,   /* Weft's own IR, as text. */
     WEFT_DXBC = 4, /* Direct3D bytecode. Only a source. */
-    WEFT_ASM = 5   /* The disassembly of a binary source. Only a target. */
+    WEFT_ASM = 5,  /* The disassembly of a binary source. Only a target. */
+    WEFT_RDNA = 6, /* AMD RDNA 2 machine code, raw or in an ELF code object. Only a source. */
+    WEFT_WSL = 7,  /* WebKit's shading language. Only a source. */
+    WEFT_MSL = 8,  /* This and the next two are only targets. */
+    WEFT_HLSL = 9,
+    WEFT_GLSL = 10
 } weft_language;
 
 /* The host's allocator. `allocate` returns memory aligned as malloc's is, or NULL. Weft asks for a few large blocks

@@ -92,6 +92,16 @@ static const Language languages[] = {
     [WEFT_IR] = {"ir", ".ir", {IR_TEXT_MAGIC}, false, read_ir, write_ir},
     [WEFT_DXBC] = {"dxbc", ".dxbc", {"DXBC"}, true, read_dxbc, NULL},
     [WEFT_ASM] = {"asm", ".asm", {NULL}, false, NULL, write_asm},
+
+    [WEFT_RDNA] = {"rdna", ".bin", {NULL}, true, NULL, NULL},
+
+    [WEFT_WSL] = {"wsl", ".wsl", {NULL}, false, NULL, NULL},
+
+    [WEFT_MSL] = {"msl", ".metal", {NULL}, false, NULL, NULL},
+
+    [WEFT_HLSL] = {"hlsl", ".hlsl", {NULL}, false, NULL, NULL},
+
+    [WEFT_GLSL] = {"glsl", ".glsl", {NULL}, false, NULL, NULL},
 };
 
 static bool equals_ignoring_case(const char *text, const char *lower)
