@@ -67,12 +67,18 @@ typedef struct weft_allocator {
     void *user;
 } weft_allocator;
 
+enum { WEFT_NO_SELECT_ELIMINATION = 1 << 0 }; /* Keep every masked select of RDNA code. */
+
 typedef struct weft_source {
     const void *data; /* Needs no terminator and no alignment, and is not used after the call returns. */
     size_t size;
     const char *name; /* For messages, and for its extension. */
     weft_language language;
     uint32_t reserved; /* Leave it zero. It fills the struct, so that a later field cannot land in padding. */
+    /* The rest is for RDNA. Raw code needs shader info. Like `data`, it is not used after the call returns. */
+    const struct weft_shader_info *shader_info;
+    uint32_t subgroup_size; /* The host's. 0: unknown. */
+    uint32_t flags;         /* WEFT_NO_SELECT_ELIMINATION. */
 } weft_source;
 
 /* The value of a pipeline-overridable constant, converted as WebGPU converts it: an integer is truncated and must be
@@ -327,6 +333,156 @@ typedef struct weft_reflection {
     size_t type_count;
 } weft_reflection;
 
+/* Shader info: what a reader of RDNA machine code must be told besides the code. docs/rdna-info.md says more. */
+
+/* What a register holds when the shader starts. A pair or a descriptor also fills the registers that follow. */
+typedef enum weft_holds {
+    WEFT_HOLDS_NOTHING = 0,
+    WEFT_HOLDS_CONSTANT = 1,               /* `value`, which the output may then depend on. */
+    WEFT_HOLDS_PUSH_CONSTANT = 2,          /* The word at byte `offset` of the push constants. */
+    WEFT_HOLDS_USER_DATA = 3,              /* The same, at 4 times `reg`. */
+    WEFT_HOLDS_DESCRIPTOR = 4,             /* All of element `value` at `set` and `binding`. */
+    WEFT_HOLDS_DESCRIPTOR_SET = 5,         /* The low half of the address of `set`. */
+    WEFT_HOLDS_DESCRIPTOR_SET_ADDRESS = 6, /* A pair: both halves. */
+    WEFT_HOLDS_BUFFER_ADDRESS = 7,         /* A pair: where the buffer at `set` and `binding` starts. */
+    WEFT_HOLDS_KERNEL_ARGUMENTS = 8,       /* A pair: the address of the info's `arguments`. */
+    WEFT_HOLDS_DISPATCH_PACKET = 9,        /* A pair: the address of HSA's. */
+    WEFT_HOLDS_PUSH_CONSTANT_POINTER = 10, /* The low half of an address, as is the next. */
+    WEFT_HOLDS_VERTEX_BUFFER_TABLE = 11,
+    WEFT_HOLDS_SCRATCH_DESCRIPTOR = 12, /* Four registers. */
+    WEFT_HOLDS_SCRATCH_LO = 13,
+    WEFT_HOLDS_SCRATCH_HI = 14,
+    WEFT_HOLDS_SCRATCH_OFFSET = 15,
+    WEFT_HOLDS_WORKGROUP_ID_X = 16,
+    WEFT_HOLDS_WORKGROUP_ID_Y = 17,
+    WEFT_HOLDS_WORKGROUP_ID_Z = 18,
+    WEFT_HOLDS_NUM_WORKGROUPS_X = 19,
+    WEFT_HOLDS_NUM_WORKGROUPS_Y = 20,
+    WEFT_HOLDS_NUM_WORKGROUPS_Z = 21,
+    WEFT_HOLDS_GRID_SIZE_X = 22,
+    WEFT_HOLDS_GRID_SIZE_Y = 23,
+    WEFT_HOLDS_GRID_SIZE_Z = 24,
+    WEFT_HOLDS_LOCAL_ID_X = 25,
+    WEFT_HOLDS_LOCAL_ID_Y = 26,
+    WEFT_HOLDS_LOCAL_ID_Z = 27,
+    WEFT_HOLDS_WORKGROUP_INFO = 28,
+    WEFT_HOLDS_VIEW_INDEX = 29,
+    WEFT_HOLDS_DRAW_ID = 30,
+    WEFT_HOLDS_VERTEX_ID = 31,
+    WEFT_HOLDS_BASE_VERTEX = 32,
+    WEFT_HOLDS_INSTANCE_ID = 33,
+    WEFT_HOLDS_BASE_INSTANCE = 34,
+    WEFT_HOLDS_PRIMITIVE_ID = 35,
+    WEFT_HOLDS_PRIMITIVE_MASK = 36,
+    WEFT_HOLDS_PERSP_SAMPLE_I = 37,
+    WEFT_HOLDS_PERSP_SAMPLE_J = 38,
+    WEFT_HOLDS_PERSP_CENTER_I = 39,
+    WEFT_HOLDS_PERSP_CENTER_J = 40,
+    WEFT_HOLDS_PERSP_CENTROID_I = 41,
+    WEFT_HOLDS_PERSP_CENTROID_J = 42,
+    WEFT_HOLDS_LINEAR_SAMPLE_I = 43,
+    WEFT_HOLDS_LINEAR_SAMPLE_J = 44,
+    WEFT_HOLDS_LINEAR_CENTER_I = 45,
+    WEFT_HOLDS_LINEAR_CENTER_J = 46,
+    WEFT_HOLDS_LINEAR_CENTROID_I = 47,
+    WEFT_HOLDS_LINEAR_CENTROID_J = 48,
+    WEFT_HOLDS_POSITION_X = 49,
+    WEFT_HOLDS_POSITION_Y = 50,
+    WEFT_HOLDS_POSITION_Z = 51,
+    WEFT_HOLDS_POSITION_W = 52,
+    WEFT_HOLDS_FRONT_FACE = 53,
+    WEFT_HOLDS_ANCILLARY = 54,
+    WEFT_HOLDS_SAMPLE_COVERAGE = 55,
+    WEFT_HOLDS_POSITION_FIXED = 56,
+    WEFT_HOLDS_NGG_WAVE_INFO = 57,
+    WEFT_HOLDS_NGG_GROUP_INFO = 58,
+    WEFT_HOLDS_NGG_PRIMITIVE = 59,
+    WEFT_HOLDS_NGG_VERTICES_2 = 60,
+    WEFT_HOLDS_NGG_INVOCATION = 61
+} weft_holds;
+
+typedef struct weft_register {
+    uint32_t reg;
+    weft_holds holds;
+    uint32_t set, binding, offset, value; /* As `holds` needs them. */
+} weft_register;
+
+/* Element n lies `offset + n * stride` bytes into its set. With a stride of 0 it is not there, but only in registers.
+ */
+typedef struct weft_shader_descriptor {
+    const char *format; /* Of a storage image or texel buffer, as WebGPU or GLSL spells it. NULL: unknown. */
+    weft_descriptor_kind kind;
+    uint32_t set, binding;
+    uint32_t count; /* 0: one. */
+    uint32_t offset, stride;
+    uint32_t sampler_offset; /* From a combined image to its sampler, in bytes. 0: 80, or 32 if the stride is less. */
+    weft_dimension dimension;
+    uint32_t is_multisampled;
+    weft_sample_type sample_type; /* WEFT_SAMPLE_NONE: float. */
+} weft_shader_descriptor;
+
+typedef enum weft_shader_builtin {
+    WEFT_BUILTIN_NONE = 0,
+    WEFT_BUILTIN_POSITION = 1,
+    WEFT_BUILTIN_MISC = 2, /* The point size in x, the layer in z and the viewport's index in w. */
+    WEFT_BUILTIN_CLIP_CULL_DISTANCES = 3,
+    WEFT_BUILTIN_LAYER = 4,
+    WEFT_BUILTIN_VIEWPORT_INDEX = 5,
+    WEFT_BUILTIN_PRIMITIVE_ID = 6,
+    WEFT_BUILTIN_POINT_COORD = 7,
+    WEFT_BUILTIN_DEPTH = 8 /* The depth in x and the sample mask in z. */
+} weft_shader_builtin;
+
+typedef enum weft_interpolation { WEFT_SMOOTH = 0, WEFT_NO_PERSPECTIVE = 1, WEFT_FLAT = 2 } weft_interpolation;
+
+/* The hardware's numbers for the targets of `exp`. Add an index to the first, third and fourth. */
+enum { WEFT_EXPORT_MRT = 0, WEFT_EXPORT_MRTZ = 8, WEFT_EXPORT_POS = 12, WEFT_EXPORT_PARAM = 32 };
+
+typedef struct weft_shader_varying {
+    /* A vertex input: the byte offset of its descriptor in the vertex buffer table. A fragment input: its attribute.
+     * An output: its export target. */
+    uint32_t place;
+    weft_shader_builtin builtin;
+    uint32_t location;     /* If it is no builtin. */
+    weft_sample_type type; /* Float, sint or uint. WEFT_SAMPLE_NONE: float. */
+    uint32_t components;   /* 0: four. */
+    weft_interpolation interpolation;
+    uint32_t clip_count, cull_count; /* How many of an export's distances are of each kind. */
+} weft_shader_varying;
+
+/* Start one as `weft_shader_info info = {.sizes = WEFT_SHADER_INFO_SIZES};`, so that all these structs can grow. */
+typedef struct weft_shader_info {
+    uint16_t sizes[4];
+    const weft_register *sgprs, *vgprs;
+    const weft_register *arguments; /* A kernel's, in memory. `reg` counts words. */
+    const weft_shader_descriptor *descriptors;
+    const weft_shader_varying *inputs, *outputs;
+    size_t sgpr_count, vgpr_count, argument_count, descriptor_count, input_count, output_count; /* Of those lists. */
+    uint32_t stage;             /* WEFT_STAGE_COMPUTE, _VERTEX or _FRAGMENT. */
+    uint32_t wave_size;         /* 32 or 64. */
+    uint32_t code_bytes;        /* What follows is constant data. 0: all is code. */
+    uint32_t workgroup_size[3]; /* 0: one. If all are 0: 64, 1, 1. */
+    uint32_t allocated_vgprs;   /* 0: 256. */
+    uint32_t shared_vgprs;      /* These follow the others. */
+    uint32_t lds_bytes, scratch_bytes_per_lane;
+    uint32_t float_mode;
+    uint32_t is_ngg, has_early_fragment_tests;
+    uint32_t ps_input_addr; /* If a fragment shader lists no `vgprs`, this SPI_PS_INPUT_ADDR gives them. */
+} weft_shader_info;
+
+/* clang-format off */
+#define WEFT_SHADER_INFO_SIZES \
+    {sizeof(weft_shader_info), sizeof(weft_register), sizeof(weft_shader_descriptor), sizeof(weft_shader_varying)}
+/* clang-format on */
+
+/* What the recompiler of RDNA code did. The library owns it, and may add fields at its end. */
+typedef struct weft_statistics {
+    uint32_t masked_selects;                          /* Vector writes under EXEC. */
+    uint32_t variable_selects;                        /* Those of them whose mask is not a constant. */
+    uint32_t removed_selects;                         /* Those of the variable ones that are gone. */
+    uint32_t instructions_before, instructions_after; /* In the IR, around the elimination and what follows it. */
+} weft_statistics;
+
 /* What a result points to belongs to the context, and lasts until the next call on it starts. To use it as that
  * call's source, copy it first. */
 typedef struct weft_result {
@@ -336,6 +492,7 @@ typedef struct weft_result {
     const char *message; /* Every diagnostic, ready to print. Never NULL; warnings come with WEFT_OK. */
     const weft_diagnostic *diagnostics; /* The same, as a list. */
     const weft_reflection *reflection;  /* NULL on failure, and without WEFT_REFLECT. */
+    const weft_statistics *statistics;  /* NULL on failure, and unless RDNA code was recompiled. */
 } weft_result;
 
 /* The version of the library, as WEFT_VERSION is that of the header. */

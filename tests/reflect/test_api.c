@@ -183,7 +183,10 @@ static void structs_have_no_tail_padding(void **state)
 {
     (void)state;
     assert_ends_with(weft_target, shifts);
-    assert_ends_with(weft_result, reflection);
+    assert_ends_with(weft_source, flags);
+    assert_ends_with(weft_result, statistics);
+    assert_ends_with(weft_shader_info, ps_input_addr);
+    assert_ends_with(weft_shader_descriptor, sample_type);
     assert_ends_with(weft_member, reserved);
     assert_ends_with(weft_type, size);
     assert_ends_with(weft_descriptor, reserved);
