@@ -15,34 +15,12 @@ static Value expand_zero_count(Builder *b, Op op, Value value)
     return build_bitcast(b, type, build_binary(b, OP_SUB, top, build_unary(b, OP_FIRST_LEADING_BIT, bits)));
 }
 
-static Value combine_lanes(Builder *b, Op op, Value vector)
+Value combine_lanes(Builder *b, Op op, Value vector)
 {
     Value result = build_extract(b, vector, 0);
     for (uint32_t lane = 1; lane < type_lanes(type_of(b, vector)); lane++)
         result = build_binary(b, op, result, build_extract(b, vector, lane));
     return result;
-}
-
-/* (first, first + step, first + 2 * step, first + 3 * step) */
-static Value byte_shifts(Module *module, int first, int step)
-{
-    Value lanes[4];
-    for (int lane = 0; lane < 4; lane++)
-        lanes[lane] = constant_u32(module, (uint32_t)(first + lane * step));
-    return constant_composite(module, type_vector(TYPE_U32, 4), lanes);
-}
-
-static Value expand_pack(Builder *b, Value vector)
-{
-    Value bytes = build_with(b, OP_AND, build_bitcast(b, type_vector(TYPE_U32, 4), vector), UINT8_MAX);
-    return combine_lanes(b, OP_OR, build_binary(b, OP_SHL, bytes, byte_shifts(b->module, 0, 8)));
-}
-
-/* Each byte goes to the top of its lane, and comes down with or without its sign. */
-static Value expand_unpack(Builder *b, Type type, Value word)
-{
-    Value lanes = build_splat(b, type, build_bitcast(b, type_scalar(type), word));
-    return build_with(b, OP_SHR, build_binary(b, OP_SHL, lanes, byte_shifts(b->module, 24, -8)), 24);
 }
 
 static Value expand_by_column(Builder *b, Op op, Type type, const Value *operands)
@@ -135,19 +113,19 @@ static Value expanded_value(Lowerer *l, const Inst *inst, const Value *operands)
             return NO_VALUE;
         return build_binary(b, OP_SUB, operands[0],
                             build_binary(b, OP_MUL, build_binary(b, OP_DIV, operands[0], operands[1]), operands[1]));
-    case OP_PACK_I8:
-    case OP_PACK_U8: return expand_pack(b, operands[0]);
-    case OP_UNPACK_I8:
-    case OP_UNPACK_U8: return expand_unpack(b, type, operands[0]);
     case OP_MATRIX_ADD: return expand_by_column(b, OP_ADD, type, operands);
     case OP_MATRIX_SUB: return expand_by_column(b, OP_SUB, type, operands);
+    case OP_ASINH:
+    case OP_ACOSH:
+    case OP_ATANH:
+    case OP_LDEXP:
     case OP_MUL_HIGH:
     case OP_INVERSE: return expand_math(b, inst->op, operands);
     case OP_SAMPLE_CLAMPED: return expand_clamped_sample(b, inst);
     case OP_UNIFORM_LOAD: return expand_uniform_load(b, operands[0]);
     case OP_INDEX: /* Of an array or matrix. */
         return type_is_vector(type_of(b, operands[0])) ? NO_VALUE : expand_index(l, operands[0], operands[1]);
-    default: return NO_VALUE;
+    default: return expand_bits(b, inst);
     }
 }
 

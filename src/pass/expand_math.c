@@ -1,4 +1,4 @@
-/* Builds the high half of a product, and the inverse of a matrix, from plain arithmetic. */
+/* Builds the high half of a product, the inverse of a matrix and a few functions from plainer arithmetic. */
 #include "pass/lower.h"
 
 typedef struct Halves {
@@ -81,7 +81,37 @@ static Value expand_inverse(Builder *b, Value matrix)
     return build(b, OP_SCALE, 0, type, 0, (Value[]){build_construct(b, type, columns, size), factor}, 2);
 }
 
+/* asinh is odd, and its formula would cancel for a large negative x. */
+static Value expand_inverse_hyperbolic(Builder *b, Op op, Value x)
+{
+    Type type = type_of(b, x);
+    Value one = constant_float(b->module, type, 1);
+    if (op == OP_ATANH) {
+        Value above = build_binary(b, OP_ADD, one, x);
+        Value logarithm = build_unary(b, OP_LOG, build_binary(b, OP_DIV, above, build_binary(b, OP_SUB, one, x)));
+        return build_binary(b, OP_MUL, logarithm, constant_float(b->module, type, 0.5));
+    }
+    Value size = op == OP_ASINH ? build_unary(b, OP_ABS, x) : x;
+    Value square = build_binary(b, op == OP_ASINH ? OP_ADD : OP_SUB, build_binary(b, OP_MUL, x, x), one);
+    Value logarithm = build_unary(b, OP_LOG, build_binary(b, OP_ADD, size, build_unary(b, OP_SQRT, square)));
+    return op == OP_ASINH ? build_binary(b, OP_MUL, build_unary(b, OP_SIGN, x), logarithm) : logarithm;
+}
+
+/* In two steps, as the whole power of two may be out of range when the result is not. */
+static Value expand_ldexp(Builder *b, Value value, Value exponent)
+{
+    Value half = build_with(b, OP_SHR, exponent, 1), steps[2] = {half, build_binary(b, OP_SUB, exponent, half)};
+    for (uint32_t i = 0; i < 2; i++)
+        value = build_binary(b, OP_MUL, value, build_unary(b, OP_EXP2, build_convert(b, type_of(b, value), steps[i])));
+    return value;
+}
+
 Value expand_math(Builder *b, Op op, const Value *operands)
 {
-    return op == OP_INVERSE ? expand_inverse(b, operands[0]) : expand_high_product(b, operands);
+    switch (op) {
+    case OP_INVERSE: return expand_inverse(b, operands[0]);
+    case OP_MUL_HIGH: return expand_high_product(b, operands);
+    case OP_LDEXP: return expand_ldexp(b, operands[0], operands[1]);
+    default: return expand_inverse_hyperbolic(b, op, operands[0]);
+    }
 }

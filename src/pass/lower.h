@@ -18,7 +18,13 @@ bool guard_instruction(Rewriter *w);
 /* expand.c. Builds an operation from others. Returns false if the target has this form of it after all. */
 bool expand_instruction(Lowerer *l);
 
-/* expand_math.c. For OP_MUL_HIGH and OP_INVERSE. */
+/* One operation over all the lanes of a vector. */
+Value combine_lanes(Builder *b, Op op, Value vector);
+
+/* expand_bits.c. For bit fields, packing, and the tests and parts of a float; else NO_VALUE. */
+Value expand_bits(Builder *b, const Inst *inst);
+
+/* expand_math.c. For OP_MUL_HIGH, OP_INVERSE, OP_LDEXP and the inverse hyperbolic functions. */
 Value expand_math(Builder *b, Op op, const Value *operands);
 
 /* workgroup.c. Builds the code that clears an entry point's workgroup memory. */

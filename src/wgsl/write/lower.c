@@ -66,15 +66,6 @@ static Value lower_aggregate_insert(Builder *b, const Inst *inst)
     return build_load(b, copy);
 }
 
-/* A WGSL compiler may assume that x != x is false, so this looks at the bits. */
-static Value lower_classification(Builder *b, Op op, Value value)
-{
-    Type type = type_of(b, value);
-    Value bits =
-        build_bitcast(b, type_with_scalar(type, TYPE_U32), build_convert(b, type_with_scalar(type, TYPE_F32), value));
-    return build_with(b, op == OP_IS_NAN ? OP_GT : OP_EQ, build_with(b, OP_AND, bits, INT32_MAX), 0x7f800000);
-}
-
 /* WGSL's compare-exchange may fail for no reason, so it is tried until it succeeds or has one. */
 static Value lower_compare_exchange(Builder *b, const Inst *inst)
 {
@@ -152,7 +143,7 @@ static Value lowered_value(Builder *b, Inst *inst)
                    ? build_binary(b, OP_SUB, constant_zero(b->module, inst->type), inst->few[0])
                    : NO_VALUE;
     case OP_IS_NAN:
-    case OP_IS_INF: return lower_classification(b, inst->op, inst->few[0]);
+    case OP_IS_INF: return expand_bits(b, inst);
     case OP_ATOMIC_COMPARE_EXCHANGE: return lower_compare_exchange(b, inst);
     default: return op_is_subgroup(inst->op) ? lower_subgroup_operation(b, inst) : NO_VALUE;
     }

@@ -1,0 +1,17 @@
+/* Builds subgroup operations that a target lacks from ballots and shuffles. */
+#ifndef WEFT_PASS_SUBGROUPS_H
+#define WEFT_PASS_SUBGROUPS_H
+
+#include "ir/builder.h"
+
+/* Loads of the two builtins, each a u32. */
+typedef struct LaneInfo {
+    Value lane, size;
+} LaneInfo;
+
+/* For the ballot_ operations, the relative shuffles, clusters, and any reduction or scan; else NO_VALUE. */
+Value expand_subgroup_operation(Builder *b, const Inst *inst, LaneInfo own);
+/* The value of one of the five BUILTIN_SUBGROUP_..._MASK. */
+Value build_subgroup_mask(Builder *b, Builtin builtin, LaneInfo own);
+
+#endif
