@@ -1,9 +1,9 @@
-// The programs that judge the DXBC reader: Microsoft's FXC under Wine, and vkd3d's translator.
+// The programs that judge the DXBC reader and the HLSL writer: Microsoft's FXC and DXC under Wine, and vkd3d's translator.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { output, ROOT, run } from '../../tools/lib/programs.mjs';
 
-const COMPILER = join(ROOT, 'node_modules/webgpu/dist/win32-x64/d3dcompiler_47.dll');
+const LIBRARIES = join(ROOT, 'node_modules/webgpu/dist/win32-x64');
 /** @type {Record<string, number>} */
 const FIRST_BINDINGS = { cb: 0, s: 16, t: 32, u: 160 };
 const [OP_NAME, OP_DECORATE, BINDING, HEADER_WORDS] = [5, 71, 33, 5];
@@ -11,31 +11,38 @@ const [OP_NAME, OP_DECORATE, BINDING, HEADER_WORDS] = [5, 71, 33, 5];
 /** @param {string} path */
 const windowsPath = (path) => `Z:${path.replaceAll('/', '\\')}`;
 
+/** @typedef {{source: string, flags: number, profile?: string, entry?: string}} Request The flags are D3DCompile's. */
+
 /**
- * Gives each FILE a FILE.dxbc and a FILE.asm, or a FILE.log if FXC refuses it.
- * FXC is slow, so a file that has them is left alone.
- * @param {{source: string, flags: number}[]} shaders The flags are D3DCompile's.
- * @param {string} folder For Wine's files.
+ * Gives each FILE a FILE.dxbc and a FILE.asm, or a FILE.log if the compiler refuses it.
+ * Compiling is slow, so a file that has them is left alone.
+ * @param {string} library
+ * @returns {(shaders: Request[], folder: string) => Promise<void>} The folder is for Wine's files.
  */
-export async function fxc(shaders, folder) {
+const compiler = (library) => async (shaders, folder) => {
   const unfinished = () => shaders.filter(({ source }) => !['.dxbc', '.log'].some((end) => existsSync(source + end)));
   if (!unfinished().length) return;
-  const program = join(folder, 'fxc.exe');
+  const program = join(folder, 'compile.exe');
   const strict = ['-std=c11', '-Wall', '-Wextra', '-Wconversion', '-Werror'];
-  await output('x86_64-w64-mingw32-gcc', [...strict, join(ROOT, 'tests/direct3d/fxc.c'), '-o', program]);
+  await output('x86_64-w64-mingw32-gcc', [...strict, join(ROOT, 'tests/direct3d/compile.c'), '-o', program]);
   const env = {
     WINEPREFIX: join(folder, 'wine'),
     WINEDEBUG: '-all',
     WINEDLLOVERRIDES: 'd3dcompiler_47=n;mscoree=;mshtml=;winedbg.exe=',
   };
+  const args = [program, windowsPath(join(LIBRARIES, library))];
+  const lineOf = (/** @type {Request} */ { source, flags, profile = 'cs_5_0', entry = 'main' }) =>
+    `${flags} ${profile} ${entry} ${windowsPath(source)}\n`;
   for (let rest = unfinished(); rest.length; rest = unfinished()) {
-    const input = rest.map(({ source, flags }) => `${flags} ${windowsPath(source)}\n`).join('');
-    const { status, stdout, stderr } = await run('wine', [program, windowsPath(COMPILER)], { input, env, seconds: 0 });
-    if (!stdout.includes('ready')) throw new Error(`FXC did not start (${status}):\n${stderr}`);
+    const { status, stdout, stderr } = await run('wine', args, { input: rest.map(lineOf).join(''), env, seconds: 0 });
+    if (!stdout.includes('ready')) throw new Error(`${library} did not start (${status}):\n${stderr}`);
     const [culprit] = unfinished();
-    if (culprit) writeFileSync(`${culprit.source}.log`, `error: FXC ended with ${status}\n`);
+    if (culprit) writeFileSync(`${culprit.source}.log`, `error: the compiler ended with ${status}\n`);
   }
-}
+};
+
+export const fxc = compiler('d3dcompiler_47.dll');
+export const dxc = compiler('dxcompiler.dll');
 
 /** vkd3d numbers bindings in order of declaration, but names each variable after its register.
  * @param {Buffer} spirv */
