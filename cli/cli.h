@@ -29,9 +29,41 @@ typedef struct Tasks {
     size_t count, capacity;
 } Tasks;
 
-/* options.c. Exits after --help, --version or a mistake. */
-Options parse_options(int count, char **arguments);
+/* A table of these ends with a row of zeros. */
+typedef struct Option {
+    const char *name;
+    /* What the help calls its value, or NULL if it takes none. Shells complete FILE, DIR, SOURCE, TARGET and a|b|c. */
+    const char *value;
+    void (*take)(Options *options, char *text); /* May keep the text, and change it. */
+    uint64_t flag;                              /* A WEFT_ flag to set. */
+    char letter;
+    const char *help;
+} Option;
+
+typedef struct OptionGroup {
+    const char *title;
+    const Option *options;
+} OptionGroup;
+
+/* options.c */
+extern const Option translation_options[];
+void take_option(Options *options, const Option *option, char *text);
 void free_options(Options *options);
+/* Each reads its part and the character that must follow it. Returns what comes next, or NULL, as it does for NULL. */
+const char *scan_number(const char *text, uint32_t *number, char separator);
+const char *scan_slot(const char *text, weft_slot *slot, char separator);
+
+/* arguments.c. Exits after --help, --version or a mistake. */
+Options parse_options(int count, char **arguments);
+_Noreturn void fail_usage(const char *format, const char *argument);
+extern const OptionGroup option_groups[];
+
+#define for_each_option(option) \
+    for (const OptionGroup *group = option_groups; group->title; group++) \
+        for (const Option *option = group->options; option->name; option++)
+
+/* manual.c: the options that print something about the command, and exit. */
+extern const Option manual_options[];
 
 /* tasks.c: finds the inputs, and where each one's output goes. */
 ExitStatus plan_tasks(const Options *options, Tasks *tasks);

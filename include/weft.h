@@ -119,7 +119,9 @@ enum {
     WEFT_NO_BOUNDS_CHECKS = 1 << 0, /* Trust the shader's indices and texel coordinates. */
     WEFT_FLIP_Y = 1 << 1,           /* Negate the y of the position that goes to the rasterizer. */
     WEFT_REFLECT = 1 << 2,          /* Give the result a reflection, beside the output. */
-    WEFT_DENSE_BINDINGS = 1 << 3    /* Number each space's Direct3D registers from 0, in the order b, s, t, u. */
+    WEFT_DENSE_BINDINGS = 1 << 3,   /* Number each space's Direct3D registers from 0, in the order b, s, t, u. */
+    WEFT_MINIFY = 1 << 4,           /* WGSL: short names and no spaces. Entry points and overrides keep their names. */
+    WEFT_SOURCE_LINES = 1 << 5,     /* SPIR-V: include the source, and say which line each instruction came from. */
 };
 
 typedef struct weft_target {
@@ -508,6 +510,14 @@ WEFT_API weft_language weft_language_from_path(const char *path);
 
 /* A language's usual extension, with its dot, or NULL. */
 WEFT_API const char *weft_language_extension(weft_language language);
+
+/* The name that weft_language_from_name takes, or NULL. Count from 1 until it is NULL to list the languages. */
+WEFT_API const char *weft_language_name(weft_language language);
+
+enum { WEFT_READABLE = 1 << 0, WEFT_WRITABLE = 1 << 1, WEFT_BINARY = 1 << 2 };
+
+/* Which of those a language is, in this build of the library. */
+WEFT_API uint32_t weft_language_traits(weft_language language);
 
 /* Makes a context, with malloc and free if `allocator` is NULL. Returns NULL when out of memory. */
 WEFT_API weft_context *weft_create(const weft_allocator *allocator);

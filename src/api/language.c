@@ -1,6 +1,10 @@
-/* The languages: how each is recognised, read and written. */
+/* The languages: how each is recognised, read and written.
+ *
+ * A build may leave out a language's folder. Nothing here then refers to it, even unoptimised: the table's adapters
+ * are `inline`, so that an unused one makes no code, and every other call is behind READS or WRITES. */
 #include "api/context.h"
 #include "api/reflect.h"
+#include "api/selection.h"
 #include "base/limits.h"
 #include "base/unicode.h"
 #include "dxbc/read.h"
@@ -10,7 +14,7 @@
 #include "spirv/write.h"
 #include "wgsl/write.h"
 
-static const Vocabulary *vocabulary_of(weft_context *context)
+static inline const Vocabulary *vocabulary_of(weft_context *context)
 {
     if (!context->vocabulary) {
         Arena arena = arena_open(&context->job);
@@ -21,12 +25,12 @@ static const Vocabulary *vocabulary_of(weft_context *context)
     return context->vocabulary;
 }
 
-static void read_wgsl(weft_context *context, Module *module)
+static inline void read_wgsl(weft_context *context, Module *module)
 {
     wgsl_read(module, vocabulary_of(context));
 }
 
-static Output write_wgsl(Module *module, const weft_target *target)
+static inline Output write_wgsl(Module *module, const weft_target *target)
 {
     (void)target;
     wgsl_prepare(module);
@@ -34,25 +38,25 @@ static Output write_wgsl(Module *module, const weft_target *target)
     return (Output){.data = text.data, .size = text.size};
 }
 
-static void read_ir(weft_context *context, Module *module)
+static inline void read_ir(weft_context *context, Module *module)
 {
     (void)context;
     ir_parse(module);
 }
 
-static void read_spirv(weft_context *context, Module *module)
+static inline void read_spirv(weft_context *context, Module *module)
 {
     (void)context;
     spirv_read(module);
 }
 
-static void read_dxbc(weft_context *context, Module *module)
+static inline void read_dxbc(weft_context *context, Module *module)
 {
     (void)context;
     dxbc_read(module);
 }
 
-static Output write_spirv(Module *module, const weft_target *target)
+static inline Output write_spirv(Module *module, const weft_target *target)
 {
     (void)target;
     if (!module->entry_points.count)
@@ -62,17 +66,17 @@ static Output write_spirv(Module *module, const weft_target *target)
     return (Output){.data = words.items, .size = words.count * sizeof(uint32_t)};
 }
 
-static Output write_ir(Module *module, const weft_target *target)
+static inline Output write_ir(Module *module, const weft_target *target)
 {
     (void)target;
     Text text = ir_print(module);
     return (Output){.data = text.data, .size = text.size};
 }
 
-static Output write_asm(Module *module, const weft_target *target)
+static inline Output write_asm(Module *module, const weft_target *target)
 {
     (void)target;
-    if (!module->has_registers)
+    if (!READS(DXBC) || !module->has_registers)
         job_fail(module->job, WEFT_UNSUPPORTED, NOWHERE, "only Direct3D bytecode has a disassembly");
     Text text = dxbc_disassemble(module->job);
     return (Output){.data = text.data, .size = text.size};
@@ -87,11 +91,16 @@ typedef struct Language {
 } Language;
 
 static const Language languages[] = {
-    [WEFT_WGSL] = {"wgsl", ".wgsl", {NULL}, false, read_wgsl, write_wgsl},
-    [WEFT_SPIRV] = {"spirv", ".spv", {"\x03\x02\x23\x07", "\x07\x23\x02\x03"}, true, read_spirv, write_spirv},
-    [WEFT_IR] = {"ir", ".ir", {IR_TEXT_MAGIC}, false, read_ir, write_ir},
-    [WEFT_DXBC] = {"dxbc", ".dxbc", {"DXBC"}, true, read_dxbc, NULL},
-    [WEFT_ASM] = {"asm", ".asm", {NULL}, false, NULL, write_asm},
+    [WEFT_WGSL] = {"wgsl", ".wgsl", {NULL}, false, READER(WGSL, read_wgsl), WRITER(WGSL, write_wgsl)},
+    [WEFT_SPIRV] = {"spirv",
+                    ".spv",
+                    {"\x03\x02\x23\x07", "\x07\x23\x02\x03"},
+                    true,
+                    READER(SPIRV, read_spirv),
+                    WRITER(SPIRV, write_spirv)},
+    [WEFT_IR] = {"ir", ".ir", {IR_TEXT_MAGIC}, false, READER(IR, read_ir), WRITER(IR, write_ir)},
+    [WEFT_DXBC] = {"dxbc", ".dxbc", {"DXBC"}, true, READER(DXBC, read_dxbc), NULL},
+    [WEFT_ASM] = {"asm", ".asm", {NULL}, false, NULL, WRITER(ASM, write_asm)},
 
     [WEFT_RDNA] = {"rdna", ".bin", {NULL}, true, NULL, NULL},
 
@@ -132,6 +141,17 @@ weft_language weft_language_from_path(const char *path)
 const char *weft_language_extension(weft_language language)
 {
     return (uint32_t)language < COUNT_OF(languages) ? languages[language].extension : NULL;
+}
+
+const char *weft_language_name(weft_language language)
+{
+    return (uint32_t)language < COUNT_OF(languages) ? languages[language].name : NULL;
+}
+
+uint32_t weft_language_traits(weft_language language)
+{
+    const Language *row = &languages[(uint32_t)language < COUNT_OF(languages) ? language : WEFT_AUTO];
+    return (row->read ? WEFT_READABLE : 0u) | (row->write ? WEFT_WRITABLE : 0u) | (row->is_binary ? WEFT_BINARY : 0u);
 }
 
 static const Language *language_of(Job *job, weft_language language)
@@ -185,7 +205,7 @@ Module *read_module(weft_context *context, Arena *arena, const weft_source *give
     }
     const Language *language = language_of(job, source.language ? source.language : detect_language(&source));
     if (!language->read)
-        job_fail(job, WEFT_UNSUPPORTED, NOWHERE, "Weft cannot read %s", language->name);
+        job_fail(job, WEFT_UNSUPPORTED, NOWHERE, "%sWeft cannot read %s", WHICH_BUILD, language->name);
     copy_source(arena, &source);
     Module *module = module_new(arena);
     /* What Weft cannot translate, it can still disassemble. */
@@ -200,19 +220,19 @@ Output write_module(Module *module, const weft_target *target)
 {
     const Language *language = language_of(module->job, target->language ? target->language : WEFT_SPIRV);
     if (!language->write)
-        job_fail(module->job, WEFT_UNSUPPORTED, NOWHERE, "Weft cannot write %s", language->name);
+        job_fail(module->job, WEFT_UNSUPPORTED, NOWHERE, "%sWeft cannot write %s", WHICH_BUILD, language->name);
     module->target = target;
     module->checks_bounds = !(target->flags & WEFT_NO_BOUNDS_CHECKS);
     module->keeps_value_names = !language->is_binary;
     select_entry_point(module, target->entry_point);
-    if (module->has_registers)
+    if (READS(DXBC) && module->has_registers)
         dxbc_place_registers(module);
-    if (module->has_registers && target->language == WEFT_WGSL)
+    if (READS(DXBC) && module->has_registers && target->language == WEFT_WGSL)
         dxbc_prepare_for_webgpu(module);
     apply_overrides(module, target->overrides, target->override_count, false);
     debug_validate(module, "substituting overrides");
     apply_resource_options(module);
-    if (module->has_registers)
+    if (READS(DXBC) && module->has_registers)
         dxbc_apply_formats(module);
     debug_validate(module, "applying options");
     if (!(target->flags & WEFT_REFLECT))

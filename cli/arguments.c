@@ -1,0 +1,193 @@
+/* The command line, and the options that belong to the command alone. */
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli.h"
+
+enum { MOST_JOBS = 1024, MOST_OPTIONS = 128, FIRST_LONG_CODE = 256 };
+
+void fail_usage(const char *format, const char *argument)
+{
+    report_error(format, argument);
+    (void)fputs("Try 'weft --help'.\n", stderr);
+    exit(EXIT_USAGE);
+}
+
+static void set_output(Options *options, char *text)
+{
+    options->output = text;
+}
+
+static void set_out_dir(Options *options, char *text)
+{
+    options->out_dir = text;
+}
+
+static void set_jobs(Options *options, char *text)
+{
+    char *end;
+    options->jobs = strtol(text, &end, 10);
+    if (*end || options->jobs < 1 || options->jobs > MOST_JOBS)
+        fail_usage("-j needs a number from 1 to 1024, not '%s'", text);
+}
+
+static const Option file_options[] = {
+    {"output", "FILE", set_output, .letter = 'o', .help = "where to write"},
+    {"out-dir", "DIR", set_out_dir, .help = "write each output under DIR, keeping folder structure"},
+    {"jobs", "N", set_jobs, .letter = 'j', .help = "use N threads (default: one a core)"},
+    {0},
+};
+
+static void add_buffer(Options *options, char *text)
+{
+    weft_dispatch *dispatch = &options->dispatch;
+    weft_buffer buffer = {0};
+    const char *words = scan_slot(text, &buffer.slot, '=');
+    buffer.data = words ? parse_words(words, &buffer.size) : NULL;
+    if (!buffer.data)
+        fail_usage("--buffer needs GROUP:BINDING=WORD,WORD,..., not '%s'", text);
+    dispatch->buffers = reallocate(dispatch->buffers, (dispatch->buffer_count + 1) * sizeof buffer);
+    dispatch->buffers[dispatch->buffer_count++] = buffer;
+}
+
+static void set_push_constants(Options *options, char *text)
+{
+    weft_dispatch *dispatch = &options->dispatch;
+    free((void *)dispatch->push_constants);
+    dispatch->push_constants = parse_words(text, &dispatch->push_constant_size);
+    if (!dispatch->push_constants)
+        fail_usage("--push needs WORD,WORD,..., not '%s'", text);
+}
+
+/* Up to `most` positive numbers, with commas between them. */
+static void set_counts(uint32_t *counts, size_t most, const char *text)
+{
+    const char *at = text;
+    for (size_t i = 0; i < most; i++) {
+        bool is_last = scan_number(at, &counts[i], 0);
+        at = scan_number(at, &counts[i], ',');
+        if (!counts[i])
+            break;
+        if (is_last)
+            return;
+    }
+    fail_usage(most == 1 ? "'%s' is not a positive whole number" : "'%s' is not up to three positive whole numbers",
+               text);
+}
+
+static void set_workgroups(Options *options, char *text)
+{
+    set_counts(options->dispatch.workgroup_count, 3, text);
+}
+
+static void set_subgroup_size(Options *options, char *text)
+{
+    set_counts(&options->dispatch.subgroup_size, 1, text);
+}
+
+static void set_step_limit(Options *options, char *text)
+{
+    uint32_t steps = 0;
+    set_counts(&steps, 1, text);
+    options->dispatch.step_limit = steps;
+}
+
+static const Option run_options[] = {
+    {"buffer", "G:B=WORDS", add_buffer, .help = "a buffer's 32-bit words, such as 3,-1,0x10,0.5,0*64"},
+    {"push", "WORDS", set_push_constants, .help = "the push constants"},
+    {"workgroups", "X,Y,Z", set_workgroups, .help = "how many workgroups (default: 1)"},
+    {"subgroup-size", "N", set_subgroup_size, .help = "from 1 to 64 (default: 32)"},
+    {"step-limit", "N", set_step_limit, .help = "stop after N instructions (default: 10000000)"},
+    {0},
+};
+
+const OptionGroup option_groups[] = {
+    {"Files", file_options},
+    {"Translation", translation_options},
+    {"For 'weft run'", run_options},
+    {"Help", manual_options},
+    {0},
+};
+
+/* The tables, as getopt_long wants them. An option with no letter has a code past the letters. */
+typedef struct Syntax {
+    const Option *options[MOST_OPTIONS];
+    struct option words[MOST_OPTIONS + 1];
+    char letters[2 * MOST_OPTIONS + 2];
+} Syntax;
+
+static void describe_syntax(Syntax *syntax)
+{
+    char *letter = syntax->letters;
+    *letter++ = ':';
+    int count = 0;
+    for_each_option (option) {
+        syntax->options[count] = option;
+        syntax->words[count] = (struct option){option->name, option->value ? required_argument : no_argument, NULL,
+                                               option->letter ? option->letter : FIRST_LONG_CODE + count};
+        count++;
+        if (option->letter)
+            *letter++ = option->letter;
+        if (option->letter && option->value)
+            *letter++ = ':';
+    }
+}
+
+static const Option *option_with_code(const Syntax *syntax, int code, const char *spelling)
+{
+    for (size_t i = 0; syntax->options[i]; i++)
+        if (syntax->words[i].val == code)
+            return syntax->options[i];
+    if (code == ':')
+        fail_usage("'%s' needs a value", spelling);
+    bool is_letter = optopt > 0 && optopt < FIRST_LONG_CODE;
+    fail_usage("'%s' is not an option", is_letter ? (char[]){'-', (char)optopt, 0} : spelling);
+}
+
+static void check_outputs(Options *options)
+{
+    if (options->command == COMMAND_CHECK) {
+        if (options->output || options->out_dir)
+            fail_usage("'check' writes nothing, so it takes no %s", options->output ? "-o" : "--out-dir");
+        return;
+    }
+    if (options->command == COMMAND_RUN && (options->out_dir || options->input_count > 1))
+        fail_usage("%s", "'run' takes one input, and no --out-dir");
+    if (options->output && options->out_dir)
+        fail_usage("%s", "-o and --out-dir cannot go together");
+    if (options->out_dir && !*options->out_dir)
+        fail_usage("%s", "--out-dir needs the name of a folder");
+    if (options->input_count > 1 && !options->out_dir)
+        fail_usage("%s", "several inputs need --out-dir");
+    if (options->command != COMMAND_TRANSLATE)
+        return;
+    if (!options->target.language)
+        options->target.language = weft_language_from_path(options->output);
+    if (!options->target.language && options->output)
+        fail_usage("'%s' does not show what to write; choose a target with -f", options->output);
+    if (!options->target.language)
+        fail_usage("choose a target with %s", options->out_dir ? "-f" : "-o or -f");
+}
+
+Options parse_options(int count, char **arguments)
+{
+    Options options = {0};
+    Syntax syntax = {0};
+    describe_syntax(&syntax);
+    for (int code; (code = getopt_long(count, arguments, syntax.letters, syntax.words, NULL)) != -1;)
+        take_option(&options, option_with_code(&syntax, code, arguments[optind - 1]), optarg);
+    const char *verb = optind < count ? arguments[optind] : "";
+    options.command = !strcmp(verb, "check")     ? COMMAND_CHECK
+                      : !strcmp(verb, "reflect") ? COMMAND_REFLECT
+                      : !strcmp(verb, "run")     ? COMMAND_RUN
+                                                 : COMMAND_TRANSLATE;
+    optind += options.command != COMMAND_TRANSLATE;
+    options.inputs = arguments + optind;
+    options.input_count = (size_t)(count - optind);
+    if (!options.input_count)
+        fail_usage("%s", "there is no input");
+    check_outputs(&options);
+    return options;
+}
