@@ -3,11 +3,13 @@
 #define WEFT_API_CONTEXT_H
 
 #include "ir/module.h"
+#include "text/reserved.h"
 #include "wgsl/read.h"
 
 struct weft_context {
     Job job;
-    const Vocabulary *vocabulary; /* Made when first needed. */
+    const Vocabulary *vocabulary; /* Made when first needed, as are these. */
+    const ReservedWords *reserved_words[WEFT_GLSL + 1 - WEFT_MSL];
 };
 
 static inline weft_context *context_of(Job *job)
@@ -28,6 +30,7 @@ typedef struct Output {
 
 /* language.c */
 Module *read_module(weft_context *context, Arena *arena, const weft_source *given, bool is_for_listing);
+const ReservedWords *reserved_words(const Module *module, weft_language language, const WordLists *lists);
 /* Changes the module. */
 Output write_module(Module *module, const weft_target *target);
 

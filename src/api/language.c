@@ -25,6 +25,18 @@ static inline const Vocabulary *vocabulary_of(weft_context *context)
     return context->vocabulary;
 }
 
+const ReservedWords *reserved_words(const Module *module, weft_language language, const WordLists *lists)
+{
+    const ReservedWords **kept = &context_of(module->job)->reserved_words[language - WEFT_MSL];
+    if (!*kept) {
+        Arena arena = arena_open(module->job);
+        const ReservedWords *words = index_reserved_words(&arena, lists);
+        arena_keep(&arena);
+        *kept = words;
+    }
+    return *kept;
+}
+
 static inline void read_wgsl(weft_context *context, Module *module)
 {
     wgsl_read(module, vocabulary_of(context));

@@ -163,3 +163,12 @@ Words entry_point_globals(const Module *module, Arena *arena, const EntryPoint *
         }
     return globals;
 }
+
+OpSet operations_in(const Module *module, const Words *functions)
+{
+    OpSet ops = {{0}};
+    array_for (const uint32_t, index, functions)
+        for (uint32_t i = 0; i < COUNT_OF(ops.words); i++)
+            ops.words[i] |= module->functions.items[*index]->ops.words[i];
+    return ops;
+}

@@ -14,6 +14,9 @@ Words module_roots(const Module *module, Arena *arena);
 Words module_live_functions(const Module *module, Arena *arena);
 Words module_all_functions(const Module *module, Arena *arena);
 
+/* Every opcode that one of these functions may have. */
+OpSet operations_in(const Module *module, const Words *functions);
+
 /* A byte for each module-level value: whether these functions or the entry points need it, directly or not. With
  * `keeps_declarations`, every global and override counts as needed. A byte for each type follows, which is set for
  * those that are needed and are sized by an override. */

@@ -80,6 +80,8 @@ static void put_store(Printer *p, uint32_t at, Value pointer, Value value)
 void put_simple_statement(Printer *p, uint32_t at)
 {
     const Inst *inst = inst_at(p, at);
+    if (p->dialect->statement && p->dialect->statement(p, at, inst))
+        return;
     if (inst->op == OP_STORE)
         put_store(p, at, inst->few[0], inst->few[1]);
     else if (step_of(&p->plan, at)->uses)

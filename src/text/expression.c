@@ -23,7 +23,7 @@ void put_value_name(Printer *p, Value value)
 static void put_short_circuit(Printer *p, Value control, uint32_t place)
 {
     ShortCircuit circuit = as_short_circuit(&p->plan, control);
-    const Operator *infix = circuit.is_and ? p->dialect->and_then : p->dialect->or_else;
+    const Operator *infix = circuit.is_and ? &operator_and_then : &operator_or_else;
     bool is_open = open_bracket(p, infix->binds, place);
     (circuit.is_negated ? put_negation : put_value)(p, inst_at(p, control)->few[0], infix->left);
     put(p, infix->spelling);

@@ -13,6 +13,14 @@ typedef struct LoopShape {
     bool goes_on_if_true;
 } LoopShape;
 
+/* A dialect that takes over statements may write a store to a global as several. */
+static bool is_plain_store(const Printer *p, uint32_t at)
+{
+    const Inst *inst = inst_at(p, at);
+    return inst->op == OP_STORE && !(step_of(&p->plan, at)->flags & STEP_DECLARES) &&
+           (!p->dialect->statement || !value_is_module(pointer_root(p->function, inst->few[0])));
+}
+
 static void find_update(const Printer *p, LoopShape *shape)
 {
     uint32_t last = next_block(p->function, shape->continuing) - 1,
@@ -26,19 +34,20 @@ static void find_update(const Printer *p, LoopShape *shape)
         shape->has_header = copies <= 1;
         for (uint32_t i = 0; copies == 1 && i < shape->next.count; i++)
             shape->counter = needs_copy(p, shape->next, i) ? i : shape->counter;
-    } else if (inst_at(p, first)->op == OP_STORE && !(step_of(&p->plan, first)->flags & STEP_DECLARES)) {
+    } else if (is_plain_store(p, first)) {
         shape->has_header = !copies && next_statement(&p->plan, first + 1) == last;
         shape->update = first;
     }
 }
 
-/* Whether the body's one `continue` is its last statement, and the continuing block always goes round again. */
+/* Whether the body's one `continue` is its last statement, and the continuing block has no `break if`, which
+ * WGSL allows nowhere else. */
 static bool can_join_blocks(const Printer *p, const LoopShape *shape)
 {
     uint32_t jump = shape->continuing - 1, last = next_block(p->function, shape->continuing) - 1;
     return step_of(&p->plan, shape->loop)->number == 1 && inst_at(p, jump)->op == OP_CONTINUE &&
            inst_operands(inst_at(p, jump))[0] == shape->loop && step_of(&p->plan, jump)->form != FORM_ABSENT &&
-           inst_at(p, last)->op == OP_NEXT;
+           (inst_at(p, last)->op == OP_NEXT || p->dialect->has_c_syntax);
 }
 
 static void find_test(const Printer *p, LoopShape *shape)
@@ -109,8 +118,10 @@ static void put_header(Printer *p, const LoopShape *shape, uint32_t declaration)
     bool has_counter = shape->counter != UINT32_MAX;
     start_line(p);
     if (!shape->has_header || (!shape->update && !has_counter)) {
-        put(p, shape->test ? "while " : "loop");
-        put_test(p, shape);
+        if (shape->test)
+            put_condition(p, "while", inst_at(p, shape->test)->few[0], !shape->goes_on_if_true);
+        else
+            put(p, p->dialect->has_c_syntax ? "for (;;)" : "loop");
         return;
     }
     put(p, "for (");
@@ -128,16 +139,50 @@ static void put_header(Printer *p, const LoopShape *shape, uint32_t declaration)
     put(p, ")");
 }
 
+/* Its heading has been printed. */
 static void put_continuing(Printer *p, const LoopShape *shape)
 {
     bool was_in_continuing = p->is_in_continuing;
-    start_line(p);
-    put(p, "continuing");
     open_block(p);
     p->is_in_continuing = true;
     put_statements(p, shape->continuing + 1, OP_NEXT, shape->loop);
     p->is_in_continuing = was_in_continuing;
     close_block(p, "\n");
+}
+
+/* C has no continuing block, so it starts every pass but the first:
+ *
+ *     for (bool again = false;; again = true) { if (again) { continuing }  body }
+ */
+static void open_gated_loop(Printer *p, const LoopShape *shape)
+{
+    uint32_t flag = p->next_number++;
+    start_line(p);
+    put_number(p, "for (bool _", flag);
+    put_number(p, " = false; ; _", flag);
+    put(p, " = true)");
+    open_block(p);
+    if (p->dialect->loop)
+        p->dialect->loop(p, shape->loop, true);
+    start_line(p);
+    put_number(p, "if (_", flag);
+    put(p, ")");
+    put_continuing(p, shape);
+}
+
+static void open_loop(Printer *p, const LoopShape *shape, uint32_t lead)
+{
+    uint32_t declaration = put_preamble(p, shape, lead);
+    if (p->dialect->loop)
+        p->dialect->loop(p, shape->loop, false);
+    if (p->dialect->has_c_syntax && !shape->has_header && !shape->is_one_block) {
+        open_gated_loop(p, shape);
+        return;
+    }
+    put_header(p, shape, declaration);
+    open_block(p);
+    if (p->dialect->loop)
+        p->dialect->loop(p, shape->loop, true);
 }
 
 void put_loop(Printer *p, Value loop, uint32_t lead)
@@ -149,20 +194,20 @@ void put_loop(Printer *p, Value loop, uint32_t lead)
     shape.is_one_block = !shape.has_header && can_join_blocks(p, &shape);
     if (shape.has_header || shape.is_one_block)
         find_test(p, &shape);
-    put_header(p, &shape, put_preamble(p, &shape, lead));
-    open_block(p);
-    /* A language may refuse a loop with no way out. */
+    open_loop(p, &shape, lead);
+    /* WGSL refuses a loop with no way out. */
     uint32_t flags = step_of(&p->plan, loop)->flags;
-    bool is_endless = !(flags & STEP_LEFT) && (!(flags & STEP_RETURNS) || p->is_in_continuing);
-    if (is_endless) {
-        start_line(p);
-        put(p, "if false { break; }\n");
-    }
+    bool is_wgsl = !p->dialect->has_c_syntax;
+    bool is_endless = is_wgsl && !(flags & STEP_LEFT) && (!(flags & STEP_RETURNS) || p->is_in_continuing);
+    if (is_endless)
+        put_line(p, "if false { break; }\n");
     put_statements(p, 1 + (shape.test ? inst_at(p, shape.test)->immediate : shape.body), OP_CONTINUE, loop);
-    if (shape.is_one_block)
+    if (shape.is_one_block) {
         put_statements(p, shape.continuing + 1, OP_NEXT, loop);
-    else if (!shape.has_header)
+    } else if (!shape.has_header && is_wgsl) {
+        put_line(p, "continuing");
         put_continuing(p, &shape);
+    }
     close_block(p, "\n");
     if (is_endless)
         p->dialect->ending(p, &(Inst){.op = OP_UNREACHABLE}, false);

@@ -3,7 +3,7 @@
 #include "base/scan.h"
 #include "base/text.h"
 
-enum { LONGEST_NAME = 200, UNUSABLE = WORD_FORBIDDEN + 1 };
+enum { LONGEST_NAME = 200, UNUSABLE = WORD_HAS_RESERVED_PREFIX + 1 };
 
 static NameUse *use_of(Namer *namer, Name name)
 {
@@ -38,6 +38,26 @@ static bool is_well_formed(Spelling spelling)
     return true;
 }
 
+static bool suits_c(Spelling spelling)
+{
+    char previous = '_';
+    for (uint32_t i = 0; i < spelling.length; previous = spelling.text[i++]) {
+        char c = spelling.text[i];
+        if ((signed char)c < 0 || !is_word_character((uint32_t)c, !i) || (c == '_' && previous == '_'))
+            return false;
+    }
+    return spelling.length && spelling.length <= LONGEST_NAME;
+}
+
+static Name escape_prefix(Namer *namer, Name name)
+{
+    Spelling spelling = name_spelling(&namer->module->names, name);
+    Text text = {.arena = namer->arena};
+    text_string(&text, "x_");
+    text_bytes(&text, spelling.text, min_u32(spelling.length, LONGEST_NAME - 2));
+    return name_from_bytes(namer->module->arena, &namer->module->names, text.data, text.size);
+}
+
 /* Keeps the words of a name such as `type.UBO` or `blur(vf2;`, without the parameters that some compilers add. */
 static Name tidy(Namer *namer, Name name)
 {
@@ -59,8 +79,10 @@ static uint32_t verdict_on(Namer *namer, Name name)
 {
     NameUse *use = use_of(namer, name);
     Spelling spelling = name_spelling(&namer->module->names, name);
-    if (!use->verdict)
-        use->verdict = is_well_formed(spelling) ? (uint8_t)namer->judge(namer->language, spelling) : (uint8_t)UNUSABLE;
+    if (use->verdict)
+        return use->verdict;
+    bool is_usable = namer->is_for_c ? suits_c(spelling) : is_well_formed(spelling);
+    use->verdict = is_usable ? (uint8_t)namer->judge(namer->language, spelling) : (uint8_t)UNUSABLE;
     return use->verdict;
 }
 
@@ -89,18 +111,26 @@ Name claim_name(Namer *namer, uint32_t scope, Name wanted, const char *fallback)
         wanted = module_intern(module, fallback);
     if (!wanted)
         return NO_NAME;
+    if (verdict_on(namer, wanted) == WORD_HAS_RESERVED_PREFIX)
+        wanted = escape_prefix(namer, wanted);
     if (try_to_take(namer, scope, wanted)) {
         use_of(namer, wanted)->suffix *= scope == SCOPE_MODULE;
         return wanted;
     }
     Spelling stem = name_spelling(&module->names, wanted);
     Text text = {.arena = namer->arena};
+    if (namer->is_for_c) { /* The number must fit, and must not follow two underscores. */
+        stem.length = min_u32(stem.length, LONGEST_NAME - 16);
+        stem.length -= stem.text[stem.length - 1] == '_';
+    }
     for (;;) {
         text.size = 0;
         text_bytes(&text, stem.text, stem.length);
         text_char(&text, '_');
         text_unsigned(&text, ++use_of(namer, wanted)->suffix);
         Name numbered = name_from_bytes(module->arena, &module->names, text.data, text.size);
+        if (verdict_on(namer, numbered) == WORD_HAS_RESERVED_PREFIX) /* `gl` has become `gl_1`. */
+            numbered = escape_prefix(namer, numbered);
         if (try_to_take(namer, scope, numbered))
             return numbered;
     }

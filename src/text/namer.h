@@ -14,7 +14,7 @@ typedef struct NameUse {
 } NameUse;
 
 /* How far a language lets a word be used as a name. */
-typedef enum WordUse { WORD_FREE = 1, WORD_ONLY_FOR_MEMBERS, WORD_FORBIDDEN } WordUse;
+typedef enum WordUse { WORD_FREE = 1, WORD_ONLY_FOR_MEMBERS, WORD_FORBIDDEN, WORD_HAS_RESERVED_PREFIX } WordUse;
 
 typedef struct Namer {
     Module *module;
@@ -23,6 +23,7 @@ typedef struct Namer {
     const void *language;
     ARRAY(NameUse) uses; /* By name. */
     uint32_t function_scope;
+    bool is_for_c; /* Names are ASCII, with no underscore first and no two together. */
 } Namer;
 
 /* Returns `wanted` or something like it, or something like `fallback` if `wanted` has nothing usable. With no fallback

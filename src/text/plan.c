@@ -121,6 +121,18 @@ static inline void merge(Step *user, const Step *part)
     user->depth = part->depth >= user->depth ? (uint8_t)(part->depth + 1) : user->depth;
 }
 
+static bool style_allows(const Plan *plan, uint32_t at, Value value, bool is_cheap)
+{
+    const Style *style = &plan->style;
+    const Inst *user = code_at(plan, at), *inst = code_at(plan, value);
+    const Step *part = step_of(plan, value);
+    if (op_set_has(&style->statements, inst->op) || (!is_cheap && op_set_has(&style->names_operands, user->op)))
+        return false;
+    if (style->names_aggregates && inst->op == OP_CONSTRUCT && type_kind(plan->module, inst->type) > KIND_MATRIX)
+        return false;
+    return !op_set_has(&style->lazy, user->op) || !(part->flags & STEP_HAS_EFFECT || part->reads >> OTHER_INVOCATIONS);
+}
+
 static inline void take_operand(Plan *plan, uint32_t at, Value value)
 {
     Step *user = step_of(plan, at);
@@ -135,7 +147,7 @@ static inline void take_operand(Plan *plan, uint32_t at, Value value)
     Step *part = step_of(plan, value);
     bool is_cheap = (part->flags & (STEP_REPEATED | STEP_COSTLY)) == STEP_REPEATED;
     bool can_move = (part->uses == 1 || is_cheap) && part->block == user->block && part->depth < DEEPEST_EXPRESSION &&
-                    is_fresh(plan, part);
+                    is_fresh(plan, part) && (!plan->style.is_set || style_allows(plan, at, value, is_cheap));
     if (part->flags & STEP_REPEATED) {
         if (!can_move)
             pin(plan, value);

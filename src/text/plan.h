@@ -39,7 +39,19 @@ typedef struct LocalUse {
     uint32_t first, last; /* Instructions. `first` is 0 if there are none. */
 } LocalUse;
 
+/* What a language cannot write in one expression. */
+typedef struct Style {
+    bool is_set;
+    OpSet statements;          /* These are never inlined. */
+    OpSet names_operands;      /* Only what is cheap to repeat is inlined into these. */
+    OpSet lazy;                /* These may skip an operand, so nothing that must be evaluated is inlined into them. */
+    bool names_aggregates;     /* The construction of an array or a struct is never inlined. */
+    bool evaluates_both_sides; /* Of && and ||. */
+} Style;
+
 typedef struct Plan {
+    Style style;
+
     const Module *module;
     const Function *function;
     ARRAY(Step) steps;

@@ -21,12 +21,14 @@ enum {
     BINDS_BIT_XOR = BIT(8),
     BINDS_AND = BIT(9),
     BINDS_OR = BIT(10),
+    BINDS_TERNARY = BIT(11),
     UP_TO_PREFIX = 2 * BINDS_PREFIX - 1,
     UP_TO_PRODUCT = 2 * BINDS_PRODUCT - 1,
     UP_TO_SUM = 2 * BINDS_SUM - 1,
     UP_TO_SHIFT = 2 * BINDS_SHIFT - 1,
     UP_TO_COMPARISON = 2 * BINDS_COMPARISON - 1,
-    ANYTHING = 2 * BINDS_OR - 1
+    UP_TO_OR = 2 * BINDS_OR - 1,
+    ANYTHING = 2 * BINDS_TERNARY - 1
 };
 
 typedef struct Operator {
@@ -37,6 +39,7 @@ typedef struct Operator {
 typedef struct Printer Printer;
 
 typedef struct Dialect {
+    const char *name;
     /* Prints `let name`, `var name: type` or the like. */
     void (*declaration)(Printer *p, Value value, Type type, bool is_mutable, bool is_initialized);
     void (*module_value)(Printer *p, Value value, uint32_t place);
@@ -48,9 +51,19 @@ typedef struct Dialect {
     void (*ending)(Printer *p, const Inst *inst, bool ends_function);
     /* The operator that can stand before `=` for this instruction, or NULL. */
     const char *(*compound_operator)(const Printer *p, const Inst *inst);
-    const Operator *and_then, *or_else;
+    /* These two may be NULL. The first takes over a statement that is not control flow, and says whether it has. */
+    bool (*statement)(Printer *p, Value value, const Inst *inst);
+    void (*loop)(Printer *p, Value loop, bool is_inside);
     uint32_t deepest_block;
+    bool has_c_syntax; /* Otherwise it has WGSL's. */
 } Dialect;
+
+typedef struct TypeNames {
+    Name name;
+    Name *members; /* With room for one more. */
+} TypeNames;
+
+enum { USED_BY_ENTRY_POINT = BIT(0), USED_BY_CALLEE = BIT(1) };
 
 struct Printer {
     Module *module;
@@ -58,6 +71,12 @@ struct Printer {
     const Dialect *dialect;
     Text out;
     Namer namer;
+    Words value_names;
+    ARRAY(TypeNames) type_names;
+    Name *function_names;
+    uint8_t *global_uses; /* By global. */
+    Words
+        *passed_globals; /* By function: the addresses of those that it or its callees use, in the spaces asked for. */
 
     const Function *function;
     Plan plan;
@@ -113,6 +132,44 @@ static inline void close_bracket(Printer *p, bool is_open)
         text_char(&p->out, ')');
 }
 
+/* declaration.c */
+void start_printer(Printer *p, Module *module, Arena *arena, const Dialect *dialect);
+/* Fills in `global_uses` and `passed_globals`, given a bit for each Space, and makes room for the output. */
+void survey_functions(Printer *p, const Words *functions, uint32_t passed_spaces);
+/* Names what has no name yet. `used` is by module-level value, or NULL if all overrides are. */
+void name_declarations(Printer *p, const Words *functions, const uint8_t *used);
+/* Of a module-level value, and of a type. Each is NO_NAME at first, and the pointer is good until the next call. */
+Name *value_name(Printer *p, Value value);
+TypeNames *type_names(Printer *p, Type type);
+void name_struct(Printer *p, Type type);
+/* Puts the parts in front of the body. */
+Text join_parts(Text body, const Text *parts, uint32_t count);
+
+/* literal.c */
+void put_hexadecimal(Printer *p, uint64_t bits);
+/* In whichever base reads better. */
+void put_unsigned(Printer *p, uint64_t bits);
+/* Whether it makes a vector from operands that are all the same. */
+bool is_splat(const Inst *inst);
+bool is_finite_constant(const Module *module, Value value);
+
+/* operator.c */
+extern const Operator operators[OP_COUNT], operator_and_then, operator_or_else;
+
+typedef struct Infix {
+    const Operator *sign;
+    Value left, right;
+} Infix;
+
+/* For an opcode that has an operator. To simplify is to drop a splat or a transpose from an operand. */
+Infix infix_of(const Printer *p, const Inst *inst, bool may_simplify);
+void put_infix(Printer *p, Infix infix, uint32_t place);
+/* The operator that can stand before `=`, or NULL. */
+const char *assigning_operator(const Inst *inst);
+/* A `neg` or a `not`. */
+void put_prefixed(Printer *p, const Inst *inst, uint32_t place);
+void put_swizzle(Printer *p, uint32_t pattern, uint32_t lanes);
+
 /* expression.c */
 void put_value(Printer *p, Value value, uint32_t place);
 /* The name of a local, or of an instruction's value. */
@@ -125,6 +182,8 @@ void put_negation(Printer *p, Value condition, uint32_t place);
 /* statement.c. The first plans the function, opens its scope of names, and names its locals. */
 void start_function(Printer *p, const Function *function);
 void put_function_body(Printer *p);
+/* Indents, then prints. */
+void put_line(Printer *p, const char *line);
 void open_block(Printer *p);
 void close_block(Printer *p, const char *after);
 

@@ -34,6 +34,8 @@ ShortCircuit as_short_circuit(const Plan *plan, Value control)
         return (ShortCircuit){0};
     Value yields[2] = {only_yield(plan, control, control + 1),
                        only_yield(plan, control, next_block(plan->function, control + 1))};
+    if (plan->style.evaluates_both_sides && (must_be_evaluated(plan, yields[0]) || must_be_evaluated(plan, yields[1])))
+        return (ShortCircuit){0};
     for (uint32_t block = 2; yields[0] && yields[1] && block-- > 0;)
         if (is_constant(plan->module, yields[block])) {
             bool is_and = !constant_lane(plan->module, yields[block], 0);

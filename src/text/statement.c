@@ -19,7 +19,15 @@ void close_block(Printer *p, const char *after)
     put(p, after);
 }
 
-static void put_line(Printer *p, const char *line)
+void put_condition(Printer *p, const char *keyword, Value condition, bool is_negated)
+{
+    put(p, keyword);
+    put(p, p->dialect->has_c_syntax ? " (" : " ");
+    (is_negated ? put_negation : put_value)(p, condition, ANYTHING);
+    close_bracket(p, p->dialect->has_c_syntax);
+}
+
+void put_line(Printer *p, const char *line)
 {
     start_line(p);
     put(p, line);
@@ -43,7 +51,8 @@ static bool falls_out(const Printer *p, Value control, uint32_t block)
 {
     uint32_t last = next_block(p->function, block) - 1;
     const Inst *inst = inst_at(p, last);
-    if (p->is_in_continuing && (inst->op == OP_UNREACHABLE || step_of(&p->plan, last)->form == FORM_ABSENT))
+    if (p->is_in_continuing && !p->dialect->has_c_syntax &&
+        (inst->op == OP_UNREACHABLE || step_of(&p->plan, last)->form == FORM_ABSENT))
         return true; /* A return cannot be written there. */
     return inst->op == OP_EXIT && inst_operands(inst)[0] == control && step_of(&p->plan, last)->form != FORM_ABSENT;
 }
@@ -91,11 +100,7 @@ static uint32_t put_if(Printer *p, Value control)
         uint32_t yes = control + 1, no = next_block(p->function, yes);
         bool is_negated = prefers_negation(p, control, is_chained);
         uint32_t first = is_negated ? no : yes, second = is_negated ? yes : no;
-        put(p, "if ");
-        if (is_negated)
-            put_negation(p, inst_at(p, control)->few[0], ANYTHING);
-        else
-            put_value(p, inst_at(p, control)->few[0], ANYTHING);
+        put_condition(p, "if", inst_at(p, control)->few[0], is_negated);
         put_arm(p, control, first);
         bool is_flat = !is_chained && !falls_out(p, control, first);
         if (is_flat || is_only_jump(p, second, OP_EXIT, control)) {
@@ -113,24 +118,48 @@ static uint32_t put_if(Printer *p, Value control)
     }
 }
 
-/* A scope is a switch with only a default. */
+static void put_case(Printer *p, Value control, uint32_t at)
+{
+    const Inst *block = inst_at(p, at);
+    bool is_c = p->dialect->has_c_syntax;
+    put_line(p, block->count > 1 ? "case " : "default");
+    for (uint32_t i = 1; i < block->count; i++) {
+        put(p, i == 1 ? "" : is_c ? ": case " : ", ");
+        put_value(p, inst_operands(block)[i], ANYTHING);
+    }
+    if (block->count > 1 && block->flags & INST_DEFAULT)
+        put(p, is_c ? ": default" : ", default");
+    put(p, is_c ? ":" : "");
+    open_block(p);
+    put_statements(p, at + 1, is_c ? OP_COUNT : OP_EXIT, control);
+    /* A compiler may not see that the end cannot be reached, and refuse to fall through. */
+    if (is_c && step_of(&p->plan, next_block(p->function, at) - 1)->form == FORM_ABSENT)
+        put_line(p, "break;\n");
+    close_block(p, "\n");
+}
+
+static bool is_crossed_by_continue(const Printer *p, Value control)
+{
+    for (uint32_t at = control; at < inst_at(p, control)->immediate; at++)
+        if (inst_at(p, at)->op == OP_CONTINUE && inst_operands(inst_at(p, at))[0] < control)
+            return true;
+    return false;
+}
+
+/* A scope is a switch with only a default, or a loop that runs once. */
 static void put_switch(Printer *p, Value control, const Inst *inst)
 {
-    put_line(p, inst->count ? "switch " : "switch 0");
-    if (inst->count)
-        put_value(p, inst->few[0], ANYTHING);
-    open_block(p);
-    for (uint32_t at = control + 1; at < inst->immediate; at = next_block(p->function, at)) {
-        const Inst *block = inst_at(p, at);
-        put_line(p, block->count > 1 ? "case " : "default");
-        for (uint32_t i = 1; i < block->count; i++) {
-            put(p, i > 1 ? ", " : "");
-            put_value(p, inst_operands(block)[i], ANYTHING);
-        }
-        put(p, block->count > 1 && block->flags & INST_DEFAULT ? ", default" : "");
-        put_arm(p, control, at);
-        close_block(p, "\n");
+    start_line(p);
+    if (!inst->count && p->dialect->has_c_syntax && !is_crossed_by_continue(p, control)) {
+        put(p, "do");
+        put_arm(p, control, control + 1);
+        close_block(p, " while (false);\n");
+        return;
     }
+    put_condition(p, "switch", inst->count ? inst->few[0] : constant_zero(p->module, TYPE_I32), false);
+    open_block(p);
+    for (uint32_t at = control + 1; at < inst->immediate; at = next_block(p->function, at))
+        put_case(p, control, at);
     close_block(p, "\n");
 }
 
@@ -141,12 +170,12 @@ static void put_jump(Printer *p, const Inst *inst, Op implied, Value owner)
     put_transfer(p, transfer_to_results(p->function, inst), NO_VALUE);
     uint32_t saved = put_transfer(p, transfer_to_parameters(p->function, inst), condition);
     if (condition) {
-        put_line(p, "break if ");
+        put_line(p, p->dialect->has_c_syntax ? "if (" : "break if ");
         if (saved)
             put_number(p, "_", saved - 1);
         else
             put_value(p, condition, ANYTHING);
-        end_statement(p);
+        put(p, p->dialect->has_c_syntax ? ") break;\n" : ";\n");
     } else if (!(inst->op == implied && target == owner) && inst_at(p, target)->op != OP_IF) {
         put_line(p, inst->op == OP_EXIT ? "break;\n" : "continue;\n");
     }

@@ -20,6 +20,8 @@ uint32_t put_transfer(Printer *p, Transfer transfer, Value condition);
 void declare_arrivals(Printer *p, uint32_t before, Op op);
 
 /* statement.c */
+/* `if (x)`, `while x` and the like. */
+void put_condition(Printer *p, const char *keyword, Value condition, bool is_negated);
 /* Prints a block's statements from `at` on. `implied` is the jump that the closing brace makes anyway, to `owner`. */
 void put_statements(Printer *p, uint32_t at, Op implied, Value owner);
 /* Whether a block is nothing but this jump to `target`, with nothing to assign. */

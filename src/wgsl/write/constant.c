@@ -5,33 +5,16 @@
 #include "base/number.h"
 #include "wgsl/write/writer.h"
 
-Name *value_name(WgslWriter *w, Value value)
-{
-    while (w->value_names.count <= value_index(value))
-        words_add(w->p.arena, &w->value_names, NO_NAME);
-    return &w->value_names.items[value_index(value)];
-}
-
 void open_runtime_call(Printer *p, Type type)
 {
     WgslWriter *w = writer_of(p);
-    TypeNote *note = type_note(w, type);
-    if (!note->helper) {
-        note->helper = claim_name(&p->namer, SCOPE_MODULE, NO_NAME, "at_run_time");
+    Name *helper = map_at(p->arena, &w->helpers, type, 0);
+    if (!*helper) {
+        *helper = claim_name(&p->namer, SCOPE_MODULE, NO_NAME, "at_run_time");
         words_add(p->arena, &w->pending_helpers, type);
     }
-    put_name(p, note->helper);
+    put_name(p, *helper);
     put(p, "(");
-}
-
-bool is_finite_constant(const Module *module, Value value)
-{
-    const Inst *inst = module_inst(module, value);
-    for (uint32_t i = 0; i < inst->count; i++)
-        if (!is_finite_constant(module, inst_operands(inst)[i]))
-            return false;
-    return inst->op != OP_CONSTANT || !type_in(inst->type, CLASS_FLOAT) ||
-           isfinite(constant_lane_float(module, value, 0));
 }
 
 /* WGSL has no infinity or NaN until run time. */
@@ -44,21 +27,12 @@ static void put_non_finite(Printer *p, const Inst *inst)
     text_format(&p->out, "0x%xu))%s", (uint32_t)inst->bits, inst->type == TYPE_F16 ? ".x" : "");
 }
 
-/* One run of ones, in a number too large to be a likely count. */
-static bool looks_like_mask(uint64_t bits)
-{
-    uint64_t run = bits ? bits >> lowest_bit(bits) : 0;
-    return bits >= 0xff00 && !(run & (run + 1)) && (run > 3 || bits > 0xffffff);
-}
-
 static void put_scalar(Printer *p, const Inst *inst, uint32_t place)
 {
     Type type = inst->type;
     if (type == TYPE_BOOL || type == TYPE_U32) {
-        if (type == TYPE_U32 && looks_like_mask(inst->bits))
-            text_format(&p->out, "0x%x", (uint32_t)inst->bits);
-        else if (type == TYPE_U32)
-            text_unsigned(&p->out, inst->bits);
+        if (type == TYPE_U32)
+            put_unsigned(p, inst->bits);
         put(p, type == TYPE_U32 ? "u" : inst->bits ? "true" : "false");
         return;
     }
@@ -92,14 +66,6 @@ static void put_zero(Printer *p, Type type)
     put(p, "()");
 }
 
-static bool is_splat(const Inst *inst)
-{
-    for (uint32_t i = 1; i < inst->count; i++)
-        if (inst_operands(inst)[i] != inst_operands(inst)[0])
-            return false;
-    return type_is_vector(inst->type);
-}
-
 void put_module_definition(Printer *p, Value value, uint32_t place)
 {
     const Inst *inst = module_inst(p->module, value);
@@ -110,7 +76,7 @@ void put_module_definition(Printer *p, Value value, uint32_t place)
     else if (inst->op <= OP_UNDEF)
         put_zero(p, inst->type);
     else if (inst->op == OP_OVERRIDE)
-        put_name(p, *value_name(writer_of(p), value));
+        put_name(p, *value_name(p, value));
     else
         put_operation(p, value, inst, place);
 }
@@ -131,7 +97,7 @@ void put_module_value(Printer *p, Value value, uint32_t place)
         put_scalar(p, inst, place);
         return;
     }
-    Name *name = value_name(w, value);
+    Name *name = value_name(p, value);
     if (!*name &&
         (deserves_name(p, value, inst) || (place == BINDS_PRIMARY && !p->function && type_is_scalar(inst->type)))) {
         *name = claim_name(&p->namer, SCOPE_MODULE, NO_NAME, inst->op == OP_COMPOSITE ? "table" : "derived");

@@ -2,37 +2,6 @@
  * uniform one uniform. Outputs are variables, gathered at each return. */
 #include "wgsl/write/slots.h"
 
-static void note_global(WgslWriter *w, uint32_t function, Value value, uint32_t *seen_in, uint8_t use)
-{
-    const Module *module = w->p.module;
-    const Global *global = value_global(module, value);
-    if (!global || seen_in[global - module->globals.items] == function + 1)
-        return;
-    seen_in[global - module->globals.items] = function + 1;
-    w->global_uses[global - module->globals.items] |= use;
-    if (global_pointer(module, global)->space == SPACE_INPUT)
-        words_add(w->p.arena, &w->inputs[function], value);
-}
-
-void find_global_uses(WgslWriter *w, const Words *functions)
-{
-    const Module *module = w->p.module;
-    uint32_t *seen_in = NEW_ZEROED(w->p.arena, uint32_t, module->globals.count);
-    EntryPoint **entries = entry_points_by_function(module, w->p.arena);
-    w->inputs = NEW_ZEROED(w->p.arena, Words, module->functions.count);
-    w->global_uses = NEW_ZEROED(w->p.arena, uint8_t, module->globals.count);
-    array_for (const uint32_t, index, functions) {
-        uint8_t use = entries[*index] ? USED_BY_ENTRY_POINT : USED_BY_CALLEE;
-        const Insts *code = &module->functions.items[*index]->code;
-        for (const Inst *inst = code->items, *end = inst + code->count; inst < end; inst++)
-            if (inst->op == OP_CALL)
-                array_for (const Value, input, &w->inputs[inst->immediate])
-                    note_global(w, *index, *input, seen_in, use);
-            else if (inst->count && value_is_module(inst_operands(inst)[0]))
-                note_global(w, *index, inst_operands(inst)[0], seen_in, use);
-    }
-}
-
 static void put_interpolation(Printer *p, const Slot *slot)
 {
     static const char *const types[] = {"perspective", "linear", "flat"};
@@ -81,7 +50,7 @@ static void name_slots(WgslWriter *w, Side *side, uint32_t scope)
 {
     array_for (const Leaf, leaf, &side->leaves) {
         Slot *slot = &side->slots.items[leaf->slot];
-        Name name = *value_name(w, leaf->global);
+        Name name = *value_name(&w->p, leaf->global);
         if (!slot->name)
             slot->name = side->is_input && is_direct(side, leaf) ? name : claim_name(&w->p.namer, scope, name, NULL);
     }
@@ -141,7 +110,7 @@ static void put_output_leaf(WgslWriter *w, const Slot *slot, const Leaf *leaf)
         put_type(p, type_with_scalar(leaf->type, type_scalar(slot->type)));
         put(p, "(");
     }
-    put_name(p, *value_name(w, leaf->global));
+    put_name(p, *value_name(p, leaf->global));
     put(p, leaf->path);
     close_bracket(p, converts);
 }
@@ -230,7 +199,7 @@ static void put_signature(WgslWriter *w, const Stagework *stage)
     Printer *p = &w->p;
     bool is_on_lines = stage->inputs.slots.count > 1;
     put(p, "fn ");
-    put_name(p, w->function_names[stage->entry->function]);
+    put_name(p, p->function_names[stage->entry->function]);
     put(p, is_on_lines ? "(\n" : "(");
     put_slots(p, stage->entry, &stage->inputs, is_on_lines);
     put(p, has_outputs(w) ? ") -> " : ")");
@@ -244,7 +213,7 @@ static void put_signature(WgslWriter *w, const Stagework *stage)
 static void start_declaration(WgslWriter *w, const char *keyword, Value global, const char *after)
 {
     put(&w->p, keyword);
-    put_name(&w->p, *value_name(w, global));
+    put_name(&w->p, *value_name(&w->p, global));
     put(&w->p, after);
 }
 
@@ -266,15 +235,15 @@ static void put_prologue(WgslWriter *w, const Stagework *stage)
     array_for (const uint32_t, index, &stage->entry->interface) {
         const Global *global = &module->globals.items[*index];
         const TypeInfo *pointer = global_pointer(module, global);
-        if (pointer->space != SPACE_OUTPUT || w->global_uses[*index] & USED_BY_CALLEE ||
-            (!w->global_uses[*index] && global->varying.builtin && !module->is_webgpu))
+        if (pointer->space != SPACE_OUTPUT || p->global_uses[*index] & USED_BY_CALLEE ||
+            (!p->global_uses[*index] && global->varying.builtin && !module->is_webgpu))
             continue;
         start_declaration(w, "  var ", global->value, ": ");
         put_type(p, pointer->element);
         put(p, ";\n");
     }
     array_for (const Global, global, &module->globals)
-        if (global->initializer && w->global_uses[global - module->globals.items] &&
+        if (global->initializer && p->global_uses[global - module->globals.items] &&
             !is_finite_constant(module, global->initializer)) {
             start_declaration(w, "  ", global->value, " = ");
             put_module_value(p, global->initializer, ANYTHING);

@@ -46,14 +46,14 @@ static void put_ending(Printer *p, const Inst *inst, bool ends_function)
 }
 
 static const Dialect wgsl_dialect = {
+    .name = "WGSL",
     .declaration = put_declaration,
     .module_value = put_module_value,
     .operation = put_operation,
     .reference = put_reference,
     .ending = put_ending,
     .compound_operator = compound_operator,
-    .and_then = &wgsl_and_then,
-    .or_else = &wgsl_or_else,
+
     .deepest_block = DEEPEST_BLOCK,
 };
 
@@ -79,42 +79,11 @@ static void index_builtin_functions(WgslWriter *w)
         w->functions[others[i].op][0] = others[i].name;
 }
 
-/* The host knows entry points and overrides by name, so they choose first, and then the other module-scope things. */
-static void name_declarations(WgslWriter *w, const Words *functions, const uint8_t *used)
-{
-    Module *module = w->p.module;
-    Namer *namer = &w->p.namer;
-    array_for (EntryPoint, entry, &module->entry_points) {
-        Name name = w->function_names[entry->function] = claim_name(namer, SCOPE_MODULE, entry->name, "main");
-        if (name != entry->name)
-            job_report(module->job, WEFT_WARNING, module->functions.items[entry->function]->offset,
-                       "the entry point '%s' is called '%s' in WGSL", module_name(module, entry->name),
-                       module_name(module, name));
-        entry->name = name;
-    }
-    array_for (const Override, override, &module->overrides)
-        if (!used || used[value_index(override->value)])
-            *value_name(w, override->value) = claim_name(namer, SCOPE_MODULE, override->name, "setting");
-    array_for (const Global, global, &module->globals) {
-        Space space = global_pointer(module, global)->space;
-        bool is_varying = space == SPACE_INPUT || space == SPACE_OUTPUT;
-        const char *fallback = global->varying.builtin ? builtin_names[global->varying.builtin]
-                               : is_varying            ? space_names[space]
-                                                       : "data";
-        if (is_varying || w->global_uses[global - module->globals.items])
-            *value_name(w, global->value) = claim_name(namer, SCOPE_MODULE, global->name, fallback);
-    }
-    array_for (const uint32_t, index, functions)
-        if (!w->function_names[*index])
-            w->function_names[*index] =
-                claim_name(namer, SCOPE_MODULE, module->functions.items[*index]->name, "helper");
-}
-
 static void put_parameter(Printer *p, uint32_t index, Value value, Type type)
 {
     put(p, index ? ", " : "");
     if (value_is_module(value))
-        put_name(p, *value_name(writer_of(p), value));
+        put_name(p, *value_name(p, value));
     else
         put_value_name(p, value);
     put(p, ": ");
@@ -127,12 +96,12 @@ static void put_function(WgslWriter *w, uint32_t index)
     const Function *function = p->module->functions.items[index];
     start_function(p, function);
     put(p, "fn ");
-    put_name(p, w->function_names[index]);
+    put_name(p, p->function_names[index]);
     put(p, "(");
     uint32_t count = 0;
     for (; count < function->parameter_count; count++)
         put_parameter(p, count, VALUE_LOCAL | count, function->locals.items[count].type);
-    array_for (const Value, input, &w->inputs[index])
+    array_for (const Value, input, &p->passed_globals[index])
         put_parameter(p, count++, *input, type_info(p->module, inst_at(p, *input)->type)->element);
     put(p, function->result ? ") -> " : ")");
     if (function->result)
@@ -160,7 +129,7 @@ static void put_global(WgslWriter *w, const Global *global)
         put(p, space_names[pointer.space == SPACE_OUTPUT ? SPACE_PRIVATE : pointer.space]);
         put(p, pointer.space == SPACE_STORAGE && pointer.access & ACCESS_WRITE ? ", read_write> " : "> ");
     }
-    put_name(p, *value_name(w, global->value));
+    put_name(p, *value_name(p, global->value));
     put(p, ": ");
     put_type(p, pointer.element);
     if (global->initializer && !is_zero_constant(p->module, global->initializer) &&
@@ -177,7 +146,7 @@ static void put_variables(WgslWriter *w)
     put_overrides(w);
     for (uint32_t i = 0; i < module->globals.count; i++) {
         Space space = global_pointer(module, &module->globals.items[i])->space;
-        if (space != SPACE_INPUT && w->global_uses[i] & (space == SPACE_OUTPUT ? USED_BY_CALLEE : UINT8_MAX))
+        if (space != SPACE_INPUT && w->p.global_uses[i] & (space == SPACE_OUTPUT ? USED_BY_CALLEE : UINT8_MAX))
             put_global(w, &module->globals.items[i]);
     }
 }
@@ -186,7 +155,7 @@ static void put_named_value(WgslWriter *w, Value value)
 {
     Printer *p = &w->p;
     put(p, is_constant(p->module, value) ? "const " : "override ");
-    put_name(p, *value_name(w, value));
+    put_name(p, *value_name(p, value));
     put(p, " = ");
     put_module_definition(p, value, ANYTHING);
     put(p, ";\n");
@@ -196,7 +165,7 @@ static void put_helper(WgslWriter *w, Type type)
 {
     Printer *p = &w->p;
     put(p, "fn ");
-    put_name(p, type_note(w, type)->helper);
+    put_name(p, map_get(&w->helpers, type, 0));
     put(p, "(value: ");
     put_type(p, type);
     put(p, ") -> ");
@@ -251,46 +220,21 @@ static void put_directives(WgslWriter *w, const Words *functions)
     put(p, p->out.size ? "\n" : "");
 }
 
-/* The functions are by far the largest part, so they stay in their buffer and move up. */
-static Text join_parts(Text body, const Text *parts, uint32_t count)
-{
-    size_t front = 0;
-    for (uint32_t i = 0; i < count; i++)
-        front += parts[i].size;
-    text_reserve(&body, front);
-    memmove(body.data + front, body.data, body.size);
-    body.size += front;
-    for (uint32_t i = count; i-- > 0;)
-        if (parts[i].size)
-            memcpy(body.data + (front -= parts[i].size), parts[i].data, parts[i].size);
-    text_finish(&body);
-    return body;
-}
-
 Text wgsl_write(Module *module, const Vocabulary *vocabulary)
 {
     Arena arena = arena_open(module->job);
     WgslWriter *w = NEW_ZEROED(&arena, WgslWriter, 1);
     Printer *p = &w->p;
-    *p = (Printer){.module = module,
-                   .arena = &arena,
-                   .dialect = &wgsl_dialect,
-                   .out.arena = &module->job->arena,
-                   .namer = {.module = module, .arena = &arena, .judge = judge_word, .language = vocabulary}};
+    start_printer(p, module, &arena, &wgsl_dialect);
+    p->namer.judge = judge_word;
+    p->namer.language = vocabulary;
     w->fits = NEW_ZEROED(&arena, uint8_t, module->types.count);
-    w->function_names = NEW_ZEROED(&arena, Name, module->functions.count);
-    array_reserve(&arena, &w->types, module->types.count);
-    array_reserve(&arena, &w->value_names, module->values.count + 8);
     index_builtin_functions(w);
     Words functions = module_live_functions(module, &arena);
-    find_global_uses(w, &functions);
+    survey_functions(p, &functions, BIT(SPACE_INPUT));
     name_declarations(
-        w, &functions,
+        p, &functions,
         module->overrides.count && module->is_narrowed ? module_used_values(module, &arena, &functions, false) : NULL);
-    size_t instructions = 0;
-    array_for (const uint32_t, index, &functions)
-        instructions += module->functions.items[*index]->code.count;
-    text_reserve(&p->out, 12 * instructions + 2048);
     EntryPoint **entries = entry_points_by_function(module, &arena);
     array_for (const uint32_t, index, &functions) {
         put(p, index == functions.items ? "" : "\n");

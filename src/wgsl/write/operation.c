@@ -2,54 +2,6 @@
 #include "ir/fold.h"
 #include "wgsl/write/writer.h"
 
-#define PRODUCT(spelling) \
-    { \
-        spelling, BINDS_PRODUCT, UP_TO_PRODUCT, UP_TO_PREFIX \
-    }
-#define SUM(spelling) \
-    { \
-        spelling, BINDS_SUM, UP_TO_SUM, UP_TO_PRODUCT \
-    }
-#define BITS(spelling, binds) \
-    { \
-        spelling, binds, UP_TO_PREFIX | (binds), UP_TO_PREFIX \
-    }
-#define SHIFT(spelling) \
-    { \
-        spelling, BINDS_SHIFT, UP_TO_PREFIX, UP_TO_PREFIX \
-    }
-/* `a < b >> c` would hold a template list. */
-#define COMPARISON(spelling) \
-    { \
-        spelling, BINDS_COMPARISON, UP_TO_SHIFT, UP_TO_SUM \
-    }
-
-static const Operator operators[OP_COUNT] = {
-    [OP_MUL] = PRODUCT(" * "),
-    [OP_SCALE] = PRODUCT(" * "),
-    [OP_MATRIX_MUL] = PRODUCT(" * "),
-    [OP_DIV] = PRODUCT(" / "),
-    [OP_REM] = PRODUCT(" % "),
-    [OP_ADD] = SUM(" + "),
-    [OP_MATRIX_ADD] = SUM(" + "),
-    [OP_SUB] = SUM(" - "),
-    [OP_MATRIX_SUB] = SUM(" - "),
-    [OP_AND] = BITS(" & ", BINDS_BIT_AND),
-    [OP_OR] = BITS(" | ", BINDS_BIT_OR),
-    [OP_XOR] = BITS(" ^ ", BINDS_BIT_XOR),
-    [OP_SHL] = SHIFT(" << "),
-    [OP_SHR] = SHIFT(" >> "),
-    [OP_EQ] = COMPARISON(" == "),
-    [OP_NE] = COMPARISON(" != "),
-    [OP_LT] = COMPARISON(" < "),
-    [OP_LE] = COMPARISON(" <= "),
-    [OP_GT] = COMPARISON(" > "),
-    [OP_GE] = COMPARISON(" >= "),
-};
-
-const Operator wgsl_and_then = {" && ", BINDS_AND, UP_TO_COMPARISON | BINDS_AND, UP_TO_COMPARISON};
-const Operator wgsl_or_else = {" || ", BINDS_OR, UP_TO_COMPARISON | BINDS_OR, UP_TO_COMPARISON};
-
 /* Whether finite operands can give a float that is not. Over overrides, WGSL would then refuse to make the pipeline,
  * even if a branch keeps the result from being used. */
 static bool may_leave_range(const Inst *inst)
@@ -154,57 +106,20 @@ static void finish_call(Printer *p, const Inst *inst)
     put(p, ")");
 }
 
-/* Arithmetic takes a scalar in place of a vector of copies, on one side. */
-static Value without_splat(const Printer *p, Value value)
-{
-    const Inst *inst = value_is_module(value) ? inst_at(p, value) : inlined_inst(p, value);
-    if (!inst || (inst->op != OP_SPLAT && inst->op != OP_COMPOSITE) || !type_is_vector(inst->type))
-        return value;
-    for (uint32_t i = 1; i < inst->count; i++)
-        if (inst_operands(inst)[i] != inst_operands(inst)[0])
-            return value;
-    return inst_operands(inst)[0];
-}
-
-/* v * transpose(m) is m * v, and HLSL compilers make a great many. */
-static void cancel_transpose(const Printer *p, Value *left, Value *right)
-{
-    Value *matrix = type_is_vector(inst_at(p, *left)->type) ? right : left;
-    const Inst *inst = inlined_inst(p, *matrix);
-    if (!inst || inst->op != OP_TRANSPOSE || must_be_evaluated(&p->plan, *left) || must_be_evaluated(&p->plan, *right))
-        return;
-    Value *vector = matrix == left ? right : left;
-    *matrix = *vector;
-    *vector = inst->few[0];
-}
-
 static void put_operator(Printer *p, const Inst *inst, uint32_t place)
 {
-    const Operator *infix = &operators[inst->op];
-    Value left = inst->few[0], right = inst->few[1];
     uint32_t hidden = operand_to_hide(p, inst);
-    if (inst->op == OP_XOR && type_in(inst->type, CLASS_BOOL))
-        infix = &operators[OP_NE];
-    else if ((inst->op == OP_AND || inst->op == OP_OR) && inst->type == TYPE_BOOL &&
-             !must_be_evaluated(&p->plan, right))
-        infix = inst->op == OP_AND ? &wgsl_and_then : &wgsl_or_else;
-    if (inst->op <= OP_REM && type_is_vector(inst->type) && hidden == UINT32_MAX) {
-        right = without_splat(p, right);
-        left = right == inst->few[1] ? without_splat(p, left) : left;
-    }
-    if (inst->op == OP_MATRIX_MUL && type_is_vector(inst->type) && hidden == UINT32_MAX)
-        cancel_transpose(p, &left, &right);
-    bool is_open = open_bracket(p, infix->binds, place);
-    put_operand(p, left, infix->left, hidden == 0);
-    put(p, infix->spelling);
-    put_operand(p, right, infix->right, hidden == 1);
+    Infix infix = infix_of(p, inst, hidden == UINT32_MAX);
+    bool is_open = open_bracket(p, infix.sign->binds, place);
+    put_operand(p, infix.left, infix.sign->left, hidden == 0);
+    put(p, infix.sign->spelling);
+    put_operand(p, infix.right, infix.sign->right, hidden == 1);
     close_bracket(p, is_open);
 }
 
 const char *compound_operator(const Printer *p, const Inst *inst)
 {
-    bool is_plain = operators[inst->op].binds != BINDS_COMPARISON && !type_in(inst->type, CLASS_BOOL);
-    return is_plain && operand_to_hide(p, inst) == UINT32_MAX ? operators[inst->op].spelling : NULL;
+    return operand_to_hide(p, inst) == UINT32_MAX ? assigning_operator(inst) : NULL;
 }
 
 static void put_part(Printer *p, const Inst *inst, Type whole, Value index, uint32_t constant_index)
@@ -233,7 +148,7 @@ void put_reference(Printer *p, Value pointer, uint32_t place)
         put_reference(p, inst->few[0], BINDS_PRIMARY);
         put_part(p, inst, type_info(p->module, inst_at(p, inst->few[0])->type)->element, inst->few[1], 0);
     } else if (inst->op == OP_GLOBAL) {
-        put_name(p, *value_name(writer_of(p), pointer));
+        put_name(p, *value_name(p, pointer));
     } else if (inst->op == OP_VARIABLE) {
         put_value_name(p, pointer);
     } else if (inst->op == OP_PARAMETER) {
@@ -259,17 +174,7 @@ static void put_extraction(Printer *p, const Inst *inst)
                  inst->immediate);
         return;
     }
-    put(p, ".");
-    for (uint32_t lane = 0; lane < type_lanes(inst->type); lane++)
-        text_char(&p->out, "xyzw"[inst->immediate >> 2 * lane & 3]);
-}
-
-static void put_prefixed(Printer *p, const Inst *inst, uint32_t place)
-{
-    bool is_open = open_bracket(p, BINDS_PREFIX, place);
-    put(p, inst->op == OP_NEG ? "-" : type_in(inst->type, CLASS_BOOL) ? "!" : "~");
-    put_value(p, inst->few[0], BINDS_PRIMARY);
-    close_bracket(p, is_open);
+    put_swizzle(p, inst->immediate, type_lanes(inst->type));
 }
 
 static void put_conversion(Printer *p, const Inst *inst)
@@ -285,14 +190,13 @@ static void put_conversion(Printer *p, const Inst *inst)
 
 static void put_call(Printer *p, const Inst *inst)
 {
-    WgslWriter *w = writer_of(p);
-    const Words *inputs = &w->inputs[inst->immediate];
-    put_name(p, w->function_names[inst->immediate]);
+    const Words *inputs = &p->passed_globals[inst->immediate];
+    put_name(p, p->function_names[inst->immediate]);
     put(p, "(");
     put_arguments(p, inst, inst->count + inputs->count);
     for (uint32_t i = 0; i < inputs->count; i++) {
         put(p, i || inst->count ? ", " : "");
-        put_name(p, *value_name(w, inputs->items[i]));
+        put_name(p, *value_name(p, inputs->items[i]));
     }
     put(p, ")");
 }

@@ -77,7 +77,7 @@ static SharedId **find_shared_ids(WgslWriter *w)
     SharedId **found = NEW_ZEROED(w->p.arena, SharedId *, module->overrides.count);
     for (uint32_t i = 0; i < module->overrides.count; i++) {
         const Override *override = &module->overrides.items[i];
-        if (!*value_name(w, override->value))
+        if (!*value_name(&w->p, override->value))
             continue;
         uint32_t *first = map_at(w->p.arena, &firsts, override->id, override->is_id_explicit ? 0 : i + 1);
         *first = *first ? *first : i + 1;
@@ -94,7 +94,7 @@ void put_overrides(WgslWriter *w)
     SharedId **ids = find_shared_ids(w);
     for (uint32_t i = 0; i < p->module->overrides.count; i++) {
         Override *override = &p->module->overrides.items[i];
-        Name name = *value_name(w, override->value);
+        Name name = *value_name(p, override->value);
         if (!name)
             continue;
         p->module->offset = inst_at(p, override->value)->offset;

@@ -4,15 +4,6 @@
 #include "wgsl/write/resources.h"
 #include "wgsl/write/writer.h"
 
-OpSet operations_in(const Module *module, const Words *functions)
-{
-    OpSet ops = {{0}};
-    array_for (const uint32_t, index, functions)
-        for (uint32_t i = 0; i < COUNT_OF(ops.words); i++)
-            ops.words[i] |= module->functions.items[*index]->ops.words[i];
-    return ops;
-}
-
 static void check_operations(Module *module, Arena *scratch, Stage stage)
 {
     Words functions = {0};

@@ -117,7 +117,7 @@ static void add_varyings(WgslWriter *w, Stagework *stage)
     array_for (const uint32_t, index, &globals)
         map_set(&notes, &used, *index, 0, true);
     array_for (const uint32_t, index, &stage->entry->interface)
-        add_varying(w, stage, *index, is_alone ? w->global_uses[*index] : map_get(&used, *index, 0));
+        add_varying(w, stage, *index, is_alone ? w->p.global_uses[*index] : map_get(&used, *index, 0));
     arena_release(&notes);
 }
 

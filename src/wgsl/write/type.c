@@ -1,13 +1,6 @@
 /* Types, and the structs that they need. */
 #include "wgsl/write/writer.h"
 
-TypeNote *type_note(WgslWriter *w, Type type)
-{
-    while (w->types.count <= type)
-        *array_add(w->p.arena, &w->types) = (TypeNote){0};
-    return &w->types.items[type];
-}
-
 static char scalar_suffix(Printer *p, Type type)
 {
     switch (type_scalar(type)) {
@@ -36,25 +29,21 @@ bool has_padded_elements(Printer *p, Type array)
 }
 
 /* Names a struct, or an array's padded element, and queues its declaration. */
-static const TypeNote *named_type(Printer *p, Type type)
+static const TypeNames *named_type(Printer *p, Type type)
 {
-    WgslWriter *w = writer_of(p);
-    TypeNote *note = type_note(w, type);
-    if (note->name)
-        return note;
+    TypeNames *names = type_names(p, type);
+    if (names->name)
+        return names;
     const TypeInfo *info = type_info(p->module, type);
-    note->name = claim_name(&p->namer, SCOPE_MODULE, info->name, info->kind == KIND_STRUCT ? "Struct" : "Padded");
-    words_add(p->arena, &w->pending_types, type);
-    if (info->kind != KIND_STRUCT)
-        return note;
-    /* One more, for a filler. */
-    note->members = NEW(p->arena, Name, info->count + 1);
-    for (uint32_t i = 0; i < info->count; i++)
-        note->members[i] = claim_name(&p->namer, SCOPE_MEMBERS | type, info->members[i].name, "member");
-    note->members[info->count] = !info->count || info->members->offset
-                                     ? claim_name(&p->namer, SCOPE_MEMBERS | type, NO_NAME, "filler")
-                                     : NO_NAME;
-    return note;
+    words_add(p->arena, &writer_of(p)->pending_types, type);
+    if (info->kind != KIND_STRUCT) {
+        names->name = claim_name(&p->namer, SCOPE_MODULE, info->name, "Padded");
+        return names;
+    }
+    name_struct(p, type);
+    if (!info->count || info->members->offset)
+        names->members[info->count] = claim_name(&p->namer, SCOPE_MEMBERS | type, NO_NAME, "filler");
+    return names;
 }
 
 void put_member(Printer *p, Type type, uint32_t index)

@@ -4,7 +4,7 @@
 #define WEFT_WGSL_WRITE_WRITER_H
 
 #include "ir/uses.h"
-#include "pass/lower.h"
+#include "text/lower.h"
 #include "text/printer.h"
 #include "wgsl/vocabulary.h"
 #include "wgsl/write.h"
@@ -18,25 +18,15 @@ enum {
     NEEDS_SUBGROUP_SIZE_CONTROL = BIT(5)
 };
 
-typedef struct TypeNote {
-    Name name;     /* Of a struct, or of the struct that pads an array's elements. */
-    Name *members; /* Of a struct. */
-    Name helper;   /* The function that makes a value of this type a run-time one. */
-} TypeNote;
-
 typedef struct Stagework Stagework;
 
 typedef struct WgslWriter {
     Printer p;
     uint32_t needs;
     const char *functions[OP_COUNT][3]; /* The built-in function for each opcode and immediate. */
-    ARRAY(TypeNote) types;
-    uint8_t *fits;     /* For layout_fits. */
-    Words value_names; /* By module-level value. */
-    Name *function_names;
+    uint8_t *fits;                      /* For layout_fits. */
+    Map helpers;                        /* By type: the function that makes a value a run-time one. */
     Words pending_types, pending_values, pending_helpers;
-    Words *inputs; /* By function: the stage inputs that it or its callees read, which are passed to it. */
-    uint8_t *global_uses;
     const Stagework *stage; /* Of the entry point being printed, or NULL. */
 } WgslWriter;
 
@@ -63,9 +53,6 @@ bool wgsl_needs_flattening(const Module *module, const Global *global, uint8_t *
 OpSet wgsl_lowered_operations(void);
 bool lower_for_wgsl(Lowerer *l);
 
-/* prepare.c */
-OpSet operations_in(const Module *module, const Words *functions);
-
 /* fence.c */
 void move_fences_to_waits(Module *module, Arena *scratch);
 
@@ -79,7 +66,7 @@ void put_overrides(WgslWriter *w);
 void make_barriers_uniform(Module *module, Arena *scratch);
 
 /* type.c */
-TypeNote *type_note(WgslWriter *w, Type type);
+
 void put_type(Printer *p, Type type);
 /* Whether each element is inside a struct that makes up the array's stride. */
 bool has_padded_elements(Printer *p, Type array);
@@ -91,13 +78,12 @@ void put_construction(Printer *p, Type type, const Value *parts, uint32_t count)
 void put_module_value(Printer *p, Value value, uint32_t place);
 /* The same, but by name only if it is an override. */
 void put_module_definition(Printer *p, Value value, uint32_t place);
-bool is_finite_constant(const Module *module, Value value);
+
 /* Opens a call that hides a constant from WGSL's early evaluation. The caller closes the parenthesis. */
 void open_runtime_call(Printer *p, Type type);
-Name *value_name(WgslWriter *w, Value value);
 
 /* operation.c */
-extern const Operator wgsl_and_then, wgsl_or_else;
+
 void put_operation(Printer *p, Value value, const Inst *inst, uint32_t place);
 void put_reference(Printer *p, Value pointer, uint32_t place);
 const char *compound_operator(const Printer *p, const Inst *inst);
@@ -107,9 +93,6 @@ void put_texture_call(Printer *p, const Inst *inst);
 bool gives_depth_scalar(const Printer *p, const Inst *inst);
 
 /* entry_point.c */
-enum { USED_BY_ENTRY_POINT = BIT(0), USED_BY_CALLEE = BIT(1) };
-/* Fills in `inputs` and `global_uses`. */
-void find_global_uses(WgslWriter *w, const Words *functions);
 void put_entry_point(WgslWriter *w, const EntryPoint *entry);
 /* What follows `return` in an entry point. */
 void put_outputs(WgslWriter *w);

@@ -1,0 +1,221 @@
+/* Module-level values, and the construction of composites. */
+#include <math.h>
+
+#include "base/number.h"
+#include "text/c_writer.h"
+
+static void put_non_finite(CWriter *w, const Inst *inst, const char *from_bits)
+{
+    Printer *p = &w->p;
+    const char *hole = strstr(from_bits, "$0");
+    text_bytes(&p->out, from_bits, (size_t)(hole - from_bits));
+    put_hexadecimal(p, inst->bits);
+    const char *suffix = w->dialect->scalars[(type_width(inst->type) == 64 ? TYPE_U64 : TYPE_U32) / 4].suffix;
+    put(p, suffix ? suffix : "u");
+    put(p, hole + 2);
+}
+
+/* The lowest integer has no literal: it would be the negation of one that is too large. */
+static void put_signed(Printer *p, const Inst *inst, const char *suffix, uint32_t place)
+{
+    uint32_t width = type_width(inst->type);
+    bool is_lowest = width >= 32 && inst->bits == (uint64_t)1 << (width - 1);
+    int64_t number = sign_extend(inst->bits, width);
+    bool is_open = open_bracket(p, is_lowest ? BINDS_SUM : number < 0 ? BINDS_PREFIX : BINDS_PRIMARY, place);
+    text_signed(&p->out, number + is_lowest);
+    put(p, suffix);
+    put(p, is_lowest ? " - 1" : "");
+    close_bracket(p, is_open);
+}
+
+static void put_scalar(CWriter *w, const Inst *inst, uint32_t place)
+{
+    Printer *p = &w->p;
+    const ScalarSpelling *spelling = &w->dialect->scalars[inst->type / 4];
+    if (inst->type == TYPE_BOOL) {
+        put(p, inst->bits ? "true" : "false");
+        return;
+    }
+    uint32_t width = type_width(inst->type);
+    double real = type_in(inst->type, CLASS_FLOAT) ? float_from_bits(inst->bits, width) : 0;
+    const char *suffix = spelling->suffix ? spelling->suffix : "";
+    w->needs |= spelling->needs;
+    if (!isfinite(real) && spelling->from_bits) {
+        put_non_finite(w, inst, spelling->from_bits);
+        return;
+    }
+    if (!spelling->suffix) {
+        c_put_type(w, inst->type);
+        put(p, "(");
+        place = ANYTHING;
+    }
+    if (type_in(inst->type, CLASS_SINT)) {
+        put_signed(p, inst, suffix, place);
+    } else if (type_in(inst->type, CLASS_UINT)) {
+        put_unsigned(p, inst->bits);
+        put(p, suffix);
+    } else { /* An f16 gets an f32's digits, so that it does not matter how a compiler rounds it. */
+        bool is_open = open_bracket(p, inst->bits >> (width - 1) ? BINDS_PREFIX : BINDS_PRIMARY, place);
+        text_float(&p->out, real, max_u32(width, 32));
+        put(p, suffix);
+        close_bracket(p, is_open);
+    }
+    close_bracket(p, !spelling->suffix);
+}
+
+static bool is_aggregate(const CWriter *w, Type type)
+{
+    return type >= FIXED_TYPE_COUNT && type_kind(w->p.module, type) != KIND_MATRIX;
+}
+
+static void put_part(CWriter *w, Type type, uint32_t index, Value part)
+{
+    if (w->dialect->part && is_aggregate(w, type))
+        w->dialect->part(w, type, index, part);
+    else if (value_is_module(part) && is_aggregate(w, type))
+        c_put_initializer(w, part);
+    else
+        put_value(&w->p, part, ANYTHING);
+}
+
+void c_put_construction(CWriter *w, Type type, const Value *parts, uint32_t count)
+{
+    Printer *p = &w->p;
+    Aggregates form = is_aggregate(w, type) ? w->dialect->aggregates : AGGREGATES_CALLED;
+    if (form != AGGREGATES_INITIALIZED)
+        c_put_type(w, type);
+    put(p, form == AGGREGATES_CALLED ? "(" : "{");
+    for (uint32_t i = 0; i < count; i++) {
+        put(p, i ? ", " : "");
+        put_part(w, type, i, parts[i]);
+    }
+    put(p, !count && form != AGGREGATES_BRACED ? "0" : "");
+    put(p, form == AGGREGATES_CALLED ? ")" : "}");
+}
+
+/* Where there is no word for zeros they are listed, and an aggregate among them is a table of its own. */
+static void put_listed_zeros(CWriter *w, Type type)
+{
+    Printer *p = &w->p;
+    TypeInfo info = *type_info(p->module, type);
+    if (info.length)
+        c_unsupported(w, "the zero value of an array that an override sizes; --override can fix its length");
+    spend_budget(p->module, info.count / 4);
+    c_put_type(w, type);
+    put(p, "(");
+    for (uint32_t i = 0; i < info.count; i++) {
+        Value zero = constant_zero(p->module, type_part(p->module, type, i));
+        put(p, i ? ", " : "");
+        if (w->dialect->part)
+            w->dialect->part(w, type, i, zero);
+        else
+            c_put_module_value(p, zero, ANYTHING);
+    }
+    put(p, info.count ? ")" : "0)");
+}
+
+static void put_zeros(CWriter *w, Type type, uint32_t place)
+{
+    Printer *p = &w->p;
+    if (!is_aggregate(w, type)) {
+        c_put_module_value(p, constant_zero(p->module, type), place);
+    } else if (w->dialect->aggregates == AGGREGATES_CALLED) {
+        put_listed_zeros(w, type);
+    } else if (w->dialect->aggregates == AGGREGATES_BRACED) {
+        c_put_type(w, type);
+        put(p, "{}");
+    } else {
+        bool is_open = open_bracket(p, BINDS_PREFIX, place);
+        put(p, "(");
+        c_put_type(w, type);
+        put(p, ")0");
+        close_bracket(p, is_open);
+    }
+}
+
+void c_put_zero(CWriter *w, Type type, uint32_t place)
+{
+    c_put_module_value(&w->p, constant_zero(w->p.module, type), place);
+}
+
+static void put_override(CWriter *w, Value value, const Inst *inst)
+{
+    Printer *p = &w->p;
+    uint32_t *is_declared = map_at(p->arena, &w->helpers, 0, value);
+    if (!*is_declared) {
+        *is_declared = true;
+        Aside aside = c_begin_aside(w);
+        w->dialect->override(w, &p->module->overrides.items[inst->immediate]);
+        c_end_aside(w, aside, SECTION_TYPES);
+    }
+    put_name(p, *value_name(p, value));
+}
+
+/* Printing may add module-level values, so this works on a copy of the instruction. */
+static void put_module_definition(CWriter *w, Value value, uint32_t place)
+{
+    Inst inst = *module_inst(w->p.module, value);
+    if (inst.op == OP_CONSTANT)
+        put_scalar(w, &inst, place);
+    else if (inst.op == OP_COMPOSITE)
+        c_put_construction(w, inst.type, inst_operands(&inst),
+                           is_splat(&inst) && !w->dialect->spells_out_splats ? 1 : inst.count);
+    else if (inst.op <= OP_UNDEF)
+        put_zeros(w, inst.type, place);
+    else if (inst.op == OP_OVERRIDE)
+        put_override(w, value, &inst);
+    else if (inst.op == OP_GLOBAL)
+        c_put_reference(&w->p, value, place);
+    else
+        c_put_operation(&w->p, value, &inst, place);
+}
+
+void c_put_initializer(CWriter *w, Value value)
+{
+    /* Arrays of arrays can share parts, and so be far longer as text than they were. */
+    spend_budget(w->p.module, 1);
+    put_module_definition(w, value, ANYTHING);
+}
+
+/* A table is named so that it is written once. So is an expression over overrides, which may be shared many ways. */
+static bool deserves_name(const CWriter *w, const Inst *inst)
+{
+    if (inst->op > OP_UNDEF)
+        return op_has(inst->op, OP_PURE) && inst->count > 1;
+    if (!is_aggregate(w, inst->type))
+        return false;
+    bool holds_array = type_holds(w->p.module, inst->type, HOLDS_ARRAY);
+    if (inst->op == OP_COMPOSITE)
+        return holds_array || w->dialect->aggregates == AGGREGATES_INITIALIZED;
+    return w->dialect->aggregates == AGGREGATES_CALLED &&
+           (holds_array || type_info(w->p.module, inst->type)->depth > 3);
+}
+
+static void declare_table(CWriter *w, Value value)
+{
+    Printer *p = &w->p;
+    Inst inst = *module_inst(p->module, value);
+    const char *stem = inst.op == OP_COMPOSITE ? "table" : inst.op <= OP_UNDEF ? "zeros" : "derived";
+    Name name = claim_name(&p->namer, SCOPE_MODULE, NO_NAME, stem);
+    Aside aside = c_begin_aside(w);
+    put(p, w->dialect->constant);
+    c_put_declarator(w, inst.type, name);
+    put(p, " = ");
+    put_module_definition(w, value, ANYTHING);
+    end_statement(p);
+    c_end_aside(w, aside, SECTION_TYPES);
+    *value_name(p, value) = name;
+}
+
+void c_put_module_value(Printer *p, Value value, uint32_t place)
+{
+    CWriter *w = c_writer_of(p);
+    const Inst *inst = module_inst(p->module, value);
+    if (inst->op == OP_CONSTANT || !deserves_name(w, inst)) {
+        put_module_definition(w, value, place);
+        return;
+    }
+    if (!*value_name(p, value))
+        declare_table(w, value);
+    put_name(p, *value_name(p, value));
+}

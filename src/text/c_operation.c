@@ -1,0 +1,123 @@
+/* Instructions as C's expressions. */
+#include "text/c_writer.h"
+
+static void put_constant_part(CWriter *w, Type whole, uint32_t index)
+{
+    Printer *p = &w->p;
+    if (type_is_basic(whole)) {
+        put_swizzle(p, index, 1);
+    } else if (type_kind(p->module, whole) == KIND_STRUCT) {
+        put(p, ".");
+        put_name(p, c_struct(w, whole)->members[index]);
+    } else {
+        put_number(p, "[", index);
+        put(p, "]");
+    }
+}
+
+void c_put_part(CWriter *w, Type whole, Value index)
+{
+    Printer *p = &w->p;
+    if (is_constant(p->module, index)) {
+        put_constant_part(w, whole, (uint32_t)constant_lane(p->module, index, 0));
+        return;
+    }
+    put(p, "[");
+    put_value(p, index, ANYTHING);
+    put(p, "]");
+}
+
+void c_put_reference(Printer *p, Value pointer, uint32_t place)
+{
+    CWriter *w = c_writer_of(p);
+    const Inst *inst = inst_at(p, pointer);
+    if (w->dialect->reference && w->dialect->reference(w, pointer, inst, place))
+        return;
+    if (inst->op == OP_ACCESS) {
+        c_put_reference(p, inst->few[0], BINDS_PRIMARY);
+        c_put_part(w, type_info(p->module, inst_at(p, inst->few[0])->type)->element, inst->few[1]);
+    } else if (inst->op == OP_GLOBAL) {
+        put_name(p, *value_name(p, pointer));
+    } else if (inst->op == OP_VARIABLE || inst->op == OP_PARAMETER) {
+        put_value_name(p, pointer);
+    } else {
+        c_unsupported(w, inst->op == OP_TEXEL_POINTER ? "atomics on images" : "buffer addresses");
+    }
+}
+
+const char *c_compound_operator(const Printer *p, const Inst *inst)
+{
+    const char *spelling = assigning_operator(inst);
+    return spelling && !c_find_rule((const CWriter *)p, inst) ? spelling : NULL;
+}
+
+static void put_call(CWriter *w, const Inst *inst)
+{
+    Printer *p = &w->p;
+    put_name(p, p->function_names[inst->immediate]);
+    put(p, "(");
+    for (uint32_t i = 0; i < inst->count; i++) {
+        put(p, i ? ", " : "");
+        c_put_operand(w, inst_operands(inst)[i], ANYTHING);
+    }
+    if (w->dialect->more_parameters)
+        w->dialect->more_parameters(w, inst->immediate, inst->count, true);
+    put(p, ")");
+}
+
+static void put_ternary(Printer *p, const Value *operands, uint32_t place)
+{
+    bool is_open = open_bracket(p, BINDS_TERNARY, place);
+    put_value(p, operands[2], UP_TO_OR);
+    put(p, " ? ");
+    put_value(p, operands[1], UP_TO_OR);
+    put(p, " : ");
+    put_value(p, operands[0], UP_TO_OR);
+    close_bracket(p, is_open);
+}
+
+static void put_extraction(CWriter *w, const Inst *inst)
+{
+    Printer *p = &w->p;
+    put_value(p, inst->few[0], BINDS_PRIMARY);
+    if (inst->op == OP_SWIZZLE)
+        put_swizzle(p, inst->immediate, type_lanes(inst->type));
+    else if (inst->op == OP_INDEX)
+        c_put_part(w, inst_at(p, inst->few[0])->type, inst->few[1]);
+    else
+        put_constant_part(w, inst_at(p, inst->few[0])->type, inst->immediate);
+}
+
+void c_put_plain_operation(CWriter *w, Value value, const Inst *inst, uint32_t place)
+{
+    Printer *p = &w->p;
+    const Rule *rule = c_find_rule(w, inst);
+    if (rule) {
+        c_put_rule(w, rule, value, inst, place);
+        return;
+    }
+    switch (inst->op) {
+    case OP_LOAD: c_put_reference(p, inst->few[0], place); return;
+    case OP_CONVERT:
+    case OP_SPLAT:
+    case OP_CONSTRUCT: c_put_construction(w, inst->type, inst_operands(inst), inst->count); return;
+    case OP_EXTRACT:
+    case OP_INDEX:
+    case OP_SWIZZLE: put_extraction(w, inst); return;
+    case OP_NEG:
+    case OP_NOT: put_prefixed(p, inst, place); return;
+    case OP_SELECT: put_ternary(p, inst->many, place); return;
+    case OP_CALL: put_call(w, inst); return;
+    default: break;
+    }
+    if (!operators[inst->op].spelling)
+        c_unsupported(w, job_format(p->module->job, "the operation '%s' in this form", op_table[inst->op].name));
+    put_infix(p, infix_of(p, inst, true), place);
+}
+
+void c_put_operation(Printer *p, Value value, const Inst *inst, uint32_t place)
+{
+    CWriter *w = c_writer_of(p);
+    if (!w->dialect->operation || !w->dialect->operation(w, value, inst, place))
+        c_put_plain_operation(w, value, inst, place);
+}

@@ -1,0 +1,114 @@
+/* The passes that every language with C's syntax needs, with places for its own. */
+#include "ir/validate.h"
+#include "text/c_writer.h"
+#include "text/chain.h"
+
+enum { MOST_LISTED = 12 };
+
+/* A Lowering, and what stands behind its `lower_first`. */
+typedef struct CLowering {
+    Lowering lowering;
+    const Lowering *own;
+} CLowering;
+
+static void require_one_entry_point(const Module *module, const char *language)
+{
+    if (!module->entry_points.count)
+        job_fail(module->job, WEFT_UNSUPPORTED, NOWHERE, "the shader has no entry point, and %s needs one", language);
+    if (module->entry_points.count == 1)
+        return;
+    Text list = {.arena = module->arena};
+    for (uint32_t i = 0; i < min_u32(module->entry_points.count, MOST_LISTED + 1); i++)
+        text_format(&list, "%s%s", i ? ", " : "",
+                    i < MOST_LISTED ? module_name(module, module->entry_points.items[i].name) : "...");
+    job_fail(module->job, WEFT_BAD_OPTION, NOWHERE, "%s holds one entry point; choose it with -e: %s", language,
+             text_finish(&list));
+}
+
+void fix_all_overrides(Module *module, Arena *scratch)
+{
+    if (!module->overrides.count)
+        return;
+    Value *choices = NEW(scratch, Value, module->overrides.count);
+    for (uint32_t i = 0; i < module->overrides.count; i++)
+        choices[i] = OVERRIDE_DEFAULT;
+    substitute_overrides(module, scratch, choices);
+}
+
+/* Compilers refuse a constant index that is out of range, even in code that never runs. */
+static void clamp_constant_index(Rewriter *w)
+{
+    Value *index = &w->inst.few[1];
+    if (!is_constant(w->module, *index))
+        return;
+    Type whole = w->inst.op == OP_ACCESS ? pointee_of(&w->b, w->inst.few[0]) : type_of(&w->b, w->inst.few[0]);
+    uint32_t count = type_info(w->module, whole)->count;
+    if (count ? constant_lane(w->module, *index, 0) >= count : constant_lane(w->module, *index, 0) > INT32_MAX)
+        *index = constant_u32(w->module, count ? count - 1 : INT32_MAX);
+}
+
+static bool lower_for_c(Lowerer *l)
+{
+    const Lowering *own = ((const CLowering *)l->lowering)->own;
+    Op op = l->w.inst.op;
+    if (op == OP_ACCESS || op == OP_INDEX)
+        clamp_constant_index(&l->w);
+    if (own->lower_first && (!own->only || op_set_has(own->only, op)) && own->lower_first(l))
+        return true;
+    return op == OP_KEEP || lower_for_text(l);
+}
+
+static void lower_operations(Module *module, Arena *scratch, const Lowering *own)
+{
+    static const Op wanted[] = {OP_EXIT,        OP_KEEP,         OP_ACCESS, OP_INDEX,      OP_CONSTRUCT, OP_INSERT,
+                                OP_EXTRACT,     OP_CONVERT,      OP_DIV,    OP_REM,        OP_SHL,       OP_SHR,
+                                OP_PACK_SNORM8, OP_PACK_SNORM16, OP_SAMPLE, OP_IMAGE_LOAD, OP_IMAGE_SIZE};
+    OpSet only = own->lacks;
+    for (uint32_t i = 0; i < COUNT_OF(wanted); i++)
+        op_set_add(&only, wanted[i]);
+    if (own->splits_buffer_copies)
+        op_set_add_range(&only, OP_LOAD, OP_STORE);
+    for (uint32_t i = 0; own->only && i < COUNT_OF(only.words); i++)
+        only.words[i] |= own->only->words[i];
+    CLowering all = {*own, own};
+    all.lowering.lower_first = lower_for_c;
+    all.lowering.only = own->only || !own->lower_first ? &only : NULL;
+    lower_instructions(module, scratch, &all.lowering);
+}
+
+static bool is_never_flattened(const Module *module, const Global *global, uint8_t *notes)
+{
+    (void)module, (void)global, (void)notes;
+    return false;
+}
+
+static void run_pass(Module *module, Arena *scratch, void (*pass)(Module *, Arena *), const char *what)
+{
+    if (!pass)
+        return;
+    pass(module, scratch);
+    debug_validate(module, what);
+}
+
+void c_prepare(Module *module, const CPasses *passes)
+{
+    if (passes->language)
+        require_one_entry_point(module, passes->language);
+    Arena scratch = arena_open(module->job);
+    module->is_narrowed |= module->entry_points.count > 0;
+    run_pass(module, &scratch, passes->overrides ? passes->overrides : fix_all_overrides, "settling overrides");
+    run_pass(module, &scratch, inline_override_expressions, "inlining override expressions");
+    run_pass(module, &scratch, specialize_pointer_parameters, "specializing pointer parameters");
+    run_pass(module, &scratch, passes->resources, "lowering resources");
+    flatten_buffers(module, &scratch, passes->needs_flattening ? passes->needs_flattening : is_never_flattened);
+    debug_validate(module, "flattening buffers");
+    run_pass(module, &scratch, passes->has_helpers ? NULL : lower_discard, "lowering discard");
+    lower_operations(module, &scratch, &passes->lowering);
+    debug_validate(module, "lowering instructions");
+    run_pass(module, &scratch, unchain_ifs, "unchaining ifs");
+    run_pass(module, &scratch, passes->before_exits, "preparing exits");
+    run_pass(module, &scratch, lower_exits, "lowering exits");
+    if (passes->last)
+        passes->last(module, &scratch);
+    arena_release(&scratch);
+}

@@ -1,0 +1,117 @@
+/* Types and declarators. */
+#include "text/c_writer.h"
+
+static const ScalarSpelling *spelling_of(CWriter *w, Type type)
+{
+    const ScalarSpelling *spelling = &w->dialect->scalars[type / 4];
+    if (UNLIKELY(!spelling->name))
+        c_unsupported(w, job_format(w->p.module->job, "%u-bit %s", type_width(type),
+                                    type_in(type, CLASS_FLOAT) ? "floats" : "integers"));
+    w->needs |= spelling->needs;
+    return spelling;
+}
+
+static void put_members(CWriter *w, Type type)
+{
+    Printer *p = &w->p;
+    TypeInfo info = *type_info(p->module, type);
+    for (uint32_t i = 0; i < info.count; i++) {
+        start_line(p);
+        c_put_declarator(w, info.members[i].type, type_names(p, type)->members[i]);
+        end_statement(p);
+    }
+    if (!info.count)
+        put_line(p, "int filler;\n");
+}
+
+const TypeNames *c_struct(CWriter *w, Type type)
+{
+    Printer *p = &w->p;
+    const TypeNames *names = type_names(p, type);
+    if (names->name)
+        return names;
+    name_struct(p, type);
+    Aside aside = c_begin_aside(w);
+    put(p, "struct ");
+    put_name(p, names->name);
+    open_block(p);
+    (w->dialect->members ? w->dialect->members : put_members)(w, type);
+    close_block(p, ";\n\n");
+    c_end_aside(w, aside, SECTION_TYPES);
+    return type_names(p, type);
+}
+
+static bool has_suffix(const CWriter *w, Type type)
+{
+    return type >= FIXED_TYPE_COUNT && type_kind(w->p.module, type) == KIND_ARRAY && w->dialect->has_array_declarators;
+}
+
+void c_put_base_type(CWriter *w, Type type)
+{
+    Printer *p = &w->p;
+    while (has_suffix(w, type))
+        type = type_info(p->module, type)->element;
+    const TypeInfo *info = type_info(p->module, type);
+    switch (info->kind) {
+    case KIND_VOID: put(p, "void"); return;
+    case KIND_SCALAR: put(p, spelling_of(w, type)->name); return;
+    case KIND_VECTOR:
+        put(p, spelling_of(w, type)->vector);
+        text_char(&p->out, (char)('0' + info->count));
+        return;
+    case KIND_MATRIX:
+        put_number(p, spelling_of(w, info->element)->matrix, info->count);
+        if (info->count != type_lanes(info->element) || !w->dialect->shortens_square_matrices)
+            put_number(p, "x", type_lanes(info->element));
+        return;
+    case KIND_STRUCT: put_name(p, c_struct(w, type)->name); return;
+    default: w->dialect->type(w, type);
+    }
+}
+
+void c_put_array_suffix(CWriter *w, Type type)
+{
+    Printer *p = &w->p;
+    for (; has_suffix(w, type); type = type_info(p->module, type)->element) {
+        const TypeInfo *info = type_info(p->module, type);
+        put(p, "[");
+        if (info->length)
+            c_put_module_value(p, info->length, ANYTHING);
+        else if (info->count)
+            text_unsigned(&p->out, info->count);
+        put(p, "]");
+    }
+}
+
+void c_put_type(CWriter *w, Type type)
+{
+    c_put_base_type(w, type);
+    c_put_array_suffix(w, type);
+}
+
+void c_put_declarator(CWriter *w, Type type, Name name)
+{
+    c_put_base_type(w, type);
+    put(&w->p, " ");
+    put_name(&w->p, name);
+    c_put_array_suffix(w, type);
+}
+
+void c_put_result_type(CWriter *w, Type type)
+{
+    Printer *p = &w->p;
+    if (!has_suffix(w, type) || w->dialect->aggregates != AGGREGATES_INITIALIZED) {
+        c_put_type(w, type);
+        return;
+    }
+    if (!type_names(p, type)->name) {
+        Name name = claim_name(&p->namer, SCOPE_MODULE, NO_NAME, "Array");
+        type_names(p, type)->name = name;
+        Aside aside = c_begin_aside(w);
+        put(p, "typedef ");
+        c_put_declarator(w, type, name);
+        end_statement(p);
+        c_end_aside(w, aside, SECTION_TYPES);
+    }
+    put_name(p, type_names(p, type)->name);
+}

@@ -1,0 +1,229 @@
+/* The printer for languages with C's syntax: MSL, HLSL and GLSL. A language is a CDialect, which is tables and hooks,
+ * and a struct that starts with a CWriter.
+ *
+ *     c_prepare(module, &passes);
+ *     c_begin(w, module, &arena, &dialect, reserved);
+ *     c_put_functions(w);
+ *     c_section(w, SECTION_VARIABLES);    then each global that is used
+ *     c_section(w, SECTION_DIRECTIVES);   then what w->needs calls for
+ *     return c_finish(w);
+ *
+ * Structs, tables and helper functions declare themselves at their first mention, each after what it mentions. */
+#ifndef WEFT_TEXT_C_WRITER_H
+#define WEFT_TEXT_C_WRITER_H
+
+#include "text/lower.h"
+#include "text/reserved.h"
+#include "text/statement.h"
+
+typedef struct CWriter CWriter;
+
+typedef struct ScalarSpelling {
+    const char *name;            /* NULL if the language lacks the type. */
+    const char *vector, *matrix; /* What comes before "3" and "3x2", which is three columns. */
+    const char *suffix;          /* Of a literal. NULL if it has none, and is written `name(1)`. */
+    const char *from_bits;       /* For an infinity or a NaN: a template, in which $0 is the bits. */
+    uint64_t needs;
+} ScalarSpelling;
+
+typedef enum Shape { ANY_SHAPE, ON_SCALAR, ON_VECTOR } Shape;
+
+enum {
+    RULE_REPEATS = BIT(0), /* It writes an operand twice, so this opcode's operands are given names. */
+    RULE_RESULT = BIT(1)   /* It is a statement that sets $R, which is declared before it. */
+};
+
+/* One way to write an opcode. The first rule that fits is used: the dialect's, then those that the three languages
+ * have in common, then C's operator. `text` is one of these:
+ *
+ *     "bitCount"                    a function, called with all the operands
+ *     "$T(bitCount($0))"            a template
+ *     "saturate{return ...$0...;}"  a helper function, defined once for each set of types. "\n" starts a line.
+ *
+ * In a template $0 to $9 are the operands, #0 to #9 the same in parentheses unless they are primary, and $* all of
+ * them. A pointer is written as what it points to. $T is the result's type and $S its scalar; $A is the first
+ * operand's type, and $B, $I, $U and $F are bools, i32s, u32s and f32s in that shape; $V and $W are the unsigned and
+ * signed integers of its shape and width. $N is the immediate. */
+typedef struct Rule {
+    uint8_t op;
+    const char *text;
+    uint16_t of, to;    /* ScalarClasses of the first operand (or its pointee) and of the result. 0 is any type. */
+    uint8_t shape;      /* Of the last operand. */
+    uint8_t immediates; /* A bit for each that it is for. 0 is any. */
+    uint8_t flags;
+    uint16_t binds; /* Of a template's outermost operator. 0 is primary. */
+    uint64_t needs; /* Added to the writer's. A rule that needs what the writer `lacks` does not fit. */
+} Rule;
+
+typedef enum Aggregates {
+    AGGREGATES_CALLED,     /* S(a, b) and float[2](a, b) */
+    AGGREGATES_BRACED,     /* S{a, b}, and S{} for zeros */
+    AGGREGATES_INITIALIZED /* S name = {a, b}, so each has a name; (S)0 for zeros; a typedef to return an array */
+} Aggregates;
+
+typedef struct CDialect {
+    const char *name; /* For messages. */
+    ScalarSpelling scalars[FIXED_TYPE_COUNT / 4];
+    const Rule *rules; /* Those for one opcode are together. */
+    uint32_t rule_count;
+    Aggregates aggregates;
+    const char *constant;          /* Before a table's declaration: "const ". */
+    const char *kill;              /* The statement, without its semicolon. */
+    const char *pointer_prefix;    /* Around the type of a pointer parameter: "inout " and "", or "thread " and "&". */
+    const char *pointer_suffix;    /* A pointer parameter is then used like a variable. */
+    uint32_t passed_spaces;        /* A bit for each Space whose globals are to be listed in `passed_globals`. */
+    bool has_array_declarators;    /* `float a[2]`. If not, `type` writes arrays. */
+    bool shortens_square_matrices; /* `mat4`, not `mat4x4`. */
+    bool spells_out_splats;        /* A constant vector lists every component. */
+    bool evaluates_both_sides;     /* Of && and ||. */
+    bool initializes_variables;    /* With zeros, where the IR leaves them undefined. */
+
+    /* Types other than scalars, vectors, matrices, structs and arrays with declarators. */
+    void (*type)(CWriter *w, Type type);
+    /* The whole function, for an entry point. start_function has been called; c_put_body does the statements. */
+    void (*entry_point)(CWriter *w, const EntryPoint *entry);
+
+    /* The rest may be NULL. A hook that returns a bool comes first, and returns whether it wrote the thing. */
+
+    bool (*operation)(CWriter *w, Value value, const Inst *inst, uint32_t place);
+    /* A statement that is not control flow, such as a store, without its indentation or its last semicolon. */
+    bool (*statement)(CWriter *w, Value value, const Inst *inst);
+    /* What a pointer points to. It is asked at each step of a chain of accesses. */
+    bool (*reference)(CWriter *w, Value pointer, const Inst *inst, uint32_t place);
+    /* What goes before the type of a local variable or value, such as `precise`. */
+    void (*qualifiers)(CWriter *w, Value value);
+    /* The lines between a struct's braces, and one argument of a struct's or an array's construction. */
+    void (*members)(CWriter *w, Type type);
+    void (*part)(CWriter *w, Type type, uint32_t index, Value part);
+    /* More parameters of a function, or the arguments for them. `count` says how many are already written. */
+    void (*more_parameters)(CWriter *w, uint32_t function, uint32_t count, bool is_call);
+    /* The whole lines that return from the entry point. */
+    void (*leave_entry_point)(CWriter *w, bool ends_function);
+    /* Whole lines before a loop, and at the start of its body. */
+    void (*loop)(CWriter *w, Value loop, bool is_inside);
+    /* The whole declaration of an override, at its first mention. It has its name. */
+    void (*override)(CWriter *w, const Override *override);
+} CDialect;
+
+/* In the order of the output. */
+typedef enum Section {
+    SECTION_DIRECTIVES,
+    SECTION_TYPES, /* And overrides and tables. */
+    SECTION_VARIABLES,
+    SECTION_HELPERS,
+    SECTION_FUNCTIONS,
+    SECTION_COUNT
+} Section;
+
+struct CWriter {
+    Printer p;
+    const CDialect *dialect;
+    uint64_t needs, lacks;   /* The dialect's own bits, for extensions and versions. */
+    Words functions;         /* The live ones, callees first. */
+    const uint8_t *used;     /* By module-level value, as it was at c_begin. */
+    const EntryPoint *entry; /* If the function being printed is one. */
+
+    Dialect syntax;
+    Section section;
+    Text sections[SECTION_COUNT];
+    const Rule *own_rules[OP_COUNT];
+    Map helpers;
+    size_t last_return;
+};
+
+static inline CWriter *c_writer_of(Printer *p)
+{
+    return (CWriter *)p;
+}
+
+/* c_prepare.c */
+
+typedef struct CPasses {
+    const char *language; /* If set, the output holds just one entry point, and this is for the message. */
+    /* These run in this order, and may be NULL. With no `overrides`, each is fixed at its default. */
+    void (*overrides)(Module *module, Arena *scratch);
+    void (*resources)(Module *module, Arena *scratch); /* Pointer parameters have been specialized. */
+    FlatteningRule *needs_flattening;
+    bool has_helpers; /* If not, `discard` becomes `kill`. */
+    /* Its `lower_first` sees the opcodes in `only` (all of them, if that is NULL) before lower_for_text does. */
+    Lowering lowering;
+    void (*before_exits)(Module *module, Arena *scratch);
+    void (*last)(Module *module, Arena *scratch);
+} CPasses;
+
+void c_prepare(Module *module, const CPasses *passes);
+void fix_all_overrides(Module *module, Arena *scratch);
+
+/* c_module.c */
+
+/* `w` starts zeroed. This names entry points, overrides, used globals and functions: see value_name. A dialect may
+ * claim names first, between c_open and c_name_declarations, which are c_begin's two halves. */
+void c_begin(CWriter *w, Module *module, Arena *arena, const CDialect *dialect, const ReservedWords *reserved);
+void c_open(CWriter *w, Module *module, Arena *arena, const CDialect *dialect, const ReservedWords *reserved);
+void c_name_declarations(CWriter *w);
+void c_put_functions(CWriter *w);
+/* The statements of the function that has been started, without braces. */
+void c_put_body(CWriter *w);
+/* Sends the output to the end of a section. */
+void c_section(CWriter *w, Section section);
+Text c_finish(CWriter *w);
+
+/* What is written between these two goes to an earlier section than the functions, whatever was being written. They
+ * nest. */
+typedef struct Aside {
+    Text out;
+    uint32_t indent;
+} Aside;
+
+Aside c_begin_aside(CWriter *w);
+void c_end_aside(CWriter *w, Aside aside, Section section);
+
+static inline bool c_is_used(const CWriter *w, Value value)
+{
+    return w->used[value_index(value)];
+}
+
+/* "GLSL cannot express ..." */
+_Noreturn COLD void c_unsupported(const CWriter *w, const char *feature);
+
+/* c_type.c */
+
+/* As a cast or a constructor has it: `float[2][3]`. */
+void c_put_type(CWriter *w, Type type);
+/* The two sides of a declarator: `float` and `[2][3]`. */
+void c_put_base_type(CWriter *w, Type type);
+void c_put_array_suffix(CWriter *w, Type type);
+/* `float name[2][3]` */
+void c_put_declarator(CWriter *w, Type type, Name name);
+/* The names of a struct and its members. The first call declares it. */
+const TypeNames *c_struct(CWriter *w, Type type);
+void c_put_result_type(CWriter *w, Type type);
+
+/* c_constant.c */
+
+void c_put_module_value(Printer *p, Value value, uint32_t place);
+/* The same as it may follow `=` in a declaration, with no table of its own. */
+void c_put_initializer(CWriter *w, Value value);
+void c_put_zero(CWriter *w, Type type, uint32_t place);
+void c_put_construction(CWriter *w, Type type, const Value *parts, uint32_t count);
+
+/* c_operation.c */
+
+void c_put_operation(Printer *p, Value value, const Inst *inst, uint32_t place);
+/* The same without the dialect's hook. */
+void c_put_plain_operation(CWriter *w, Value value, const Inst *inst, uint32_t place);
+void c_put_reference(Printer *p, Value pointer, uint32_t place);
+/* `.member`, `.x` or `[index]` */
+void c_put_part(CWriter *w, Type whole, Value index);
+const char *c_compound_operator(const Printer *p, const Inst *inst);
+
+/* c_rule.c */
+
+void c_index_rules(CWriter *w);
+const Rule *c_find_rule(const CWriter *w, const Inst *inst);
+/* A hook may pass a rule that is in no table, if it is static, and an instruction of its own making. */
+void c_put_rule(CWriter *w, const Rule *rule, Value value, const Inst *inst, uint32_t place);
+/* A value, or what a pointer points to. */
+void c_put_operand(CWriter *w, Value value, uint32_t place);
+
+#endif

@@ -1,0 +1,9 @@
+#ifndef WEFT_TEXT_LOWER_H
+#define WEFT_TEXT_LOWER_H
+
+#include "pass/lower.h"
+
+/* For the end of a `lower_first`. It changes an exit, a construct or an insert, and folds what is constant. */
+bool lower_for_text(Lowerer *l);
+
+#endif
