@@ -125,6 +125,7 @@ const Option translation_options[] = {
     {"from", "SOURCE", set_from, .help = "the source language, whatever the content and extension"},
     {"entry-point", "NAME", set_entry_point, .letter = 'e', .help = "translate only this entry point"},
     {"override", "NAME=VALUE", add_override, .help = "set an override, by name or id; may be repeated"},
+    {"optimize", .flag = WEFT_OPTIMIZE, .letter = 'O', .help = "inline, fold, and remove dead code"},
     {"no-bounds-checks", .flag = WEFT_NO_BOUNDS_CHECKS, .help = "trust the shader's indices"},
     {"flip-y", .flag = WEFT_FLIP_Y, .help = "negate the y of the output position"},
 

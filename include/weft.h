@@ -122,6 +122,7 @@ enum {
     WEFT_DENSE_BINDINGS = 1 << 3,   /* Number each space's Direct3D registers from 0, in the order b, s, t, u. */
     WEFT_MINIFY = 1 << 4,           /* WGSL: short names and no spaces. Entry points and overrides keep their names. */
     WEFT_SOURCE_LINES = 1 << 5,     /* SPIR-V: include the source, and say which line each instruction came from. */
+    WEFT_OPTIMIZE = 1 << 6,         /* Inline, fold, and remove dead code. */
 };
 
 typedef struct weft_target {

@@ -40,5 +40,6 @@ void select_entry_point(Module *module, const char *name);
 void select_compute_shader(Module *module, const char *name);
 void apply_overrides(Module *module, const weft_override *overrides, size_t count, bool fixes_the_rest);
 void apply_resource_options(Module *module);
+void apply_optimization(Module *module, const weft_target *target);
 
 #endif

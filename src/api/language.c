@@ -247,6 +247,7 @@ Output write_module(Module *module, const weft_target *target)
     if (READS(DXBC) && module->has_registers)
         dxbc_apply_formats(module);
     debug_validate(module, "applying options");
+    apply_optimization(module, target);
     if (!(target->flags & WEFT_REFLECT))
         return language->write(module, target);
     Reflector reflector = reflect_source(module);

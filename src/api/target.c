@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "base/unicode.h"
 #include "ir/constant.h"
+#include "pass/optimize.h"
 #include "pass/passes.h"
 #include "pass/resources.h"
 
@@ -144,5 +145,14 @@ void apply_resource_options(Module *module)
     remap_bindings(module);
     if (target->flags & WEFT_FLIP_Y)
         flip_y(module, &scratch);
+    arena_release(&scratch);
+}
+
+void apply_optimization(Module *module, const weft_target *target)
+{
+    if (!(target->flags & WEFT_OPTIMIZE))
+        return;
+    Arena scratch = arena_open(module->job);
+    optimize(module, &scratch);
     arena_release(&scratch);
 }

@@ -48,7 +48,7 @@ void weft_release(weft_module *module)
         arena_release(&module->arena);
 }
 
-enum { KNOWN_FLAGS = WEFT_NO_BOUNDS_CHECKS | WEFT_FLIP_Y | WEFT_REFLECT | WEFT_DENSE_BINDINGS };
+enum { KNOWN_FLAGS = WEFT_NO_BOUNDS_CHECKS | WEFT_FLIP_Y | WEFT_REFLECT | WEFT_DENSE_BINDINGS | WEFT_OPTIMIZE };
 
 /* One call's arguments, at the sizes that this library knows, and what it has made. */
 typedef struct Request {
@@ -133,6 +133,7 @@ static void interpret(Request *request)
     Module *module = read_module(request->context, &request->context->job.arena, &request->source, false);
     select_compute_shader(module, request->target.entry_point);
     apply_overrides(module, request->target.overrides, request->target.override_count, true);
+    apply_optimization(module, &request->target);
     run_dispatch(module, &request->dispatch);
 }
 

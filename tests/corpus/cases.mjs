@@ -23,12 +23,17 @@ function wordsOf(shader, key) {
   });
 }
 
-/** Translates with the case's overrides and options. @param {import('./weft.mjs').Target} target @returns {Step} */
-export const caseTo = (target) => async (shaders) => {
+/**
+ * Translates with the case's overrides and options.
+ * @param {import('./weft.mjs').Target} target
+ * @param {string[]} more
+ * @returns {Step}
+ */
+export const caseTo = (target, ...more) => async (shaders) => {
   const outcomes = [];
   for (const shader of shaders) {
     const flags = [...itemsOf(shader, 'override').map((item) => `--override=${item}`), ...itemsOf(shader, 'options')];
-    outcomes.push(...(await weft([shader.file], target, flags)));
+    outcomes.push(...(await weft([shader.file], target, [...flags, ...more])));
   }
   return outcomes;
 };

@@ -83,3 +83,6 @@ export const glslCases = casesOf('.comp').filter(runsOnWebgpu);
 
 /** @param {Input[]} cases */
 export const sharedOnly = (cases) => cases.filter(({ group }) => group === 'cases');
+
+/** One input in `step`, or all of them if WEFT_SLICES is `all`. @param {Input[]} inputs @param {number} step */
+export const slice = (inputs, step) => inputs.filter((_, i) => process.env.WEFT_SLICES === 'all' || i % step === 0);

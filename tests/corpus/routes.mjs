@@ -3,6 +3,7 @@ import { glsl } from '../generator/dialects.mjs';
 import { caseTo, runByDawn, runOnLavapipe, runOnNewerLavapipe } from './cases.mjs';
 import * as corpora from './corpora.mjs';
 import { generate, generatedPrograms } from './generated.mjs';
+import { optimizerRoutes } from './optimizer.mjs';
 import { drawsTheSame } from './pictures.mjs';
 import {
   acceptedBy, glslang, refused, sameAsDirect, sameAsListing, spirvOpt, spirvVal, to, toOrRefused,
@@ -62,5 +63,6 @@ export const routes = {
     inputs: generatedPrograms('.comp'),
     steps: [generate(glsl), glslang, spirvOpt, to('wgsl'), runByDawn, to('spirv'), runOnNewerLavapipe],
   },
+  ...optimizerRoutes,
   'draw-spirv-wgsl-spirv': { inputs: corpora.drawableSpirv, steps: [toOrRefused('wgsl'), drawsTheSame] },
 };

@@ -15,12 +15,12 @@ import { weft } from './weft.mjs';
 /** @param {Shader[]} shaders */
 const filesOf = (shaders) => shaders.map((shader) => shader.file);
 
-/** @param {Target} target @returns {Step} */
-export const to = (target) => (shaders) => weft(filesOf(shaders), target);
+/** @param {Target} target @param {string[]} flags @returns {Step} */
+export const to = (target, ...flags) => (shaders) => weft(filesOf(shaders), target, flags);
 
-/** Like `to`, but an `unsupported` error passes. @param {Target} target @returns {Step} */
-export const toOrRefused = (target) => async (shaders) => {
-  const outcomes = await to(target)(shaders);
+/** Like `to`, but an `unsupported` error passes. @param {Target} target @param {string[]} flags @returns {Step} */
+export const toOrRefused = (target, ...flags) => async (shaders) => {
+  const outcomes = await to(target, ...flags)(shaders);
   return outcomes.map((outcome) => (outcome.error?.startsWith('unsupported:') ? { isDone: true } : outcome));
 };
 

@@ -21,6 +21,11 @@ export const settings = { build: 'build-asan' };
 /** Routes share their first steps, so each file goes to each target once. @type {Map<string, Outcome>} */
 const outcomes = new Map();
 
+/** @param {Request} request */
+const nameOf = ({ target, flags }) => [target, ...flags].join('-').replace(/\W+/g, '-').slice(0, 200);
+/** @param {string} file @param {Request} request */
+const keyOf = (file, request) => `${[request.target, ...request.flags].join(' ')} ${file}`;
+
 /** @param {import('../../tools/lib/programs.mjs').Finished} finished */
 function describeCrash({ status, stderr }) {
   const summary = stderr.match(/SUMMARY: (.*)|(\S+: runtime error: .*)/);
@@ -46,14 +51,14 @@ async function runInBatches(files, request, size) {
 /** A batch that crashes is split until the culprits stand alone. @param {string[]} files @param {Request} request */
 async function runBatch(files, request) {
   const { target, flags } = request;
-  const folder = join(dirname(files[0]), target);
+  const folder = join(dirname(files[0]), nameOf(request));
   const args = target === 'check' ? ['check'] : ['-f', target, '--out-dir', folder];
   const options = { env: SANITIZERS, seconds: 30 + files.length / 2 };
   const finished = await run(join(settings.build, 'weft'), [...args, ...flags, ...files], options);
   const errors = errorsByFile(finished.stderr);
   if (finished.status !== (errors.size ? 1 : 0)) {
     if (files.length > 1) await runInBatches(files, request, Math.ceil(files.length / 8));
-    else outcomes.set(`${target} ${files[0]}`, { error: describeCrash(finished), isFatal: true });
+    else outcomes.set(keyOf(files[0], request), { error: describeCrash(finished), isFatal: true });
     return;
   }
   for (const input of files) {
@@ -64,18 +69,19 @@ async function runBatch(files, request) {
     if (file && existsSync(file) === Boolean(error)) {
       outcome = { error: error ? 'an error left an output file' : 'neither an output nor an error', isFatal: true };
     }
-    outcomes.set(`${target} ${input}`, outcome);
+    outcomes.set(keyOf(input, request), outcome);
   }
 }
 
 /**
- * Translates or checks files of one folder. The outputs go in a folder inside it, named after the target.
+ * Translates or checks files of one folder. The outputs go in a folder inside it, named after the target and flags.
  * @param {string[]} files
  * @param {Target} target
- * @param {string[]} flags Always the same for a file and a target.
+ * @param {string[]} flags
  * @returns {Promise<Outcome[]>}
  */
 export async function weft(files, target, flags = []) {
-  await runInBatches(files.filter((file) => !outcomes.has(`${target} ${file}`)), { target, flags }, BATCH);
-  return files.map((file) => /** @type {Outcome} */ (outcomes.get(`${target} ${file}`)));
+  const request = { target, flags };
+  await runInBatches(files.filter((file) => !outcomes.has(keyOf(file, request))), request, BATCH);
+  return files.map((file) => /** @type {Outcome} */ (outcomes.get(keyOf(file, request))));
 }

@@ -54,16 +54,25 @@ static uint32_t read_words(const Case *c, const char *key, uint32_t *words, uint
     return count;
 }
 
-static void read_overrides(Case *c)
+/* Adds each NAME=VALUE to the overrides from `first` on, and returns how many there were. */
+static uint32_t read_settings(Case *c, const char *key, uint32_t first)
 {
-    for (const char *at = c->text; (at = find_header(at, "// override:"));)
+    uint32_t next = first;
+    for (const char *at = c->text; (at = find_header(at, key));)
         while (at_item(&at)) {
             size_t length = strcspn(at, "=");
-            assert_true(c->override_count < CASE_MAX_OVERRIDES && length < CASE_MAX_NAME && at[length]);
-            char *name = memcpy(c->override_names[c->override_count], at, length), *end = NULL;
-            c->overrides[c->override_count++] = (weft_override){name, strtod(at + length + 1, &end)};
+            assert_true(next < CASE_MAX_OVERRIDES && length < CASE_MAX_NAME && at[length]);
+            char *name = memcpy(c->override_names[next], at, length), *end = NULL;
+            c->overrides[next++] = (weft_override){name, strtod(at + length + 1, &end)};
             at = end;
         }
+    return next - first;
+}
+
+static void read_overrides(Case *c)
+{
+    c->override_count = read_settings(c, "// override:", 0);
+    read_settings(c, "// specialize:", c->override_count);
     for (const char *at = c->text; (at = find_header(at, "// specialize:"));)
         while (at_item(&at)) {
             assert_true(c->constant_count < CASE_MAX_OVERRIDES);

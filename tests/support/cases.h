@@ -24,7 +24,7 @@ typedef struct Case {
     uint32_t groups[3];
     uint32_t mesa_version; /* The oldest lavapipe that gets it right. An older one only has it validated. */
     uint64_t flags;        /* For weft_target. */
-    weft_override overrides[CASE_MAX_OVERRIDES];
+    weft_override overrides[CASE_MAX_OVERRIDES]; /* The constants follow, for what has no pipeline to set them. */
     char override_names[CASE_MAX_OVERRIDES][CASE_MAX_NAME];
     uint32_t override_count;
     GpuConstant constants[CASE_MAX_OVERRIDES];
