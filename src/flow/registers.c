@@ -113,7 +113,7 @@ Region region_open_loop(Registers *r)
     r->block = build_block(r->b);
     for (uint32_t i = top->first_merge; i < r->merges.count; i++) {
         Merge *merge = &r->merges.items[i];
-        Piece first = register_get(r, merge->place);
+        Piece first = merge->first = register_get(r, merge->place);
         /* Later passes may put anything there, so the first content is only a hint. */
         merge->traits = (pieces_traits(r, &first, 1) & ~(uint32_t)CLASS_BOOL) | PIECES_NOT_MASK | PIECES_VARY;
         register_set(r, merge->place, (Piece){PIECE_MERGE, i});

@@ -34,7 +34,8 @@ typedef struct Merge {
     Value control;         /* Whose result or parameter it is. */
     uint32_t traits;       /* As far as they were known when it was made. */
     uint32_t source_count; /* One source for each edge. */
-    Piece *sources;
+    Piece *sources;        /* NULL at the top of a loop, until that is closed. */
+    Piece first;           /* At the top of a loop, what it starts as. */
 } Merge;
 
 typedef struct Change {
@@ -95,6 +96,7 @@ typedef struct Registers {
     ARRAY(PendingRead) reads;
     Words outer_blocks;
     uint64_t budget;
+    bool keeps_scalars; /* No merges become vectors. */
 } Registers;
 
 /* registers.c */

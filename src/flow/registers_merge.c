@@ -98,8 +98,8 @@ static void form_vectors(Merger *m, const Join *join)
             continue;
         const Merge *before = last ? &merges[last - m->outcomes] : NULL;
         outcome->scalar = choose_scalar(web_of(m, i));
-        bool follows = before && before->place / 4 == merges[i].place / 4 && last->scalar == outcome->scalar &&
-                       arrive_together(m, before, &merges[i]);
+        bool follows = before && !m->r->keeps_scalars && before->place / 4 == merges[i].place / 4 &&
+                       last->scalar == outcome->scalar && arrive_together(m, before, &merges[i]);
         outcome->leader = follows ? last->leader : i;
         outcome->lanes = 0;
         outcome->piece.index = m->outcomes[outcome->leader].lanes++;
