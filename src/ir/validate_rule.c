@@ -136,8 +136,9 @@ bool points_to_bytes(const Module *module, Type type)
 
 bool is_opaque_pointer(const Module *module, const Function *function, Value pointer)
 {
-    const Global *global = value_global(module, pointer);
     const Inst *inst = value_inst(module, function, pointer);
+    const Global *owner = inst->op == OP_ACCESS ? value_global(module, inst->few[0]) : NULL;
+    const Global *global = owner && owner->flags & GLOBAL_ARRAYED ? owner : value_global(module, pointer);
     return points_to_bytes(module, inst->type) && (global ? global->flags & GLOBAL_OPAQUE : inst->op != OP_ACCESS);
 }
 

@@ -32,6 +32,7 @@ typedef struct ExitLowering {
     ARRAY(Breakable) open;
     ARRAY(Jump) jumps;
     Value going;
+    bool is_strict; /* A `continue` passes no other breakable. */
 } ExitLowering;
 
 typedef struct Nesting {
@@ -39,7 +40,7 @@ typedef struct Nesting {
 } Nesting;
 
 /* Whether any exit needs work. Marks the `if`s to wrap, if given somewhere to. */
-static bool find_far_exits(const Function *function, Arena *scratch, uint8_t *is_wrapped)
+static bool find_far_exits(const Function *function, Arena *scratch, bool is_strict, uint8_t *is_wrapped)
 {
     ARRAY(Nesting) stack = {0};
     Nesting here = {0};
@@ -55,8 +56,8 @@ static bool find_far_exits(const Function *function, Arena *scratch, uint8_t *is
             here = stack.items[--stack.count];
         } else if (inst->op >= OP_EXIT) {
             Value target = inst_operands(inst)[0];
-            bool is_near =
-                inst->op == OP_CONTINUE ? target == here.loop : target == here.control || target == here.breakable;
+            bool is_near = inst->op == OP_CONTINUE && !is_strict ? target == here.loop
+                                                                 : target == here.control || target == here.breakable;
             has_far_exit |= !is_near;
             if (!is_near && is_wrapped && function->code.items[target].op == OP_IF)
                 is_wrapped[target] = true;
@@ -67,7 +68,7 @@ static bool find_far_exits(const Function *function, Arena *scratch, uint8_t *is
 
 static bool is_near(const ExitLowering *e, Op op, uint32_t target)
 {
-    return target == (op == OP_CONTINUE ? array_last(&e->open)->loop : e->open.count - 1);
+    return target == (op == OP_CONTINUE && !e->is_strict ? array_last(&e->open)->loop : e->open.count - 1);
 }
 
 /* Leaves the innermost breakable with results that nothing will use. */
@@ -178,7 +179,7 @@ static void lower_function(ExitLowering *e, uint32_t function)
     e->is_wrapped = NEW_ZEROED(w->scratch, uint8_t, w->old->code.count);
     e->depths = NEW_ZEROED(w->scratch, uint32_t, w->old->code.count);
     e->jumps.count = 0;
-    find_far_exits(w->old, w->scratch, e->is_wrapped);
+    find_far_exits(w->old, w->scratch, e->is_strict, e->is_wrapped);
     e->going = add_variable(&w->b, module_intern(w->module, "going"), TYPE_U32);
     build_store(&w->b, e->going, constant_u32(w->module, 0));
     while (rewrite_next(w)) {
@@ -196,14 +197,26 @@ static void lower_function(ExitLowering *e, uint32_t function)
     rewrite_finish(w);
 }
 
-void lower_exits(Module *module, Arena *scratch)
+static void lower_functions(Module *module, Arena *scratch, bool is_strict)
 {
-    if (module->has_only_near_exits)
-        return;
-    ExitLowering e = {.w = rewriter(module, scratch)};
+    ExitLowering e = {.w = rewriter(module, scratch), .is_strict = is_strict};
     *array_add(scratch, &e.open) = (Breakable){0};
     Words live = module_live_functions(module, scratch);
-    array_for (const uint32_t, function, &live)
-        if (find_far_exits(module->functions.items[*function], scratch, NULL))
-            lower_function(&e, *function);
+    array_for (const uint32_t, index, &live) {
+        const Function *function = module->functions.items[*index];
+        if (op_set_has(&function->ops, OP_END) && find_far_exits(function, scratch, is_strict, NULL))
+            lower_function(&e, *index);
+    }
+}
+
+void lower_exits(Module *module, Arena *scratch)
+{
+    if (!module->has_only_near_exits)
+        lower_functions(module, scratch, false);
+}
+
+void lower_exits_and_continues(Module *module, Arena *scratch)
+{
+    lower_functions(module, scratch, true);
+    module->has_only_near_exits = true;
 }

@@ -6,13 +6,16 @@
  *
  * A uniform buffer becomes vectors of four words, the one element that every uniform layout allows. Other memory
  * becomes u32; or i32 for the sake of a signed atomic minimum or maximum; or f16 if it is written and something in it
- * is that small, as invocations may write neighbouring halves at the same time. */
+ * is that small, as invocations may write neighbouring halves at the same time.
+ *
+ * For a target that addresses storage by the byte, a storage buffer instead becomes opaque, and each scalar or vector
+ * in it a view at its exact offset. */
 #include "pass/passes.h"
 #include "pass/places.h"
 
 enum { ROW = TYPE_U32 + 3 };
 
-/* The array's element: a row, a word or an f16. */
+/* The array's element: a row, a word, an f16 or a byte. */
 static Type unit_of(const Builder *b, const Place *place)
 {
     return pointee_info(b->module, type_of(b, place->pointer))->element;
@@ -70,6 +73,24 @@ static Value unit_pointer(Builder *b, const Place *place)
     return unit == ROW ? build_access(b, pointer, lane_within(b, place, 4, 4), 0) : pointer;
 }
 
+static Value view_at(Builder *b, const Place *place, Type type)
+{
+    TypeInfo buffer = *type_info(b->module, type_of(b, place->pointer));
+    Value operands[2] = {place->pointer, byte_offset(b, place)};
+    if (place->flags & INST_DEFINED && b->module->checks_bounds) {
+        Value size = build_length(b, buffer.element, place->pointer);
+        operands[1] =
+            build_binary(b, OP_MIN, operands[1], build_with(b, OP_SUB, size, type_info(b->module, type)->size));
+    }
+    return emit(b, OP_VIEW, 0, type_pointer(b->module, buffer.space, buffer.access, type), 0, operands, 2);
+}
+
+/* A double goes as two words, which every target can address. */
+static Type viewed_type(const Place *place)
+{
+    return place->type == TYPE_F64 ? type_vector(TYPE_U32, 2) : place->type;
+}
+
 static uint32_t unit_width(const Builder *b, const Place *place)
 {
     return type_width(unit_of(b, place));
@@ -89,12 +110,15 @@ static bool flat_is_whole(const Splitter *s, const Place *place, bool is_store)
         type_kind(s->b->module, place->type) == KIND_POINTER)
         job_fail(s->b->module->job, WEFT_UNSUPPORTED, s->b->module->offset,
                  "bytes or addresses in a buffer whose layout the target cannot declare");
-    return type_is_scalar(place->type);
+    return type_is_scalar(place->type) || (unit_of(s->b, place) == TYPE_U8 && type_is_vector(place->type) &&
+                                           !place->is_row_major && type_scalar(place->type) != TYPE_F64);
 }
 
 static Value flat_load(const Splitter *s, const Place *place)
 {
     Builder *b = s->b;
+    if (unit_of(b, place) == TYPE_U8)
+        return build_bitcast(b, place->type, build_load(b, view_at(b, place, viewed_type(place))));
     uint32_t count = type_width(place->type) / unit_width(b, place);
     if (!count) {
         Value halves = build_bitcast(b, type_vector(place->type, 2), build_load(b, unit_pointer(b, place)));
@@ -113,6 +137,11 @@ static Value flat_load(const Splitter *s, const Place *place)
 static void flat_store(const Splitter *s, const Place *place, Value value)
 {
     Builder *b = s->b;
+    if (unit_of(b, place) == TYPE_U8) {
+        Value view = view_at(b, place, viewed_type(place));
+        build_store(b, view, build_bitcast(b, viewed_type(place), value));
+        return;
+    }
     uint32_t count = type_width(place->type) / unit_width(b, place);
     Value units = build_bitcast(b, type_vector(unit_of(b, place), count), value);
     for (uint32_t i = 0; i < count; i++) {
@@ -125,7 +154,8 @@ static void flat_store(const Splitter *s, const Place *place, Value value)
 static Value end_of(PlaceRewriter *f, const Place *place)
 {
     Builder *b = &f->w.b;
-    Type original = original_type(f, place->pointer);
+    Value root = pointer_root(b->function, place->pointer);
+    Type original = root == place->pointer ? original_type(f, root) : type_part(b->module, original_type(f, root), 0);
     if (place->end)
         return place->end;
     if (type_holds(b->module, original, HOLDS_RUNTIME_ARRAY))
@@ -141,7 +171,9 @@ static Value length_of(PlaceRewriter *f, const Place *place)
     if (info->count || info->length)
         return build_length(b, place->type, NO_VALUE);
     Value end = end_of(f, place), start = byte_offset(b, place);
-    return build_with(b, OP_DIV, build_binary(b, OP_SUB, build_binary(b, OP_MAX, end, start), start), info->stride);
+    if (!is_zero_constant(b->module, start))
+        end = build_binary(b, OP_SUB, build_binary(b, OP_MAX, end, start), start);
+    return build_with(b, OP_DIV, end, info->stride);
 }
 
 /* A view may be anywhere, so the bounds check falls on the final word. */
@@ -183,10 +215,26 @@ static void rewrite_atomic(Rewriter *w, const Place *place)
         rewrite_as(w, build_bitcast(&w->b, type, old));
 }
 
+static bool picks_descriptor(const Rewriter *w, const Place *place)
+{
+    const Global *global = value_global(w->module, place->pointer);
+    return w->inst.op == OP_ACCESS && global && global->flags & GLOBAL_ARRAYED;
+}
+
 static void rewrite_use(PlaceRewriter *f, Place *place)
 {
     Rewriter *w = &f->w;
     Value *operands = rewrite_operands(w);
+    if (picks_descriptor(w, place)) {
+        place->pointer = build_access(&w->b, place->pointer, operands[1], w->inst.flags);
+        place->type = type_part(w->module, place->type, 0);
+        return;
+    }
+    if (op_is_atomic(w->inst.op) && unit_of(&w->b, place) == TYPE_U8) {
+        operands[0] = view_at(&w->b, place, place->type);
+        rewrite_copy(w);
+        return;
+    }
     if (is_word_atomic(&w->b, w->inst.op, place)) {
         rewrite_atomic(w, place);
         return;
@@ -228,9 +276,11 @@ static uint32_t extent_of(const Module *module, Type type, const Member *member)
 static void flatten_global(PlaceRewriter *f, uint32_t index, Type wanted)
 {
     Module *module = f->w.module;
-    const Global *global = &module->globals.items[index];
-    TypeInfo pointer = *global_pointer(module, global), original = *type_info(module, pointer.element);
-    bool writes_halves = original.holds & HOLDS_16_BITS && pointer.access & ACCESS_WRITE;
+    Global *global = &module->globals.items[index];
+    TypeInfo pointer = *global_pointer(module, global), declared = *type_info(module, pointer.element);
+    Type contents = global->flags & GLOBAL_ARRAYED ? declared.element : pointer.element;
+    TypeInfo original = *type_info(module, contents);
+    bool writes_halves = original.holds & HOLDS_16_BITS && pointer.access & ACCESS_WRITE && wanted != TYPE_U8;
     Type unit = pointer.space == SPACE_UNIFORM ? ROW : writes_halves ? TYPE_F16 : wanted ? wanted : TYPE_U32;
     uint32_t size = type_info(module, unit)->size;
     TypeInfo array = {.kind = KIND_ARRAY, .element = unit, .stride = size};
@@ -238,9 +288,16 @@ static void flatten_global(PlaceRewriter *f, uint32_t index, Type wanted)
         Builder b = {.module = module};
         array.length = build_with(&b, OP_DIV, build_with(&b, OP_ADD, original.length, size - 1), size);
     } else if (!(original.holds & HOLDS_RUNTIME_ARRAY)) {
-        array.count = (max_u32(extent_of(module, pointer.element, &(Member){0}), 1) + size - 1) / size;
+        array.count = (max_u32(extent_of(module, contents, &(Member){0}), 1) + size - 1) / size;
     }
-    change_global_type(f, index, pointer.access, type_intern(module, array));
+    Type flat = type_intern(module, array);
+    if (global->flags & GLOBAL_ARRAYED) {
+        TypeInfo buffers = {.kind = KIND_ARRAY, .element = flat, .count = declared.count, .length = declared.length};
+        buffers.stride = type_natural_stride(module, flat);
+        flat = type_intern(module, buffers);
+    }
+    global->flags |= unit == TYPE_U8 ? GLOBAL_OPAQUE : 0;
+    change_global_type(f, index, pointer.access, flat);
 }
 
 /* The unit that an instruction needs of the buffer that is its first operand, or TYPE_VOID. */
@@ -266,7 +323,7 @@ static Type *find_wanted_units(const Module *module, Arena *scratch, const Words
     return units;
 }
 
-void flatten_buffers(Module *module, Arena *scratch, FlatteningRule *needs_flattening)
+static void flatten(Module *module, Arena *scratch, FlatteningRule *needs_flattening, bool has_byte_addresses)
 {
     PlaceRewriter f = {.w = rewriter(module, scratch), .rewrite_use = rewrite_use};
     f.splitter = (Splitter){&f.w.b, flat_is_whole, flat_part, flat_load, flat_store};
@@ -275,13 +332,24 @@ void flatten_buffers(Module *module, Arena *scratch, FlatteningRule *needs_flatt
     const Type *units = NULL;
     for (uint32_t i = 0; i < module->globals.count; i++) {
         const Global *global = &module->globals.items[i];
-        if (!(global->flags & GLOBAL_OPAQUE) && !needs_flattening(module, global, notes))
+        bool is_bytes = has_byte_addresses && global_pointer(module, global)->space == SPACE_STORAGE;
+        if (!is_bytes && !(global->flags & GLOBAL_OPAQUE) && !needs_flattening(module, global, notes))
             continue;
         if (!units) {
             live = module_live_functions(module, scratch);
             units = find_wanted_units(module, scratch, &live);
         }
-        flatten_global(&f, i, units[i]);
+        flatten_global(&f, i, is_bytes ? TYPE_U8 : units[i]);
     }
     rewrite_places(&f, &live);
+}
+
+void flatten_buffers(Module *module, Arena *scratch, FlatteningRule *needs_flattening)
+{
+    flatten(module, scratch, needs_flattening, false);
+}
+
+void flatten_to_byte_addresses(Module *module, Arena *scratch, FlatteningRule *needs_flattening)
+{
+    flatten(module, scratch, needs_flattening, true);
 }

@@ -23,6 +23,8 @@ typedef bool FlatteningRule(const Module *module, const Global *global, uint8_t 
 /* flatten.c. Turns opaque buffers, and those that `needs_flattening`, into arrays of words. Pointer
  * parameters must have been specialized. */
 void flatten_buffers(Module *module, Arena *scratch, FlatteningRule *needs_flattening);
+/* The same, but every storage buffer becomes opaque, with a view at the exact offset of each scalar or vector. */
+void flatten_to_byte_addresses(Module *module, Arena *scratch, FlatteningRule *needs_flattening);
 
 /* retype.c. Gives memory atomic types and plain matrices. The IR is then fit only for a text writer. */
 void retype_memory(Module *module, Arena *scratch);
@@ -35,6 +37,8 @@ bool retire_early_returns(Module *module, Arena *scratch, const Words *live);
 
 /* exits.c. Afterwards an exit is one that `break`, `continue` or the end of an `if` can say. */
 void lower_exits(Module *module, Arena *scratch);
+/* The same, and no `continue` is inside a switch or a scope of its loop. */
+void lower_exits_and_continues(Module *module, Arena *scratch);
 
 /* lower.c: all the lowerings of single instructions, in one walk. */
 typedef struct Lowerer Lowerer;
