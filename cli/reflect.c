@@ -116,6 +116,7 @@ static void fill_descriptor(cJSON *object, const weft_descriptor *descriptor)
         cJSON_AddNumberToObject(object, "binding", descriptor->slot.binding);
         cJSON_AddNumberToObject(object, "count", descriptor->count);
     }
+    add_word(object, "register", descriptor->register_name);
     cJSON_AddStringToObject(object, "access", access_words[descriptor->access]);
     if (descriptor->kind <= WEFT_PUSH_CONSTANTS)
         cJSON_AddNumberToObject(object, "min_size", descriptor->min_size);
@@ -214,6 +215,7 @@ char *reflection_json(const weft_reflection *reflection)
     list = cJSON_AddObjectToObject(root, "types");
     for (size_t i = 0; i < reflection->type_count; i++)
         fill_type(cJSON_AddObjectToObject(list, reflection->types[i]->id), reflection->types[i]);
+    add_word(root, "target_version", reflection->target_version);
     char *json = cJSON_Print(root), *line = json ? format_string("%s\n", json) : NULL;
     free(json);
     cJSON_Delete(root);

@@ -140,6 +140,8 @@ typedef struct weft_target {
     const weft_slot *sampler_offset; /* Added to an image's group and binding to give its sampler's. NULL: 0 and 500. */
     const weft_slot *push_constants; /* Where their uniform buffer goes. NULL: group 0, binding 999. */
     const weft_shifts *shifts;       /* NULL: WEFT_DEFAULT_SHIFTS. */
+    uint32_t shader_model;           /* HLSL's: 51, or 60 to 69. 0: the lowest that holds the shader. */
+    uint32_t reserved;               /* Leave it zero. */
 } weft_target;
 
 /* Memory for the interpreter to bind. This struct never grows. */
@@ -274,9 +276,10 @@ typedef struct weft_descriptor {
     weft_sampler_type sampler_type;
     uint32_t attachment_index; /* Of an input attachment, in its subpass. */
     uint32_t reserved;
+    const char *register_name; /* In HLSL, as "t3". Its number is the binding, and its space is the group. */
 } weft_descriptor;
 
-/* A resource of the source, and what became of it. */
+/* A resource of the source, and what became of it. One that the target adds is its own source. */
 typedef struct weft_binding {
     const weft_descriptor *source;
     const weft_type *type;                 /* What a buffer holds. Its layout is the same in every target. */
@@ -334,6 +337,7 @@ typedef struct weft_reflection {
     size_t override_count;
     const weft_type *const *types; /* Every type above, each after its parts. */
     size_t type_count;
+    const char *target_version; /* Of MSL, HLSL or GLSL, as its option spells it. Else "". */
 } weft_reflection;
 
 /* Shader info: what a reader of RDNA machine code must be told besides the code. docs/rdna-info.md says more. */

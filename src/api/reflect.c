@@ -164,6 +164,7 @@ const weft_reflection *reflect_target(Reflector *r, bool has_override_names)
                                 .overrides = (const weft_override_info *const *)r->overrides,
                                 .override_count = r->override_count,
                                 .types = r->types.items,
-                                .type_count = r->types.count};
+                                .type_count = r->types.count,
+                                .target_version = r->module->target_version ? r->module->target_version : ""};
     return result;
 }

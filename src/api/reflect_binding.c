@@ -109,7 +109,7 @@ static uint32_t descriptor_count(const Module *module, const Global *global)
     return (uint32_t)count;
 }
 
-static const weft_descriptor *describe(Reflector *r, const Survey *s, uint32_t index, weft_slot slot)
+static weft_descriptor *describe(Reflector *r, const Survey *s, uint32_t index, weft_slot slot)
 {
     const Module *module = r->module;
     const Global *global = &module->globals.items[index];
@@ -117,12 +117,15 @@ static const weft_descriptor *describe(Reflector *r, const Survey *s, uint32_t i
     weft_descriptor *descriptor = NEW(r->arena, weft_descriptor, 1);
     *descriptor = (weft_descriptor){.name = reflect_name(r, global->name),
                                     .format = "",
+                                    .register_name = "",
                                     .entry_points = s->entry_points[index].items,
                                     .entry_point_count = s->entry_points[index].count,
                                     .slot = slot,
                                     .count = descriptor_count(module, global),
                                     .element = global->origin.element,
                                     .access = WEFT_READ};
+    if (global->origin.target_class)
+        descriptor->register_name = job_format(module->job, "%c%u", global->origin.target_class, slot.binding);
     array_for (const uint32_t, entry, &s->entry_points[index])
         descriptor->stages |= r->entry_points[*entry]->stage;
     if (info->kind == KIND_IMAGE) {
@@ -136,6 +139,21 @@ static const weft_descriptor *describe(Reflector *r, const Survey *s, uint32_t i
     return descriptor;
 }
 
+static weft_binding *add_binding(Reflector *r, const Global *global, const weft_descriptor *source)
+{
+    const Module *module = r->module;
+    const Origin *origin = &global->origin;
+    weft_binding *binding = NEW(r->arena, weft_binding, 1);
+    *binding = (weft_binding){.source = source, .register_name = ""};
+    if (origin->register_class)
+        binding->register_name = job_format(module->job, "%c%u%s", origin->register_class, origin->register_index,
+                                            origin->is_counter ? ".counter" : "");
+    if (global_pointer(module, global)->space != SPACE_HANDLE)
+        binding->type = reflect_type(r, (Type)(descriptor_info(module, global) - module->types.items));
+    *array_add(r->arena, &r->bindings) = binding;
+    return binding;
+}
+
 void reflect_source_bindings(Reflector *r)
 {
     const Module *module = r->module;
@@ -143,18 +161,9 @@ void reflect_source_bindings(Reflector *r)
     r->bindings_by_global = NEW_ZEROED(&r->scratch, weft_binding *, module->globals.count);
     for (uint32_t i = 0; i < module->globals.count; i++) {
         const Global *global = &module->globals.items[i];
-        if (!is_resource(module, global))
-            continue;
-        weft_binding *binding = r->bindings_by_global[i] = NEW_ZEROED(r->arena, weft_binding, 1);
-        binding->source = describe(r, &s, i, (weft_slot){global->origin.group, global->origin.binding});
-        const Origin *origin = &global->origin;
-        binding->register_name = origin->register_class
-                                     ? job_format(module->job, "%c%u%s", origin->register_class, origin->register_index,
-                                                  origin->is_counter ? ".counter" : "")
-                                     : "";
-        if (global_pointer(module, global)->space != SPACE_HANDLE)
-            binding->type = reflect_type(r, (Type)(descriptor_info(module, global) - module->types.items));
-        *array_add(r->arena, &r->bindings) = binding;
+        weft_slot slot = {global->origin.group, global->origin.binding};
+        if (is_resource(module, global))
+            r->bindings_by_global[i] = add_binding(r, global, describe(r, &s, i, slot));
     }
 }
 
@@ -168,13 +177,16 @@ void reflect_target_bindings(Reflector *r)
         const Global *global = &module->globals.items[i];
         if (!s.entry_points[i].count)
             continue;
-        const weft_descriptor *descriptor = describe(r, &s, i, (weft_slot){global->group, global->binding});
+        weft_descriptor *descriptor = describe(r, &s, i, (weft_slot){global->group, global->binding});
         uint32_t source = source_global(module, i);
-        if (source >= r->global_count || !r->bindings_by_global[source])
-            job_fail(module->job, WEFT_INTERNAL, NOWHERE, "the resource '%s' has no origin", descriptor->name);
+        weft_binding *binding = source < r->global_count ? r->bindings_by_global[source] : NULL;
+        binding = binding ? binding : add_binding(r, global, descriptor);
+        /* A flattened buffer has forgotten what comes before its runtime array. */
+        if (global->flags & GLOBAL_OPAQUE)
+            descriptor->min_size = max_u32(descriptor->min_size, binding->source->min_size);
         *array_add(r->arena, &lists[source]) = descriptor;
-        r->bindings_by_global[source]->targets = lists[source].items;
-        r->bindings_by_global[source]->target_count = lists[source].count;
+        binding->targets = lists[source].items;
+        binding->target_count = lists[source].count;
         if (descriptor->kind == WEFT_PUSH_CONSTANTS)
             array_for (const uint32_t, entry, &s.entry_points[i])
                 r->entry_points[*entry]->push_constant_size = descriptor->min_size;

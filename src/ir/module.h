@@ -86,7 +86,8 @@ typedef struct Origin {
     uint8_t format;          /* Of the texels, in a buffer that stands for a texel buffer. */
     uint32_t register_index; /* Direct3D's, if it has a class: 'b', 's', 't' or 'u'. The space is the group. */
     char register_class;
-    bool is_counter; /* The hidden counter of that register's view. */
+    char target_class; /* The same, in HLSL that is written. */
+    bool is_counter;   /* The hidden counter of that register's view. */
     bool is_split_sampler, is_push_constants;
     bool is_twin; /* A second binding of one resource, for uses that need another type. */
 } Origin;
@@ -125,8 +126,9 @@ struct Module {
     Job *job;
     Arena *arena;
     Source source;
-    const weft_target *target; /* The options, while the module is being written. */
-    uint32_t offset;           /* Where in the source the work is. New instructions and errors take it. */
+    const weft_target *target;  /* The options, while the module is being written. */
+    const char *target_version; /* What the writer has chosen, for reflection. */
+    uint32_t offset;            /* Where in the source the work is. New instructions and errors take it. */
     Names names;
     ARRAY(TypeInfo) types;
     Insts values; /* Constants, globals, overrides and expressions over overrides. Operands come before their users. */

@@ -58,7 +58,7 @@ static bool has_binding(const Module *module, const Global *global)
     return space_has_bindings(global_pointer(module, global)->space);
 }
 
-static const weft_slot *find_remap(const Module *module, weft_slot from)
+const weft_slot *find_remap(const Module *module, weft_slot from)
 {
     const weft_target *target = module->target;
     for (size_t i = target->remap_count; i-- > 0;)

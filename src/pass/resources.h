@@ -49,6 +49,8 @@ void lower_buffers(Module *module, Arena *scratch, const ResourceUses *uses);
 Global *derive_resource(Module *module, uint32_t from, const char *suffix, Type pointer);
 /* Afterwards no two resources of one entry point share a binding. */
 void place_bindings(Module *module, Arena *scratch);
+/* Where the options move a slot, or NULL. */
+const weft_slot *find_remap(const Module *module, weft_slot from);
 /* Notes each resource's binding as the source's, then applies the target's remaps. */
 void remap_bindings(Module *module);
 

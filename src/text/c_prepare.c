@@ -100,7 +100,8 @@ void c_prepare(Module *module, const CPasses *passes)
     run_pass(module, &scratch, inline_override_expressions, "inlining override expressions");
     run_pass(module, &scratch, specialize_pointer_parameters, "specializing pointer parameters");
     run_pass(module, &scratch, passes->resources, "lowering resources");
-    flatten_buffers(module, &scratch, passes->needs_flattening ? passes->needs_flattening : is_never_flattened);
+    (passes->has_byte_addresses ? flatten_to_byte_addresses : flatten_buffers)(
+        module, &scratch, passes->needs_flattening ? passes->needs_flattening : is_never_flattened);
     debug_validate(module, "flattening buffers");
     run_pass(module, &scratch, passes->has_helpers ? NULL : lower_discard, "lowering discard");
     lower_operations(module, &scratch, &passes->lowering);

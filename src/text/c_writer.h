@@ -144,7 +144,8 @@ typedef struct CPasses {
     void (*overrides)(Module *module, Arena *scratch);
     void (*resources)(Module *module, Arena *scratch); /* Pointer parameters have been specialized. */
     FlatteningRule *needs_flattening;
-    bool has_helpers; /* If not, `discard` becomes `kill`. */
+    bool has_byte_addresses; /* See flatten_to_byte_addresses. */
+    bool has_helpers;        /* If not, `discard` becomes `kill`. */
     /* Its `lower_first` sees the opcodes in `only` (all of them, if that is NULL) before lower_for_text does. */
     Lowering lowering;
     void (*before_exits)(Module *module, Arena *scratch);

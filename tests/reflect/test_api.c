@@ -182,19 +182,19 @@ static void only_a_successful_request_reflects(void **state)
 static void structs_have_no_tail_padding(void **state)
 {
     (void)state;
-    assert_ends_with(weft_target, shifts);
+    assert_ends_with(weft_target, reserved);
     assert_ends_with(weft_source, flags);
     assert_ends_with(weft_result, statistics);
     assert_ends_with(weft_shader_info, ps_input_addr);
     assert_ends_with(weft_shader_descriptor, sample_type);
     assert_ends_with(weft_member, reserved);
     assert_ends_with(weft_type, size);
-    assert_ends_with(weft_descriptor, reserved);
+    assert_ends_with(weft_descriptor, register_name);
     assert_ends_with(weft_binding, register_name);
     assert_ends_with(weft_varying, is_per_patch);
     assert_ends_with(weft_override_info, has_default_value);
     assert_ends_with(weft_entry_point, push_constant_size);
-    assert_ends_with(weft_reflection, type_count);
+    assert_ends_with(weft_reflection, target_version);
 }
 
 int main(void)
