@@ -1,28 +1,21 @@
 /* The command line, and the options that belong to the command alone. */
 #include <getopt.h>
-#include <stdio.h>
-#include <stdlib.h>
+
 #include <string.h>
 
 #include "cli.h"
+#include "system.h"
 
 enum { MOST_JOBS = 1024, MOST_OPTIONS = 128, FIRST_LONG_CODE = 256 };
 
-void fail_usage(const char *format, const char *argument)
-{
-    report_error(format, argument);
-    (void)fputs("Try 'weft --help'.\n", stderr);
-    exit(EXIT_USAGE);
-}
-
 static void set_output(Options *options, char *text)
 {
-    options->output = text;
+    options->output = with_forward_slashes(text);
 }
 
 static void set_out_dir(Options *options, char *text)
 {
-    options->out_dir = text;
+    options->out_dir = with_forward_slashes(text);
 }
 
 static void set_jobs(Options *options, char *text)
@@ -33,10 +26,33 @@ static void set_jobs(Options *options, char *text)
         fail_usage("-j needs a number from 1 to 1024, not '%s'", text);
 }
 
+static void set_depfile(Options *options, char *text)
+{
+    options->depfile = with_forward_slashes(text);
+}
+
+static void set_c_array(Options *options, char *text)
+{
+    if (!*text || (*text >= '0' && *text <= '9') || text[strspn(text, IDENTIFIER_CHARACTERS)])
+        fail_usage("--c-array needs a C identifier, not '%s'", text);
+    options->c_array = text;
+}
+
+static void set_diagnostics(Options *options, char *text)
+{
+    (void)options;
+    if (strcmp(text, "json") != 0 && strcmp(text, "text") != 0)
+        fail_usage("--diagnostics needs text or json, not '%s'", text);
+    report_as_json(!strcmp(text, "json"));
+}
+
 static const Option file_options[] = {
     {"output", "FILE", set_output, .letter = 'o', .help = "where to write"},
     {"out-dir", "DIR", set_out_dir, .help = "write each output under DIR, keeping folder structure"},
     {"jobs", "N", set_jobs, .letter = 'j', .help = "use N threads (default: one a core)"},
+    {"c-array", "NAME", set_c_array, .help = "write a C header, with the output as the array NAME"},
+    {"depfile", "FILE", set_depfile, .help = "write what each output depends on, for Make or Ninja"},
+    {"diagnostics", "text|json", set_diagnostics, .help = "how to write errors and warnings (default: text)"},
     {0},
 };
 
@@ -104,11 +120,9 @@ static const Option run_options[] = {
 };
 
 const OptionGroup option_groups[] = {
-    {"Files", file_options},
-    {"Translation", translation_options},
-    {"For 'weft run'", run_options},
-    {"Help", manual_options},
-    {0},
+    {"Files", file_options},         {"Translation", translation_options},
+    {"For 'weft run'", run_options}, {"Other translators' spellings", alias_options},
+    {"Help", manual_options},        {0},
 };
 
 /* The tables, as getopt_long wants them. An option with no letter has a code past the letters. */
@@ -146,8 +160,22 @@ static const Option *option_with_code(const Syntax *syntax, int code, const char
     fail_usage("'%s' is not an option", is_letter ? (char[]){'-', (char)optopt, 0} : spelling);
 }
 
+/* A header's name may have the target's extension before its own: blur.spv.h. */
+static weft_language language_of_output(const Options *options)
+{
+    const char *dot = options->output && options->c_array ? strrchr(options->output, '.') : NULL;
+    if (!dot || weft_language_from_path(options->output))
+        return weft_language_from_path(options->output);
+    char *inner = format_string("%.*s", (int)(dot - options->output), options->output);
+    weft_language language = weft_language_from_path(inner);
+    free(inner);
+    return language;
+}
+
 static void check_outputs(Options *options)
 {
+    if (options->depfile && !options->out_dir && (!options->output || !strcmp(options->output, "-")))
+        fail_usage("%s", "--depfile needs an output to name, from -o or --out-dir");
     if (options->command == COMMAND_CHECK) {
         if (options->output || options->out_dir)
             fail_usage("'check' writes nothing, so it takes no %s", options->output ? "-o" : "--out-dir");
@@ -160,11 +188,11 @@ static void check_outputs(Options *options)
     if (options->out_dir && !*options->out_dir)
         fail_usage("%s", "--out-dir needs the name of a folder");
     if (options->input_count > 1 && !options->out_dir)
-        fail_usage("%s", "several inputs need --out-dir");
+        fail_usage("%s", "several inputs need --out-dir; to name an output, use -o");
     if (options->command != COMMAND_TRANSLATE)
         return;
     if (!options->target.language)
-        options->target.language = weft_language_from_path(options->output);
+        options->target.language = language_of_output(options);
     if (!options->target.language && options->output)
         fail_usage("'%s' does not show what to write; choose a target with -f", options->output);
     if (!options->target.language)
@@ -188,6 +216,8 @@ Options parse_options(int count, char **arguments)
     options.input_count = (size_t)(count - optind);
     if (!options.input_count)
         fail_usage("%s", "there is no input");
+    for (size_t i = 0; i < options.input_count; i++)
+        with_forward_slashes(options.inputs[i]);
     check_outputs(&options);
     return options;
 }

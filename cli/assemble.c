@@ -1,23 +1,29 @@
 /* SPIR-V assembly, which Khronos's spirv-as turns into the binary that the library reads. */
 #include <errno.h>
-#include <spawn.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "cli.h"
-
-extern char **environ;
+#include "system.h"
 
 bool is_assembly_path(const char *path)
 {
     const char *extension = strrchr(path, '.');
     return extension && !strcasecmp(extension, ".spvasm");
 }
+
+#if defined(_WIN32) || defined(__wasi__)
+ExitStatus assemble(const char *path, Bytes *bytes)
+{
+    report_error("this build cannot run spirv-as; assemble '%s' first", path);
+    free(bytes->data);
+    return EXIT_USAGE;
+}
+#else
+#include <spawn.h>
+#include <sys/wait.h>
+
+extern char **environ;
 
 /* Standard input, output and error. They are files, not pipes, so that neither side can block the other. */
 enum { STREAM_COUNT = 3 };
@@ -94,3 +100,4 @@ ExitStatus assemble(const char *path, Bytes *bytes)
         free(bytes->data);
     return status;
 }
+#endif

@@ -2,7 +2,17 @@
 #ifndef WEFT_CLI_H
 #define WEFT_CLI_H
 
+#include <stdarg.h>
+
 #include "weft.h"
+
+#ifdef __MINGW32__ /* Whose `printf` is Microsoft's, without C99's formats. */
+#define FORMATS __attribute__((format(gnu_printf, 1, 2)))
+#else
+#define FORMATS __attribute__((format(printf, 1, 2)))
+#endif
+
+#define IDENTIFIER_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
 typedef enum ExitStatus { EXIT_DONE = 0, EXIT_SHADER = 1, EXIT_USAGE = 2 } ExitStatus;
 
@@ -12,7 +22,8 @@ typedef struct Options {
     Command command;
     char **inputs;
     size_t input_count;
-    const char *output, *out_dir;
+    const char *output, *out_dir, *depfile, *c_array;
+    const char *other_input; /* A file that an option named, and that every output depends on. */
     weft_language from;
     weft_target target;
     weft_dispatch dispatch;
@@ -20,8 +31,9 @@ typedef struct Options {
 } Options;
 
 typedef struct Task {
-    char *input;  /* "-" is standard input. */
-    char *output; /* NULL is standard output. */
+    char *input;      /* "-" is standard input. */
+    char *output;     /* NULL is standard output. */
+    char *array_name; /* NULL unless the output is a C header. */
 } Task;
 
 typedef struct Tasks {
@@ -55,12 +67,15 @@ const char *scan_slot(const char *text, weft_slot *slot, char separator);
 
 /* arguments.c. Exits after --help, --version or a mistake. */
 Options parse_options(int count, char **arguments);
-_Noreturn void fail_usage(const char *format, const char *argument);
+
 extern const OptionGroup option_groups[];
 
 #define for_each_option(option) \
     for (const OptionGroup *group = option_groups; group->title; group++) \
         for (const Option *option = group->options; option->name; option++)
+
+/* aliases.c */
+extern const Option alias_options[];
 
 /* manual.c: the options that print something about the command, and exit. */
 extern const Option manual_options[];
@@ -76,9 +91,12 @@ ExitStatus run_tasks(const Options *options, const Tasks *tasks);
 void *parse_words(const char *text, size_t *size);
 char *writable_buffers_text(const weft_dispatch *dispatch);
 
-/* reflect.c. Call the first before any thread starts. The text is the caller's to free, and NULL past 2 GiB. */
+/* json.c. Call the first before any thread starts. The text is the caller's to free, and NULL past 2 GiB. */
 void prepare_json(void);
 char *reflection_json(const weft_reflection *reflection);
+struct cJSON *reflection_tree(const weft_reflection *reflection);
+/* `status` is that of the whole result, and `name` is NULL for a fault that is not in a shader. */
+struct cJSON *diagnostic_json(const char *name, const weft_diagnostic *diagnostic, weft_status status);
 
 /* files.c. Each of these reports its own failure. */
 typedef struct Bytes {
@@ -91,17 +109,27 @@ bool read_file(const char *path, Bytes *bytes);
 bool write_file(const char *path, const void *data, size_t size);
 bool make_parent_folders(const char *path);
 
+/* output.c. Each of these reports its own failure. */
+bool write_output(const Task *task, const void *data, size_t size, bool is_binary);
+bool write_depfile(const Options *options, const Tasks *tasks);
+
 /* assemble.c */
 bool is_assembly_path(const char *path);
 /* Replaces SPIR-V assembly with its binary, by running spirv-as. Reports its own failure, and then frees the bytes. */
 ExitStatus assemble(const char *path, Bytes *bytes);
 
 /* report.c */
-void report_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void report_as_json(bool is_json);
+void report_error(const char *format, ...) FORMATS;
+_Noreturn void fail_usage(const char *format, const char *argument);
 void report_result(const char *name, const weft_result *result);
-/* These exit when out of memory. */
+void report_progress(size_t done, size_t count);
+void report_count(Command command, size_t failures, size_t count);
+
+/* memory.c. These exit when out of memory. */
 void *reallocate(void *memory, size_t size);
-char *format_string(const char *format, ...) __attribute__((format(printf, 1, 2)));
+char *format_string(const char *format, ...) FORMATS;
+char *format_string_with(const char *format, va_list arguments);
 
 static inline ExitStatus worse(ExitStatus a, ExitStatus b)
 {

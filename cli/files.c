@@ -1,14 +1,10 @@
 /* Reading and writing whole files. */
 #include <errno.h>
-#include <fcntl.h>
 #include <stdatomic.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "cli.h"
+#include "system.h"
 
 /* Past the library's own limit, so that it is the one to refuse, and an endless stream still ends. */
 enum { MOST_READ = 65 << 20, FIRST_READ = 64 << 10 };
@@ -111,7 +107,7 @@ bool make_parent_folders(const char *path)
     *last = '/';
     for (char *slash = folder; !is_made && (slash = strchr(slash + 1, '/'));) {
         *slash = 0;
-        if (mkdir(folder, 0777) && errno != EEXIST) {
+        if (access(folder, F_OK) && mkdir(folder, 0777) && errno != EEXIST) {
             report_error("cannot make the folder '%s': %s", folder, strerror(errno));
             break;
         }

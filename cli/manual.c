@@ -46,7 +46,7 @@ static void print_language_lists(const char *between)
     print_languages(WEFT_READABLE, true);
     printf(".%sTargets: ", between);
     print_languages(WEFT_WRITABLE, true);
-    printf(".%sThe name '-' is standard input or output.\n", between);
+    printf(".%sA .spvasm file is read through spirv-as. The name '-' is standard input or output.\n", between);
 }
 
 static void show_help(Options *options, char *text)

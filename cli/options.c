@@ -128,6 +128,8 @@ const Option translation_options[] = {
     {"optimize", .flag = WEFT_OPTIMIZE, .letter = 'O', .help = "inline, fold, and remove dead code"},
     {"no-bounds-checks", .flag = WEFT_NO_BOUNDS_CHECKS, .help = "trust the shader's indices"},
     {"flip-y", .flag = WEFT_FLIP_Y, .help = "negate the y of the output position"},
+    {"minify", .flag = WEFT_MINIFY, .help = "WGSL: short names and no spaces"},
+    {"debug", .flag = WEFT_SOURCE_LINES, .letter = 'g', .help = "SPIR-V: include the source and its line numbers"},
 
     {"remap", "G:B=G:B", add_remap, .help = "move a binding (GROUP:BINDING); may be repeated"},
     {"sampler-offset", "G:B", set_sampler_offset, .help = "from an image to its split sampler (default: 0:500)"},

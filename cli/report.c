@@ -1,11 +1,10 @@
-/* Everything that the command says, in colour on a terminal. */
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
+/* Everything that the command says: as text, in colour on a terminal, or as a line of JSON for each diagnostic. */
+#include <cjson/cJSON.h>
+
 #include <string.h>
-#include <unistd.h>
 
 #include "cli.h"
+#include "system.h"
 
 #define BOLD "\033[1m"
 #define RED "\033[1;31m"
@@ -14,22 +13,66 @@
 #define CYAN "\033[1;36m"
 #define PLAIN "\033[0m"
 
+#define ERASE_LINE "\r\033[K"
+
+static bool wants_json;
+static size_t shown_progress; /* The count on the screen, or 0. The lock on stderr guards it. */
+
+void report_as_json(bool is_json)
+{
+    wants_json = is_json;
+}
+
+static bool has_terminal(void)
+{
+    const char *terminal = getenv("TERM");
+    return !wants_json && !(terminal && !strcmp(terminal, "dumb")) && isatty(STDERR_FILENO);
+}
+
 static bool wants_colour(void)
 {
-    const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
-    return !(no_colour && *no_colour) && !(terminal && !strcmp(terminal, "dumb")) && isatty(STDERR_FILENO);
+    const char *no_colour = getenv("NO_COLOR");
+    return !(no_colour && *no_colour) && has_terminal();
+}
+
+static void start_message(void)
+{
+    flockfile(stderr);
+    if (shown_progress)
+        (void)fputs(ERASE_LINE, stderr);
+    shown_progress = 0;
+}
+
+static void report_in_json(const char *name, const weft_diagnostic *diagnostic, weft_status status)
+{
+    cJSON *object = diagnostic_json(name, diagnostic, status);
+    char *line = cJSON_PrintUnformatted(object);
+    (void)fprintf(stderr, "%s\n", line);
+    free(line);
+    cJSON_Delete(object);
 }
 
 void report_error(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    flockfile(stderr);
-    (void)fputs(wants_colour() ? BOLD "weft: " RED "error: " PLAIN : "weft: error: ", stderr);
-    (void)vfprintf(stderr, format, arguments);
-    (void)fputc('\n', stderr);
-    funlockfile(stderr);
+    char *text = format_string_with(format, arguments);
     va_end(arguments);
+    start_message();
+    if (wants_json)
+        report_in_json(NULL, &(weft_diagnostic){.text = text}, WEFT_BAD_OPTION);
+    else
+        (void)fprintf(stderr, wants_colour() ? BOLD "weft: " RED "error: " PLAIN "%s\n" : "weft: error: %s\n", text);
+    funlockfile(stderr);
+    free(text);
+}
+
+void fail_usage(const char *format, const char *argument)
+{
+    report_error(format, argument);
+    if (!wants_json)
+        (void)fputs("Try 'weft --help'.\n", stderr);
+    exit(EXIT_USAGE);
 }
 
 static void report_in_colour(const char *name, const weft_diagnostic *diagnostic)
@@ -49,36 +92,39 @@ void report_result(const char *name, const weft_result *result)
 {
     if (!*result->message)
         return;
-    flockfile(stderr);
-    if (!result->diagnostics)
-        (void)fprintf(stderr, "%s: %s", name, result->message);
-    else if (!wants_colour())
+    /* With no memory, the library could make no list. */
+    const weft_diagnostic no_memory = {.text = "out of memory", .excerpt = ""};
+    start_message();
+    if (result->diagnostics && !wants_json && !wants_colour())
         (void)fputs(result->message, stderr);
+    else if (!result->diagnostics && !wants_json)
+        (void)fprintf(stderr, "%s: %s", name, result->message);
     else
-        for (const weft_diagnostic *diagnostic = result->diagnostics; diagnostic; diagnostic = diagnostic->next)
-            report_in_colour(name, diagnostic);
+        for (const weft_diagnostic *at = result->diagnostics ? result->diagnostics : &no_memory; at; at = at->next)
+            wants_json ? report_in_json(name, at, result->status) : report_in_colour(name, at);
     funlockfile(stderr);
 }
 
-void *reallocate(void *memory, size_t size)
+/* Only every hundredth of the way, since a terminal is slower than a translation. */
+void report_progress(size_t done, size_t count)
 {
-    void *resized = realloc(memory, size);
-    if (!resized) {
-        report_error("out of memory");
-        _Exit(EXIT_SHADER);
-    }
-    return resized;
+    if (count < 2 || done * 100 / count == (done - 1) * 100 / count || !has_terminal())
+        return;
+    flockfile(stderr);
+    if (done > shown_progress)
+        (void)fprintf(stderr, ERASE_LINE "weft: %zu of %zu", shown_progress = done, count);
+    funlockfile(stderr);
 }
 
-char *format_string(const char *format, ...)
+/* A script or a build system hears nothing of a batch that went well. */
+void report_count(Command command, size_t failures, size_t count)
 {
-    va_list arguments, again;
-    va_start(arguments, format);
-    va_copy(again, arguments);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
-    char *text = reallocate(NULL, size);
-    (void)vsnprintf(text, size, format, again);
-    va_end(again);
-    va_end(arguments);
-    return text;
+    if (count < 2 || wants_json)
+        return;
+    start_message();
+    if (failures)
+        (void)fprintf(stderr, "weft: %zu of %zu files failed\n", failures, count);
+    else if (isatty(STDERR_FILENO))
+        (void)fprintf(stderr, "weft: %zu files %s\n", count, command == COMMAND_CHECK ? "checked" : "written");
+    funlockfile(stderr);
 }

@@ -1,11 +1,19 @@
 /* Turns the inputs into a list of files, each with its output. */
-#include <dirent.h>
+
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "cli.h"
+#include "system.h"
+
+/* In a batch, each array's name ends with its input's path. */
+static char *array_name(const char *prefix, const char *path, size_t length)
+{
+    char *name = format_string("%s%s%.*s", prefix, length ? "_" : "", (int)length, path);
+    for (char *at = name; *(at += strspn(at, IDENTIFIER_CHARACTERS));)
+        *at = '_';
+    return name;
+}
 
 /* `relative` is the part of the input's path that the output keeps. */
 static void add_task(const Options *options, Tasks *tasks, const char *input, const char *relative)
@@ -14,21 +22,30 @@ static void add_task(const Options *options, Tasks *tasks, const char *input, co
         tasks->items = reallocate(tasks->items, (tasks->capacity = 2 * tasks->capacity + 16) * sizeof(Task));
     Task *task = &tasks->items[tasks->count++];
     *task = (Task){.input = format_string("%s", input)};
+    size_t length = 0;
     if (options->out_dir) {
         const char *extension = strrchr(relative, '.');
-        size_t length = extension && !strchr(extension, '/') ? (size_t)(extension - relative) : strlen(relative);
+        length = extension && !strchr(extension, '/') ? (size_t)(extension - relative) : strlen(relative);
         task->output = format_string(
-            "%s/%.*s%s", options->out_dir, (int)length, relative,
-            options->command == COMMAND_REFLECT ? ".json" : weft_language_extension(options->target.language));
+            "%s/%.*s%s%s", options->out_dir, (int)length, relative,
+            options->command == COMMAND_REFLECT ? ".json" : weft_language_extension(options->target.language),
+            options->c_array ? ".h" : "");
     } else if (options->output && strcmp(options->output, "-") != 0) {
         task->output = format_string("%s", options->output);
     }
+    if (options->c_array)
+        task->array_name = array_name(options->c_array, relative, length);
 }
 
-static bool is_same_file(const struct stat *status, const char *path)
+static int compare_ids(const void *a, const void *b)
 {
-    struct stat other;
-    return path && !stat(path, &other) && other.st_dev == status->st_dev && other.st_ino == status->st_ino;
+    return memcmp(a, b, sizeof(FileId));
+}
+
+static bool is_same_file(const char *path, const char *other_path)
+{
+    FileId one, other;
+    return other_path && identify_file(other_path, &other) && identify_file(path, &one) && !compare_ids(&one, &other);
 }
 
 /* A folder often holds sources beside their translations, so files already in the target language are left alone. */
@@ -37,32 +54,60 @@ static bool is_wanted(const Options *options, const char *path)
     weft_language language = is_assembly_path(path) ? WEFT_SPIRV : weft_language_from_path(path);
     if (options->from)
         return language == options->from;
-    return language && language != WEFT_ASM &&
+    return weft_language_traits(language) & WEFT_READABLE &&
            (options->command != COMMAND_TRANSLATE || language != options->target.language);
+}
+
+typedef struct Entry {
+    char *path;
+    bool is_folder;
+} Entry;
+
+static int compare_paths(const void *a, const void *b)
+{
+    return strcmp(((const Entry *)a)->path, ((const Entry *)b)->path);
+}
+
+/* Leaves out hidden entries, devices and pipes. A link counts as a file, since one to a folder could make a cycle. */
+static Entry *list_folder(DIR *listing, const char *folder, size_t *count)
+{
+    Entry *entries = reallocate(NULL, sizeof *entries);
+    const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
+    for (const struct dirent *found; (found = readdir(listing));) {
+        char *path = format_string("%s%s%s", folder, slash, found->d_name);
+        unsigned kind = found->d_name[0] == '.' ? 0 : entry_kind(found, path);
+        if (!S_ISDIR(kind) && !S_ISREG(kind) && !S_ISLNK(kind)) {
+            free(path);
+            continue;
+        }
+        entries[(*count)++] = (Entry){path, S_ISDIR(kind)};
+        if (!(*count & (*count - 1)))
+            entries = reallocate(entries, 2 * *count * sizeof *entries);
+    }
+    qsort(entries, *count, sizeof *entries, compare_paths);
+    return entries;
 }
 
 static ExitStatus add_folder(const Options *options, Tasks *tasks, const char *folder, size_t root_length)
 {
-    struct dirent **entries;
-    int count = scandir(folder, &entries, NULL, alphasort);
-    if (count < 0) {
+    DIR *listing = opendir(folder);
+    if (!listing) {
         report_error("cannot read '%s': %s", folder, strerror(errno));
         return EXIT_USAGE;
     }
+    size_t count = 0;
+    Entry *entries = list_folder(listing, folder, &count);
+    closedir(listing);
     ExitStatus status = EXIT_DONE;
-    for (int i = 0; i < count; i++) {
-        char *path = format_string("%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", entries[i]->d_name);
-        struct stat entry;
-        /* Hidden entries are skipped, and links to folders, which could make a cycle. */
-        bool is_visible = entries[i]->d_name[0] != '.' && !lstat(path, &entry);
-        if (is_visible && S_ISDIR(entry.st_mode) && !is_same_file(&entry, options->out_dir))
+    for (size_t i = 0; i < count; i++) {
+        char *path = entries[i].path;
+        if (entries[i].is_folder && !is_same_file(path, options->out_dir))
             status = worse(status, add_folder(options, tasks, path, root_length));
-        else if (is_visible && (S_ISREG(entry.st_mode) || S_ISLNK(entry.st_mode)) && is_wanted(options, path))
+        else if (!entries[i].is_folder && is_wanted(options, path))
             add_task(options, tasks, path, path + root_length + (path[root_length] == '/'));
         free(path);
-        free(entries[i]);
     }
-    free((void *)entries);
+    free(entries);
     return status;
 }
 
@@ -108,31 +153,16 @@ static bool has_clashing_outputs(const Tasks *tasks)
     return has_clash;
 }
 
-/* What is the same for every path to one file. */
-typedef struct FileId {
-    uint64_t device, inode;
-} FileId;
-
-static bool identify_file(const char *path, FileId *id)
+/* Planning runs on one thread, so this looks at no file unless some output might already be there. */
+static bool would_replace_an_input(const Options *options, const Tasks *tasks)
 {
-    struct stat status;
-    if (!path || !strcmp(path, "-") || stat(path, &status) || !S_ISREG(status.st_mode))
+    FileId output;
+    if (!identify_file(options->out_dir ? options->out_dir : tasks->items->output, &output))
         return false;
-    *id = (FileId){(uint64_t)status.st_dev, (uint64_t)status.st_ino};
-    return true;
-}
-
-static int compare_ids(const void *a, const void *b)
-{
-    return memcmp(a, b, sizeof(FileId));
-}
-
-static bool would_replace_an_input(const Tasks *tasks)
-{
-    FileId *inputs = reallocate(NULL, tasks->count * sizeof *inputs), output;
-    size_t count = 0;
-    for (size_t i = 0; i < tasks->count; i++)
-        count += tasks->items[i].output && identify_file(tasks->items[i].input, &inputs[count]);
+    FileId *inputs = reallocate(NULL, (tasks->count + 1) * sizeof *inputs);
+    size_t count = identify_file(options->other_input, inputs);
+    for (const Task *task = tasks->items; task < tasks->items + tasks->count; task++)
+        count += strcmp(task->input, "-") != 0 && identify_file(task->input, &inputs[count]);
     qsort(inputs, count, sizeof *inputs, compare_ids);
     bool would = false;
     for (const Task *task = tasks->items; task < tasks->items + tasks->count; task++)
@@ -144,12 +174,24 @@ static bool would_replace_an_input(const Tasks *tasks)
     return would;
 }
 
+static bool is_depfile_taken(const Options *options, const Tasks *tasks)
+{
+    bool is_taken = options->depfile && is_same_file(options->depfile, options->other_input);
+    for (const Task *task = tasks->items; options->depfile && task < tasks->items + tasks->count; task++)
+        is_taken |= !strcmp(options->depfile, task->output) || is_same_file(task->input, options->depfile) ||
+                    is_same_file(task->output, options->depfile);
+    if (is_taken)
+        report_error("the depfile '%s' would replace an input or an output", options->depfile);
+    return is_taken;
+}
+
 ExitStatus plan_tasks(const Options *options, Tasks *tasks)
 {
     ExitStatus status = EXIT_DONE;
     for (size_t i = 0; i < options->input_count; i++)
         status = worse(status, add_input(options, tasks, options->inputs[i]));
-    if (!tasks->count || !(would_replace_an_input(tasks) || (options->out_dir && has_clashing_outputs(tasks))))
+    if (!tasks->count || !(would_replace_an_input(options, tasks) || is_depfile_taken(options, tasks) ||
+                           (options->out_dir && has_clashing_outputs(tasks))))
         return status;
     free_tasks(tasks);
     return EXIT_USAGE;
@@ -160,6 +202,7 @@ void free_tasks(Tasks *tasks)
     for (size_t i = 0; i < tasks->count; i++) {
         free(tasks->items[i].input);
         free(tasks->items[i].output);
+        free(tasks->items[i].array_name);
     }
     free(tasks->items);
     *tasks = (Tasks){0};

@@ -44,9 +44,11 @@ static inline void read_wgsl(weft_context *context, Module *module)
 
 static inline Output write_wgsl(Module *module, const weft_target *target)
 {
-    (void)target;
     wgsl_prepare(module);
-    Text text = wgsl_write(module, vocabulary_of(context_of(module->job)));
+    const Vocabulary *vocabulary = vocabulary_of(context_of(module->job));
+    Text text = wgsl_write(module, vocabulary);
+    if (target->flags & WEFT_MINIFY)
+        text = wgsl_minify(text, vocabulary);
     return (Output){.data = text.data, .size = text.size};
 }
 

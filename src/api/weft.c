@@ -48,7 +48,10 @@ void weft_release(weft_module *module)
         arena_release(&module->arena);
 }
 
-enum { KNOWN_FLAGS = WEFT_NO_BOUNDS_CHECKS | WEFT_FLIP_Y | WEFT_REFLECT | WEFT_DENSE_BINDINGS | WEFT_OPTIMIZE };
+enum {
+    KNOWN_FLAGS = WEFT_NO_BOUNDS_CHECKS | WEFT_FLIP_Y | WEFT_REFLECT | WEFT_DENSE_BINDINGS | WEFT_OPTIMIZE |
+                  WEFT_MINIFY | WEFT_SOURCE_LINES
+};
 
 /* One call's arguments, at the sizes that this library knows, and what it has made. */
 typedef struct Request {

@@ -11,4 +11,7 @@ void wgsl_prepare(Module *module);
 /* The text is in the job's arena. */
 Text wgsl_write(Module *module, const Vocabulary *vocabulary);
 
+/* Shortens what wgsl_write gave. The new text is in the same arena. */
+Text wgsl_minify(Text text, const Vocabulary *vocabulary);
+
 #endif

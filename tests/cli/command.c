@@ -3,7 +3,9 @@
 int enter_example_folder(void **state)
 {
     return enter_empty_folder(state) ||
-           shell("cp \"$ROOT\"/examples/*.wgsl . && printf 'const a = 1;\\nconst b = oops;\\n' >bad.wgsl").status;
+           shell("for name in blur lit sum; do cp \"$ROOT/examples/$name.wgsl\" .; done && "
+                 " printf 'const a = 1;\\nconst b = oops;\\n' >bad.wgsl")
+               .status;
 }
 
 Blob succeeds(const char *line)

@@ -1,4 +1,4 @@
-/* The command's tests run in a folder that starts with the examples, and with bad.wgsl. */
+/* The command's tests run in a folder that starts with three examples, and with bad.wgsl. */
 #ifndef WEFT_TESTS_CLI_COMMAND_H
 #define WEFT_TESTS_CLI_COMMAND_H
 

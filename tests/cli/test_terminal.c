@@ -48,11 +48,23 @@ static void binary_is_not_written_to_a_terminal(void **state)
     assert_contains(on_terminal("weft sum.wgsl -f spirv", 2), "use -o or redirect it");
 }
 
+static void a_batch_shows_progress_and_ends_with_a_count(void **state)
+{
+    (void)state;
+    assert_string_equal(on_terminal("weft -j 1 -f ir --out-dir out sum.wgsl lit.wgsl", 0),
+                        "\r\033[Kweft: 1 of 2\r\033[Kweft: 2 of 2\r\033[Kweft: 2 files written\n");
+    const char *shown = on_terminal("NO_COLOR=1; export NO_COLOR; weft check -j 1 sum.wgsl bad.wgsl", 1);
+    assert_contains(shown, "1 of 2\r\033[Kbad.wgsl:2:11: error");
+    assert_contains(shown, "\r\033[Kweft: 1 of 2 files failed\n");
+    assert_string_equal(on_terminal("export TERM=dumb; weft check sum.wgsl lit.wgsl", 0), "weft: 2 files checked\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         command_test(colour_is_only_for_a_terminal_that_wants_it),
         command_test(binary_is_not_written_to_a_terminal),
+        command_test(a_batch_shows_progress_and_ends_with_a_count),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -236,6 +236,8 @@ static void write_code(Writer *w)
     for (uint32_t at = 1; at < function->code.count; at++) {
         const Inst *inst = &function->code.items[at];
         Id *id = &w->ids.items[at];
+        if (UNLIKELY(w->lines))
+            write_line(w, inst);
         if (inst->op == OP_ACCESS) /* Written where it is used, as one chain. */
             *id = 0;
         else if (inst->op < OP_ACCESS)

@@ -196,8 +196,8 @@ static Words join_sections(Writer *w)
     APPEND(w, extensions, SpvOpMemoryModel,
            has_addresses ? SpvAddressingModelPhysicalStorageBuffer64 : SpvAddressingModelLogical,
            SpvMemoryModelGLSL450);
-    const Words *sections[] = {&header,   &w->capabilities, &w->extensions,  &w->entry_points,
-                               &w->modes, &w->names,        &w->decorations, &w->declarations};
+    const Words *sections[] = {&header,     &w->capabilities, &w->extensions,  &w->entry_points, &w->modes,
+                               &w->sources, &w->names,        &w->decorations, &w->declarations};
     uint32_t front = 0;
     for (uint32_t i = 0; i < COUNT_OF(sections); i++)
         front += sections[i]->count;
@@ -240,6 +240,8 @@ Words spirv_write(Module *module)
     table_slot(w, &w->type_ids, module->types.count * LAYOUT_COUNT);
     table_slot(w, &w->value_ids, module->values.count);
     require_capability(w, SpvCapabilityShader);
+    if (module->target && module->target->flags & WEFT_SOURCE_LINES)
+        start_lines(w);
     bool has_specialized_size = false;
     array_for (const EntryPoint, entry, &module->entry_points) {
         module->offset = module->functions.items[entry->function]->offset;

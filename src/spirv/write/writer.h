@@ -31,12 +31,15 @@ typedef struct Construct {
     uint32_t bypassed;    /* The block of an `if` that needs no label, as it only leaves; else 0. */
 } Construct;
 
+typedef struct Lines Lines;
+
 typedef struct Writer {
     Module *module;
     Job *job;
     Arena *arena;
     Id next_id, glsl;
-    Words capabilities, extensions, entry_points, modes, names, decorations, declarations, code;
+    Words capabilities, extensions, entry_points, modes, sources, names, decorations, declarations, code;
+    Lines *lines;    /* NULL unless they were asked for. */
     Words type_ids;  /* By type and Layout. */
     Words value_ids; /* By module-level value. */
     Id *function_ids;
@@ -157,6 +160,10 @@ Id *value_ids(Writer *w, const Value *values, uint32_t count);
 void spirv_freeze_overrides(Module *module, Arena *scratch);
 Id write_constant_expression(Writer *w, const Inst *inst);
 Id array_length_id(Writer *w, Value length);
+
+/* lines.c */
+void start_lines(Writer *w);
+void write_line(Writer *w, const Inst *inst);
 
 /* function.c */
 void write_function(Writer *w, uint32_t index);

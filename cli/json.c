@@ -1,4 +1,5 @@
-/* Reflection as JSON. docs/reflection.md describes it; users depend on every key and word. */
+/* Reflection and diagnostics as JSON. Users depend on every key and word: see docs/reflection.md and docs/command.md.
+ */
 #include <cjson/cJSON.h>
 #include <stdlib.h>
 
@@ -201,7 +202,7 @@ void prepare_json(void)
     cJSON_InitHooks(&(cJSON_Hooks){allocate, free});
 }
 
-char *reflection_json(const weft_reflection *reflection)
+cJSON *reflection_tree(const weft_reflection *reflection)
 {
     cJSON *root = cJSON_CreateObject(), *list = cJSON_AddArrayToObject(root, "entry_points");
     for (size_t i = 0; i < reflection->entry_point_count; i++)
@@ -216,8 +217,29 @@ char *reflection_json(const weft_reflection *reflection)
     for (size_t i = 0; i < reflection->type_count; i++)
         fill_type(cJSON_AddObjectToObject(list, reflection->types[i]->id), reflection->types[i]);
     add_word(root, "target_version", reflection->target_version);
+    return root;
+}
+
+char *reflection_json(const weft_reflection *reflection)
+{
+    cJSON *root = reflection_tree(reflection);
     char *json = cJSON_Print(root), *line = json ? format_string("%s\n", json) : NULL;
     free(json);
     cJSON_Delete(root);
     return line;
+}
+
+cJSON *diagnostic_json(const char *name, const weft_diagnostic *diagnostic, weft_status status)
+{
+    static const char *const severities[] = {[WEFT_ERROR] = "error", [WEFT_WARNING] = "warning", [WEFT_NOTE] = "note"};
+    cJSON *object = cJSON_CreateObject();
+    add_word(object, "file", name);
+    if (diagnostic->line) {
+        cJSON_AddNumberToObject(object, "line", diagnostic->line);
+        cJSON_AddNumberToObject(object, "column", diagnostic->column);
+    }
+    cJSON_AddStringToObject(object, "severity", severities[diagnostic->severity]);
+    add_word(object, "kind", diagnostic->severity == WEFT_ERROR ? weft_status_name(status) : NULL);
+    cJSON_AddStringToObject(object, "message", diagnostic->text);
+    return object;
 }
