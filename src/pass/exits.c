@@ -25,10 +25,12 @@ typedef struct Breakable {
     Words passing;     /* The jumps that leave it on their way further out. */
 } Breakable;
 
+enum { IS_WRAPPED = 1, IS_JUMPED_OVER = 2 };
+
 typedef struct ExitLowering {
     Rewriter w;
-    uint8_t *is_wrapped; /* By old instruction. */
-    uint32_t *depths;    /* By old control instruction. */
+    uint8_t *notes;   /* By old control instruction. */
+    uint32_t *depths; /* By old control instruction. */
     ARRAY(Breakable) open;
     ARRAY(Jump) jumps;
     Value going;
@@ -37,10 +39,11 @@ typedef struct ExitLowering {
 
 typedef struct Nesting {
     Value control, breakable, loop;
+    Value furthest; /* The outermost target of the jumps within, or the control instruction itself. */
 } Nesting;
 
-/* Whether any exit needs work. Marks the `if`s to wrap, if given somewhere to. */
-static bool find_far_exits(const Function *function, Arena *scratch, bool is_strict, uint8_t *is_wrapped)
+/* Whether any exit needs work. Makes notes, if given somewhere to. */
+static bool find_far_exits(const Function *function, Arena *scratch, bool is_strict, uint8_t *notes)
 {
     ARRAY(Nesting) stack = {0};
     Nesting here = {0};
@@ -51,16 +54,21 @@ static bool find_far_exits(const Function *function, Arena *scratch, bool is_str
             continue;
         if (op_has(inst->op, OP_CONTROL)) {
             *array_add(scratch, &stack) = here;
-            here = (Nesting){at, inst->op == OP_IF ? here.breakable : at, inst->op == OP_LOOP ? at : here.loop};
+            here = (Nesting){at, inst->op == OP_IF ? here.breakable : at, inst->op == OP_LOOP ? at : here.loop, at};
         } else if (inst->op == OP_END && stack.count) {
+            Value furthest = here.furthest;
+            if (notes && furthest < here.control)
+                notes[here.control] |= IS_JUMPED_OVER;
             here = stack.items[--stack.count];
+            here.furthest = min_u32(here.furthest, furthest);
         } else if (inst->op >= OP_EXIT) {
             Value target = inst_operands(inst)[0];
             bool is_near = inst->op == OP_CONTINUE && !is_strict ? target == here.loop
                                                                  : target == here.control || target == here.breakable;
             has_far_exit |= !is_near;
-            if (!is_near && is_wrapped && function->code.items[target].op == OP_IF)
-                is_wrapped[target] = true;
+            here.furthest = min_u32(here.furthest, target);
+            if (!is_near && notes && function->code.items[target].op == OP_IF)
+                notes[target] |= IS_WRAPPED;
         }
     }
     return has_far_exit;
@@ -146,6 +154,9 @@ static void carry_on(ExitLowering *e, const Words *passing)
 static void open_breakable(ExitLowering *e)
 {
     Rewriter *w = &e->w;
+    /* Cleared here, not once for all, so that WGSL sees that it varies only if these jumps do. */
+    if (e->notes[w->at] & IS_JUMPED_OVER)
+        build_store(&w->b, e->going, constant_u32(w->module, 0));
     Value control = w->inst.op == OP_IF ? build_control(&w->b, OP_SCOPE, NO_VALUE) : rewrite_copy(w);
     if (w->inst.op == OP_IF) {
         build_block(&w->b);
@@ -162,7 +173,7 @@ static void close_breakable(ExitLowering *e)
     Rewriter *w = &e->w;
     Breakable closed = e->open.items[--e->open.count];
     build_end(&w->b);
-    if (e->is_wrapped[closed.old_control]) {
+    if (e->notes[closed.old_control] & IS_WRAPPED) {
         emit(&w->b, OP_UNREACHABLE, 0, TYPE_VOID, 0, NULL, 0);
         build_end(&w->b);
     }
@@ -176,16 +187,15 @@ static void lower_function(ExitLowering *e, uint32_t function)
 {
     Rewriter *w = &e->w;
     rewrite_begin(w, function);
-    e->is_wrapped = NEW_ZEROED(w->scratch, uint8_t, w->old->code.count);
+    e->notes = NEW_ZEROED(w->scratch, uint8_t, w->old->code.count);
     e->depths = NEW_ZEROED(w->scratch, uint32_t, w->old->code.count);
     e->jumps.count = 0;
-    find_far_exits(w->old, w->scratch, e->is_strict, e->is_wrapped);
+    find_far_exits(w->old, w->scratch, e->is_strict, e->notes);
     e->going = add_variable(&w->b, module_intern(w->module, "going"), TYPE_U32);
-    build_store(&w->b, e->going, constant_u32(w->module, 0));
     while (rewrite_next(w)) {
         Op op = w->inst.op;
         uint32_t target = op == OP_END || op == OP_EXIT || op == OP_CONTINUE ? e->depths[old_operands(w)[0]] : 0;
-        if (op_has(op, OP_CONTROL) && (op != OP_IF || e->is_wrapped[w->at]))
+        if (op_has(op, OP_CONTROL) && (op != OP_IF || e->notes[w->at] & IS_WRAPPED))
             open_breakable(e);
         else if (target && op == OP_END)
             close_breakable(e);

@@ -37,8 +37,8 @@ static void a_far_exit_leaves_one_construct_at_a_time(void **state)
         lower_exits,
         FRAGMENT("%r: f32 = scope ^outer { scope ^inner { exit ^outer, f32(1) } exit ^outer, f32(2) } return"),
         FRAGMENT(GOING "%carried: " LOCAL(
-            "f32") " = var  store %going, u32(0) "
-                   "%r: f32 = scope ^outer { "
+            "f32") " = var "
+                   "%r: f32 = scope ^outer { store %going, u32(0) "
                    "  scope ^inner { store %carried, f32(1)  store %going, u32(1)  exit ^inner } "
                    "  %where: u32 = load %going  %is_far: bool = eq %where, u32(1) "
                    "  if ^on %is_far { store %going, u32(0)  %x: f32 = load %carried  exit ^outer, %x } "
@@ -51,7 +51,7 @@ static void an_if_that_is_left_from_within_gets_a_scope(void **state)
     (void)state;
     expect_rewrite(lower_exits,
                    FRAGMENT("if ^a bool(true) { if ^b bool(false) { exit ^a } { exit ^b } kill } { exit ^a } return"),
-                   FRAGMENT(GOING "store %going, u32(0)  scope ^s { "
+                   FRAGMENT(GOING "scope ^s { "
                                   "if ^a bool(true) { if ^b bool(false) { exit ^s } { exit ^b } kill } { exit ^s } "
                                   "unreachable } return"));
 }
