@@ -118,33 +118,40 @@ static void start_far_jump(ExitLowering *e, uint32_t target)
     leave_innermost(e);
 }
 
-static void finish_far_jump(ExitLowering *e, uint32_t index, Value going)
+static void finish_far_jump(ExitLowering *e, uint32_t index)
 {
     Builder *b = &e->w.b;
     const Jump *jump = &e->jumps.items[index];
-    build_if(b, build_with(b, OP_EQ, going, index + 1));
     build_store(b, e->going, constant_u32(b->module, 0));
     Value *values = NEW(e->w.scratch, Value, jump->carried.count);
     for (uint32_t i = 0; i < jump->carried.count; i++)
         values[i] = build_load(b, jump->carried.items[i]);
     build_jump(b, jump->op, e->open.items[jump->target].control, values, jump->carried.count);
-    build_end_if(b);
 }
 
+/* Where only jumps come out of a construct, the last needs no test. That also spares the `unreachable`, which WGSL
+ * would have to write as a `return` that spoils uniformity. */
 static void carry_on(ExitLowering *e, const Words *passing)
 {
     Builder *b = &e->w.b;
     Value going = build_load(b, e->going);
-    bool goes_further = false;
+    bool goes_further = false, is_certain = e->w.old->code.items[e->w.next].op == OP_UNREACHABLE;
+    e->w.next += is_certain;
     array_for (const uint32_t, index, passing) {
-        if (is_near(e, e->jumps.items[*index].op, e->jumps.items[*index].target)) {
-            finish_far_jump(e, *index, going);
-        } else {
+        if (!is_near(e, e->jumps.items[*index].op, e->jumps.items[*index].target)) {
             note_passing(e, *index);
             goes_further = true;
+        } else if (is_certain && !goes_further && index == array_last(passing)) {
+            finish_far_jump(e, *index);
+        } else {
+            build_if(b, build_with(b, OP_EQ, going, *index + 1));
+            finish_far_jump(e, *index);
+            build_end_if(b);
         }
     }
-    if (goes_further) {
+    if (goes_further && is_certain) {
+        leave_innermost(e);
+    } else if (goes_further) {
         build_if(b, build_with(b, OP_NE, going, 0));
         leave_innermost(e);
         build_end_if(b);

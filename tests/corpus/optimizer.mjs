@@ -15,7 +15,7 @@ export const optimizerRoutes = {
   'O-spirv-spirv': { inputs: slice(corpora.coreSpirv, 8), steps: [to('spirv', '-O'), spirvVal('vulkan1.3')] },
   'O-spirv-wgsl': { inputs: slice(corpora.webgpuSpirv, 8), steps: [to('wgsl', '-O'), dawn] },
   'O-dxbc-spirv': { inputs: slice(corpora.dxbc, 8), steps: [toOrRefused('spirv', '-O'), spirvVal('vulkan1.1')] },
-  'O-run-wgsl-wgsl': { inputs: slice(corpora.wgslCases, 4), steps: [caseTo('wgsl', '-O'), runByDawn] },
+  'O-run-wgsl-wgsl': { inputs: corpora.wgslCases, steps: [caseTo('wgsl', '-O'), runByDawn] },
   'O-run-glsl-wgsl': { inputs: slice(corpora.glslCases, 4), steps: [glslang, caseTo('wgsl', '-O'), runByDawn] },
   'O-run-generated': {
     inputs: generatedPrograms('.comp'),

@@ -113,9 +113,9 @@ static void subexpressions_are_shared_in_scope(void **state)
 {
     (void)state;
     expect_code(simplify, "void",
-                "%a: u32 = load @in  %s: u32 = add %x, %a  store @out, %s "
-                "if ^i %c { %b: u32 = load @in  %t: u32 = add %b, %x  store @out, %t  exit ^i } { exit ^i } return",
-                "%a: u32 = load @in  %s: u32 = add %x, %a  store @out, %s "
+                "%a: u32 = load @in  %s: u32 = add %a, %x  store @out, %s "
+                "if ^i %c { %b: u32 = load @in  %t: u32 = add %x, %b  store @out, %t  exit ^i } { exit ^i } return",
+                "%a: u32 = load @in  %s: u32 = add %a, %x  store @out, %s "
                 "if ^i %c { store @out, %s  exit ^i } { exit ^i } return");
     expect_kept(simplify, "u32",
                 "if ^i %c { %a: u32 = not %x  store @out, %a  exit ^i } { exit ^i }  %b: u32 = not %x  return %b");
@@ -140,10 +140,12 @@ static void constant_branches_are_taken(void **state)
     expect_code(simplify, "void",
                 "if ^i bool(false) { exit ^i } { if ^j %c { exit ^i } { exit ^j }  store @out, %x  exit ^i } return",
                 "scope ^i { if ^j %c { exit ^i } { exit ^j }  store @out, %x  exit ^i } return");
-    expect_code(simplify, "u32",
-                "if ^i %c { %r: u32 = select %x, %y, %c  return %r } { exit ^i } "
-                "%s: u32 = select %x, %y, %c  return %s",
-                "if ^i %c { return %y } { exit ^i }  %s: u32 = select %x, %y, %c  return %s");
+    expect_code(
+        simplify, "u32",
+        "%e: bool = and %c, %d  %n: bool = not %e  if ^i %n { %r: u32 = select %x, %y, %e  return %r } { exit ^i } "
+        "%s: u32 = select %x, %y, %e  return %s",
+        "%e: bool = and %c, %d  %n: bool = not %e  if ^i %n { return %x } { exit ^i }  %s: u32 = select %x, %y, %e  "
+        "return %s");
 }
 
 static void needless_merges_go(void **state)
