@@ -46,9 +46,22 @@ static void set_diagnostics(Options *options, char *text)
     report_as_json(!strcmp(text, "json"));
 }
 
+static void set_shader_info(Options *options, char *text)
+{
+    options->shader_info = text;
+}
+
+static void show_statistics(Options *options, char *text)
+{
+    (void)text;
+    options->shows_statistics = true;
+}
+
 static const Option file_options[] = {
     {"output", "FILE", set_output, .letter = 'o', .help = "where to write"},
     {"out-dir", "DIR", set_out_dir, .help = "write each output under DIR, keeping folder structure"},
+    {"shader-info", "FILE", set_shader_info, .help = "what RDNA code's registers hold (default: NAME.json)"},
+    {"stats", NULL, show_statistics, .help = "count the masked selects of RDNA code, on standard error"},
     {"jobs", "N", set_jobs, .letter = 'j', .help = "use N threads (default: one a core)"},
     {"c-array", "NAME", set_c_array, .help = "write a C header, with the output as the array NAME"},
     {"depfile", "FILE", set_depfile, .help = "write what each output depends on, for Make or Ninja"},
@@ -77,30 +90,9 @@ static void set_push_constants(Options *options, char *text)
         fail_usage("--push needs WORD,WORD,..., not '%s'", text);
 }
 
-/* Up to `most` positive numbers, with commas between them. */
-static void set_counts(uint32_t *counts, size_t most, const char *text)
-{
-    const char *at = text;
-    for (size_t i = 0; i < most; i++) {
-        bool is_last = scan_number(at, &counts[i], 0);
-        at = scan_number(at, &counts[i], ',');
-        if (!counts[i])
-            break;
-        if (is_last)
-            return;
-    }
-    fail_usage(most == 1 ? "'%s' is not a positive whole number" : "'%s' is not up to three positive whole numbers",
-               text);
-}
-
 static void set_workgroups(Options *options, char *text)
 {
     set_counts(options->dispatch.workgroup_count, 3, text);
-}
-
-static void set_subgroup_size(Options *options, char *text)
-{
-    set_counts(&options->dispatch.subgroup_size, 1, text);
 }
 
 static void set_step_limit(Options *options, char *text)
@@ -114,7 +106,6 @@ static const Option run_options[] = {
     {"buffer", "G:B=WORDS", add_buffer, .help = "a buffer's 32-bit words, such as 3,-1,0x10,0.5,0*64"},
     {"push", "WORDS", set_push_constants, .help = "the push constants"},
     {"workgroups", "X,Y,Z", set_workgroups, .help = "how many workgroups (default: 1)"},
-    {"subgroup-size", "N", set_subgroup_size, .help = "from 1 to 64 (default: 32)"},
     {"step-limit", "N", set_step_limit, .help = "stop after N instructions (default: 10000000)"},
     {0},
 };

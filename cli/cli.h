@@ -24,7 +24,11 @@ typedef struct Options {
     size_t input_count;
     const char *output, *out_dir, *depfile, *c_array;
     const char *other_input; /* A file that an option named, and that every output depends on. */
+    const char *shader_info; /* A path. */
     weft_language from;
+    uint32_t source_flags;
+    uint32_t workgroup_size[3];
+    bool shows_statistics;
     weft_target target;
     weft_dispatch dispatch;
     long jobs;
@@ -64,6 +68,8 @@ void free_options(Options *options);
 /* Each reads its part and the character that must follow it. Returns what comes next, or NULL, as it does for NULL. */
 const char *scan_number(const char *text, uint32_t *number, char separator);
 const char *scan_slot(const char *text, weft_slot *slot, char separator);
+/* Up to `most` positive numbers, with commas between them. */
+void set_counts(uint32_t *counts, size_t most, const char *text);
 
 /* arguments.c. Exits after --help, --version or a mistake. */
 Options parse_options(int count, char **arguments);
@@ -83,6 +89,8 @@ extern const Option manual_options[];
 /* tasks.c: finds the inputs, and where each one's output goes. */
 ExitStatus plan_tasks(const Options *options, Tasks *tasks);
 void free_tasks(Tasks *tasks);
+/* NAME.json for NAME.bin, to be freed, or NULL if there is none. */
+char *shader_info_beside(const char *input);
 
 /* run.c */
 ExitStatus run_tasks(const Options *options, const Tasks *tasks);
@@ -97,6 +105,15 @@ char *reflection_json(const weft_reflection *reflection);
 struct cJSON *reflection_tree(const weft_reflection *reflection);
 /* `status` is that of the whole result, and `name` is NULL for a fault that is not in a shader. */
 struct cJSON *diagnostic_json(const char *name, const weft_diagnostic *diagnostic, weft_status status);
+
+/* shader_info.c. The first returns NULL, or a fault that is the caller's to free. Call the second either way. */
+typedef struct ShaderInfo {
+    weft_shader_info info;
+    struct cJSON *json; /* Holds its strings. */
+} ShaderInfo;
+
+char *parse_shader_info(const char *text, size_t size, ShaderInfo *parsed);
+void free_shader_info(ShaderInfo *parsed);
 
 /* files.c. Each of these reports its own failure. */
 typedef struct Bytes {

@@ -120,6 +120,37 @@ static void set_shift(Options *options, char *text)
     target->shifts = memcpy(reallocate((void *)target->shifts, sizeof shifts), &shifts, sizeof shifts);
 }
 
+void set_counts(uint32_t *counts, size_t most, const char *text)
+{
+    const char *at = text;
+    for (size_t i = 0; i < most; i++) {
+        bool is_last = scan_number(at, &counts[i], 0);
+        at = scan_number(at, &counts[i], ',');
+        if (!counts[i])
+            break;
+        if (is_last)
+            return;
+    }
+    fail_usage(most == 1 ? "'%s' is not a positive whole number" : "'%s' is not up to three positive whole numbers",
+               text);
+}
+
+static void set_subgroup_size(Options *options, char *text)
+{
+    set_counts(&options->dispatch.subgroup_size, 1, text);
+}
+
+static void set_workgroup_size(Options *options, char *text)
+{
+    set_counts(options->workgroup_size, 3, text);
+}
+
+static void keep_selects(Options *options, char *text)
+{
+    (void)text;
+    options->source_flags |= WEFT_NO_SELECT_ELIMINATION;
+}
+
 const Option translation_options[] = {
     {"format", "TARGET", set_format, .letter = 'f', .help = "the target, whatever the extension"},
     {"from", "SOURCE", set_from, .help = "the source language, whatever the content and extension"},
@@ -138,6 +169,10 @@ const Option translation_options[] = {
 
     {"shift", "CLASS=N", set_shift, .help = "bind Direct3D's b, s, t, u or counter registers from N"},
     {"dense-bindings", .flag = WEFT_DENSE_BINDINGS, .help = "bind Direct3D's registers from 0, with no gaps"},
+
+    {"subgroup-size", "N", set_subgroup_size, .help = "the host's, for RDNA code; the interpreter's, from 1 to 64"},
+    {"workgroup-size", "X,Y,Z", set_workgroup_size, .help = "for RDNA code that does not fix one (default: 64)"},
+    {"no-select-elimination", NULL, keep_selects, .help = "keep every masked select of RDNA code"},
     {0},
 };
 

@@ -26,6 +26,61 @@ static bool write_result(const Options *options, const Task *task, const weft_re
     return is_written;
 }
 
+static void report_statistics(const char *name, const weft_statistics *counts)
+{
+    (void)fprintf(
+        stderr,
+        "%s: %u masked selects, %u with a variable mask, %u of those removed; %u instructions before, %u after\n", name,
+        counts->masked_selects, counts->variable_selects, counts->removed_selects, counts->instructions_before,
+        counts->instructions_after);
+}
+
+static ExitStatus run_source(const Options *options, weft_context *weft, const Task *task, const weft_source *source)
+{
+    weft_result result = options->command == COMMAND_CHECK ? weft_check(weft, source)
+                         : options->command == COMMAND_RUN
+                             ? weft_run(weft, source, &options->target, &options->dispatch)
+                         : options->command == COMMAND_REFLECT ? weft_reflect(weft, source, &options->target)
+                                                               : weft_translate(weft, source, &options->target);
+    report_result(source->name, &result);
+    if (result.status != WEFT_OK)
+        return result.status == WEFT_BAD_OPTION ? EXIT_USAGE : EXIT_SHADER;
+    if (options->shows_statistics && result.statistics)
+        report_statistics(source->name, result.statistics);
+    return options->command == COMMAND_CHECK || write_output(options, task, &result) ? EXIT_DONE : EXIT_USAGE;
+}
+
+static bool read_shader_info(const char *path, ShaderInfo *shader)
+{
+    Bytes bytes;
+    if (!read_file(path, &bytes))
+        return false;
+    char *fault = parse_shader_info(bytes.data, bytes.size, shader);
+    if (fault)
+        report_error("in the shader info '%s': %s", path, fault);
+    bool is_read = !fault;
+    free(fault);
+    free(bytes.data);
+    return is_read;
+}
+
+/* Gives an RDNA source its shader info, if there is any. Reports its own failure. */
+static bool find_shader_info(const Options *options, const Task *task, weft_source *source, ShaderInfo *shader)
+{
+    bool is_elf = source->size >= 4 && !memcmp(source->data, "\177ELF", 4);
+    bool is_raw = !is_elf && (options->from ? options->from : weft_language_from_path(task->input)) == WEFT_RDNA;
+    char *path = options->shader_info ? format_string("%s", options->shader_info)
+                 : is_raw             ? shader_info_beside(task->input)
+                                      : NULL;
+    bool is_read = !path || read_shader_info(path, shader);
+    if (path || is_elf)
+        source->shader_info = &shader->info;
+    if (options->workgroup_size[0] && !shader->info.workgroup_size[0])
+        memcpy(shader->info.workgroup_size, options->workgroup_size, sizeof options->workgroup_size);
+    free(path);
+    return is_read;
+}
+
 static ExitStatus run_task(const Options *options, weft_context *weft, const Task *task)
 {
     Bytes bytes;
@@ -37,17 +92,15 @@ static ExitStatus run_task(const Options *options, weft_context *weft, const Tas
     weft_source source = {.data = bytes.data,
                           .size = bytes.size,
                           .name = strcmp(task->input, "-") ? task->input : "<stdin>",
-                          .language = options->from};
-    weft_result result = options->command == COMMAND_CHECK ? weft_check(weft, &source)
-                         : options->command == COMMAND_RUN
-                             ? weft_run(weft, &source, &options->target, &options->dispatch)
-                         : options->command == COMMAND_REFLECT ? weft_reflect(weft, &source, &options->target)
-                                                               : weft_translate(weft, &source, &options->target);
+                          .language = options->from,
+                          .subgroup_size = options->dispatch.subgroup_size,
+                          .flags = options->source_flags};
+    ShaderInfo shader = {.info.sizes = WEFT_SHADER_INFO_SIZES};
+    ExitStatus status =
+        find_shader_info(options, task, &source, &shader) ? run_source(options, weft, task, &source) : EXIT_USAGE;
+    free_shader_info(&shader);
     free(bytes.data);
-    report_result(source.name, &result);
-    if (result.status != WEFT_OK)
-        return result.status == WEFT_BAD_OPTION ? EXIT_USAGE : EXIT_SHADER;
-    return options->command == COMMAND_CHECK || write_result(options, task, &result) ? EXIT_DONE : EXIT_USAGE;
+    return status;
 }
 
 static void *work(void *argument)

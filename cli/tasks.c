@@ -15,6 +15,25 @@ static char *array_name(const char *prefix, const char *path, size_t length)
     return name;
 }
 
+static int length_of_stem(const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    return (int)(extension && !strchr(extension, '/') ? (size_t)(extension - path) : strlen(path));
+}
+
+char *shader_info_beside(const char *input)
+{
+    static const char *const extensions[] = {".json", ".JSON"};
+    struct stat status;
+    for (size_t i = 0; i < sizeof extensions / sizeof *extensions; i++) {
+        char *path = format_string("%.*s%s", length_of_stem(input), input, extensions[i]);
+        if (!stat(path, &status))
+            return path;
+        free(path);
+    }
+    return NULL;
+}
+
 /* `relative` is the part of the input's path that the output keeps. */
 static void add_task(const Options *options, Tasks *tasks, const char *input, const char *relative)
 {
@@ -52,6 +71,12 @@ static bool is_same_file(const char *path, const char *other_path)
 static bool is_wanted(const Options *options, const char *path)
 {
     weft_language language = is_assembly_path(path) ? WEFT_SPIRV : weft_language_from_path(path);
+    /* Many things are called .bin, and raw code is nothing without its shader info. */
+    if (language == WEFT_RDNA && !options->shader_info && options->from != WEFT_RDNA) {
+        char *info = shader_info_beside(path);
+        language = info ? language : WEFT_AUTO;
+        free(info);
+    }
     if (options->from)
         return language == options->from;
     return weft_language_traits(language) & WEFT_READABLE &&

@@ -3,11 +3,14 @@
 #define WEFT_API_CONTEXT_H
 
 #include "ir/module.h"
+#include "rdna/read.h"
 #include "text/reserved.h"
 #include "wgsl/read.h"
 
 struct weft_context {
     Job job;
+    const weft_source *source; /* This and the next hold while a source is read. */
+    Purpose purpose;
     const Vocabulary *vocabulary; /* Made when first needed, as are these. */
     const ReservedWords *reserved_words[WEFT_GLSL + 1 - WEFT_MSL];
 };
@@ -29,7 +32,7 @@ typedef struct Output {
 } Output;
 
 /* language.c */
-Module *read_module(weft_context *context, Arena *arena, const weft_source *given, bool is_for_listing);
+Module *read_module(weft_context *context, Arena *arena, const weft_source *given, Purpose purpose);
 const ReservedWords *reserved_words(const Module *module, weft_language language, const WordLists *lists);
 /* Changes the module. */
 Output write_module(Module *module, const weft_target *target);

@@ -70,6 +70,11 @@ static inline void read_dxbc(weft_context *context, Module *module)
     dxbc_read(module);
 }
 
+static inline void read_rdna(weft_context *context, Module *module)
+{
+    rdna_read(module, context->source, &context->purpose);
+}
+
 static inline Output write_spirv(Module *module, const weft_target *target)
 {
     (void)target;
@@ -89,10 +94,13 @@ static inline Output write_ir(Module *module, const weft_target *target)
 
 static inline Output write_asm(Module *module, const weft_target *target)
 {
-    (void)target;
-    if (!READS(DXBC) || !module->has_registers)
-        job_fail(module->job, WEFT_UNSUPPORTED, NOWHERE, "only Direct3D bytecode has a disassembly");
-    Text text = dxbc_disassemble(module->job);
+    Text text;
+    if (READS(RDNA) && module->machine_code)
+        text = rdna_listing(module, target->entry_point);
+    else if (READS(DXBC) && module->has_registers)
+        text = dxbc_disassemble(module->job);
+    else
+        job_fail(module->job, WEFT_UNSUPPORTED, NOWHERE, "only Direct3D bytecode and RDNA code have a disassembly");
     return (Output){.data = text.data, .size = text.size};
 }
 
@@ -116,7 +124,7 @@ static const Language languages[] = {
     [WEFT_DXBC] = {"dxbc", ".dxbc", {"DXBC"}, true, READER(DXBC, read_dxbc), NULL},
     [WEFT_ASM] = {"asm", ".asm", {NULL}, false, NULL, WRITER(ASM, write_asm)},
 
-    [WEFT_RDNA] = {"rdna", ".bin", {NULL}, true, NULL, NULL},
+    [WEFT_RDNA] = {"rdna", ".bin", {ELF_MAGIC}, true, READER(RDNA, read_rdna), NULL},
 
     [WEFT_WSL] = {"wsl", ".wsl", {NULL}, false, NULL, NULL},
 
@@ -186,7 +194,7 @@ static weft_language detect_language(const weft_source *source)
         if (starts_with(source, languages[i].magics[0]) || starts_with(source, languages[i].magics[1]))
             return (weft_language)i;
     weft_language named = weft_language_from_path(source->name);
-    return named ? named : WEFT_WGSL;
+    return named ? named : source->shader_info ? WEFT_RDNA : WEFT_WGSL;
 }
 
 /* The job gets a padded copy, which also serves the messages of a later weft_write. */
@@ -203,7 +211,7 @@ static void copy_source(Arena *arena, const weft_source *source)
     job->source.size = (uint32_t)source->size;
 }
 
-Module *read_module(weft_context *context, Arena *arena, const weft_source *given, bool is_for_listing)
+Module *read_module(weft_context *context, Arena *arena, const weft_source *given, Purpose purpose)
 {
     Job *job = &context->job;
     weft_source source = *given;
@@ -211,9 +219,11 @@ Module *read_module(weft_context *context, Arena *arena, const weft_source *give
         job->source.name = arena_string(arena, source.name, strlen(source.name));
     if (!source.data && source.size)
         job_fail(job, WEFT_BAD_OPTION, NOWHERE, "the source has a size but no data");
-    if (starts_with(&source, "\xff\xfe") || starts_with(&source, "\xfe\xff"))
+    /* Raw machine code can start with any bytes. */
+    bool is_raw = (source.language ? source.language : detect_language(&source)) == WEFT_RDNA;
+    if (!is_raw && (starts_with(&source, "\xff\xfe") || starts_with(&source, "\xfe\xff")))
         job_fail(job, WEFT_INVALID, NOWHERE, "the file is UTF-16; save it as UTF-8");
-    if (starts_with(&source, "\xef\xbb\xbf")) {
+    if (!is_raw && starts_with(&source, "\xef\xbb\xbf")) {
         source.data = (const char *)source.data + 3;
         source.size -= 3;
     }
@@ -224,7 +234,9 @@ Module *read_module(weft_context *context, Arena *arena, const weft_source *give
     Module *module = module_new(arena);
     /* What Weft cannot translate, it can still disassemble. */
     module->has_registers = language == &languages[WEFT_DXBC];
-    if (!is_for_listing || !module->has_registers)
+    context->source = given;
+    context->purpose = purpose;
+    if (!purpose.is_listing || !module->has_registers)
         language->read(context, module);
     debug_validate(module, "reading");
     return module;
@@ -238,6 +250,8 @@ Output write_module(Module *module, const weft_target *target)
     module->target = target;
     module->checks_bounds = !(target->flags & WEFT_NO_BOUNDS_CHECKS);
     module->keeps_value_names = !language->is_binary;
+    if (target->language == WEFT_ASM && module->machine_code && !(target->flags & WEFT_REFLECT))
+        return language->write(module, target);
     select_entry_point(module, target->entry_point);
     if (READS(DXBC) && module->has_registers)
         dxbc_place_registers(module);

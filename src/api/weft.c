@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "api/context.h"
+#include "api/selection.h"
 #include "run/run.h"
 
 const char *weft_version(void)
@@ -79,7 +80,8 @@ static void take_struct(Request *request, void *known, size_t known_size, const 
 static void start_work(void *argument)
 {
     Request *request = argument;
-    if (request->has_unknown_options || request->source.reserved || request->target.flags & ~(uint64_t)KNOWN_FLAGS)
+    if (request->has_unknown_options || request->source.reserved ||
+        request->source.flags & ~(uint32_t)WEFT_NO_SELECT_ELIMINATION || request->target.flags & ~(uint64_t)KNOWN_FLAGS)
         job_fail(&request->context->job, WEFT_BAD_OPTION, NOWHERE,
                  "an option is newer than this library, " WEFT_VERSION);
     request->work(request);
@@ -107,6 +109,7 @@ static void run(Request *request, weft_result *result, size_t result_size)
         request->result.data = NULL;
         request->result.size = 0;
         request->result.reflection = NULL;
+        request->result.statistics = NULL;
         if (request->output) {
             weft_release(*request->output);
             *request->output = NULL;
@@ -114,6 +117,14 @@ static void run(Request *request, weft_result *result, size_t result_size)
     }
     memset(result, 0, result_size);
     memcpy(result, &request->result, result_size < sizeof *result ? result_size : sizeof *result);
+}
+
+static Module *read_source(Request *request, Arena *arena, Purpose purpose)
+{
+    Module *module = read_module(request->context, arena, &request->source, purpose);
+    if (READS(RDNA) && module->machine_code && !purpose.is_listing)
+        request->result.statistics = rdna_statistics(module);
+    return module;
 }
 
 static void write_output(Request *request, Module *module)
@@ -127,13 +138,18 @@ static void write_output(Request *request, Module *module)
 static void translate(Request *request)
 {
     bool is_for_listing = request->target.language == WEFT_ASM && !(request->target.flags & WEFT_REFLECT);
-    write_output(request,
-                 read_module(request->context, &request->context->job.arena, &request->source, is_for_listing));
+    write_output(request, read_source(request, &request->context->job.arena,
+                                      (Purpose){request->target.entry_point, is_for_listing, false}));
 }
 
 static void interpret(Request *request)
 {
-    Module *module = read_module(request->context, &request->context->job.arena, &request->source, false);
+    /* The interpreter is the host. */
+    if (!request->dispatch.subgroup_size)
+        request->dispatch.subgroup_size = request->source.subgroup_size;
+    request->source.subgroup_size = request->dispatch.subgroup_size;
+    Module *module =
+        read_source(request, &request->context->job.arena, (Purpose){request->target.entry_point, false, true});
     select_compute_shader(module, request->target.entry_point);
     apply_overrides(module, request->target.overrides, request->target.override_count, true);
     apply_optimization(module, &request->target);
@@ -145,7 +161,7 @@ static void read_and_keep(Request *request)
     Arena arena = arena_open(&request->context->job);
     weft_module *kept = NEW(&arena, weft_module, 1);
     kept->arena = arena;
-    kept->module = read_module(request->context, &kept->arena, &request->source, false);
+    kept->module = read_source(request, &kept->arena, (Purpose){0});
     if (request->output) {
         arena_keep(&kept->arena);
         *request->output = kept;

@@ -136,13 +136,14 @@ struct Module {
     ARRAY(Override) overrides;
     ARRAY(Function *) functions; /* A pass replaces a function; it never changes one. */
     ARRAY(EntryPoint) entry_points;
-    bool points_have_unit_size; /* The source has no point size, and draws points one pixel wide. */
-    bool has_registers;         /* The source is Direct3D bytecode. */
-    bool is_webgpu;             /* The source obeys WebGPU's rules for resources and image operations. */
-    bool has_only_near_exits;   /* The source has no exit that lower_exits would change. */
-    bool is_narrowed;           /* Only what the entry points reach is still meaningful. */
-    bool checks_bounds;         /* Whether an index or coordinate with INST_DEFINED must be kept in range. */
-    bool keeps_value_names;     /* Whether passes carry each function's `names` along. */
+    const struct MachineCode *machine_code; /* If the source is RDNA code. */
+    bool points_have_unit_size;             /* The source has no point size, and draws points one pixel wide. */
+    bool has_registers;                     /* The source is Direct3D bytecode. */
+    bool is_webgpu;                         /* The source obeys WebGPU's rules for resources and image operations. */
+    bool has_only_near_exits;               /* The source has no exit that lower_exits would change. */
+    bool is_narrowed;                       /* Only what the entry points reach is still meaningful. */
+    bool checks_bounds;     /* Whether an index or coordinate with INST_DEFINED must be kept in range. */
+    bool keeps_value_names; /* Whether passes carry each function's `names` along. */
 
     uint64_t seed;
     HashIndex type_index, value_index;

@@ -100,6 +100,17 @@ enum { SELECT_BYTE_0, SELECT_WORD_0 = 4, SELECT_WORD_1, SELECT_DWORD };
 enum { UNUSED_PAD, UNUSED_SEXT, UNUSED_PRESERVE };
 enum { MIMG_1D, MIMG_2D, MIMG_3D, MIMG_CUBE, MIMG_1D_ARRAY, MIMG_2D_ARRAY, MIMG_2D_MSAA, MIMG_2D_MSAA_ARRAY };
 enum { EXPORT_MRT = 0, EXPORT_MRTZ = 8, EXPORT_NULL = 9, EXPORT_POS = 12, EXPORT_PRIM = 20, EXPORT_PARAM = 32 };
+enum { PARAMETER_P10, PARAMETER_P20, PARAMETER_P0 }; /* The constant that is v_interp_mov's source. */
+/* A lower control is a permutation of each quad. All but the mirrors have an amount added. */
+enum {
+    DPP_ROW_SHL = 0x100,
+    DPP_ROW_SHR = 0x110,
+    DPP_ROW_ROR = 0x120,
+    DPP_ROW_MIRROR = 0x140,
+    DPP_ROW_HALF_MIRROR = 0x141,
+    DPP_ROW_SHARE = 0x150,
+    DPP_ROW_XMASK = 0x160
+};
 enum { MAX_SOURCES = 4, MAX_IMAGE_ADDRESSES = 13 };
 
 typedef struct Instruction {
@@ -171,6 +182,51 @@ static inline uint32_t data_bits(DataType type)
     static const uint8_t bits[DATA_TYPE_COUNT] = {0, 4, 8, 16, 24, 32, 64, 4, 8, 16, 24, 32, 64, 16, 32, 64};
     return bits[type];
 }
+
+/* For these, op_sel_high says which sources are halves, and so does each one's type. */
+static inline bool is_mixed_precision(const Instruction *inst)
+{
+    return inst->opcode >= V_FMA_MIX_F32 && inst->opcode <= V_FMA_MIXHI_F16;
+}
+
+/* With the layer, face or sample. */
+static inline uint32_t mimg_coordinates(uint32_t dim)
+{
+    static const uint8_t counts[] = {1, 2, 3, 3, 2, 3, 3, 4};
+    return counts[dim];
+}
+
+/* In each of the two directions. */
+static inline uint32_t mimg_gradients(uint32_t dim)
+{
+    return dim == MIMG_3D ? 3 : dim == MIMG_1D || dim == MIMG_1D_ARRAY ? 1 : 2;
+}
+
+/* clang-format off */
+typedef enum NumberFormat {
+    NUMBER_UNORM, NUMBER_SNORM, NUMBER_USCALED, NUMBER_SSCALED, NUMBER_UINT, NUMBER_SINT, NUMBER_FLOAT
+} NumberFormat;
+/* clang-format on */
+
+typedef struct BufferFormat {
+    uint8_t components; /* 0 if there is no such format. */
+    uint8_t widths[4];  /* From the lowest bits up. */
+    uint8_t number;
+} BufferFormat;
+
+/* What a format's number means, in MTBUF or in a buffer's descriptor. */
+BufferFormat rdna_buffer_format(uint32_t format);
+
+/* The floats that need no literal. */
+typedef struct InlineFloat {
+    uint64_t f64;
+    uint32_t f32;
+    uint16_t f16;
+    const char *text;
+} InlineFloat;
+
+enum { INLINE_FLOAT_COUNT = 9 };
+extern const InlineFloat rdna_inline_floats[INLINE_FLOAT_COUNT];
 
 /* The part of the job's source that is one shader's code. */
 typedef struct Code {

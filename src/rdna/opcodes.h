@@ -464,7 +464,7 @@ enum {
     X(V_FRACT_F16,         VOP1, 95,  FRACT,     F16, F16, NO, NO, R_LOCAL) \
     X(V_SIN_F16,           VOP1, 96,  SIN,       F16, F16, NO, NO, R_LOCAL) \
     X(V_COS_F16,           VOP1, 97,  COS,       F16, F16, NO, NO, R_LOCAL) \
-    X(V_SAT_PK_U8_I16,     VOP1, 98,  SPECIAL,   U16, U32, NO, NO, R_LOCAL) \
+    X(V_SAT_PK_U8_I16,     VOP1, 98,  SPECIAL,   U32, U32, NO, NO, R_LOCAL) \
     X(V_CVT_NORM_I16_F16,  VOP1, 99,  SPECIAL,   I16, F16, NO, NO, R_LOCAL) \
     X(V_CVT_NORM_U16_F16,  VOP1, 100, SPECIAL,   U16, F16, NO, NO, R_LOCAL) \
     X(V_SWAP_B32,          VOP1, 101, SPECIAL,   U32, U32, NO, NO, R_ONLY_SHORT) \

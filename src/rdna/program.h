@@ -6,6 +6,8 @@
 #include "ir/module.h"
 #include "rdna/instruction.h"
 
+enum { MOST_ARGUMENT_BYTES = 64 << 10 }; /* And of push constants. */
+
 typedef struct Descriptor {
     weft_descriptor_kind kind;
     uint32_t set, binding, count;
@@ -38,6 +40,7 @@ typedef struct RdnaProgram {
     Stage stage;
     uint32_t workgroup_size[3];
     uint32_t allocated_vgprs, shared_vgprs, lds_bytes, scratch_bytes_per_lane, float_mode;
+    const char *refusal; /* Why it cannot be recompiled, if that is known before its code is read. */
     bool is_ngg, has_early_fragment_tests;
     HeldWords sgprs, vgprs;
     HeldWords arguments, packet;  /* The words behind KERNEL_ARGUMENTS and DISPATCH_PACKET. */
