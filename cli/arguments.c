@@ -48,7 +48,7 @@ static void set_diagnostics(Options *options, char *text)
 
 static void set_shader_info(Options *options, char *text)
 {
-    options->shader_info = text;
+    options->other_input = text;
 }
 
 static void show_statistics(Options *options, char *text)

@@ -24,7 +24,7 @@ typedef struct Options {
     size_t input_count;
     const char *output, *out_dir, *depfile, *c_array;
     const char *other_input; /* A file that an option named, and that every output depends on. */
-    const char *shader_info; /* A path. */
+
     weft_language from;
     uint32_t source_flags;
     uint32_t workgroup_size[3];
@@ -35,9 +35,10 @@ typedef struct Options {
 } Options;
 
 typedef struct Task {
-    char *input;      /* "-" is standard input. */
-    char *output;     /* NULL is standard output. */
-    char *array_name; /* NULL unless the output is a C header. */
+    char *input;       /* "-" is standard input. */
+    char *output;      /* NULL is standard output. */
+    char *array_name;  /* NULL unless the output is a C header. */
+    char *shader_info; /* The path of RDNA code's, or NULL. */
 } Task;
 
 typedef struct Tasks {
@@ -89,8 +90,6 @@ extern const Option manual_options[];
 /* tasks.c: finds the inputs, and where each one's output goes. */
 ExitStatus plan_tasks(const Options *options, Tasks *tasks);
 void free_tasks(Tasks *tasks);
-/* NAME.json for NAME.bin, to be freed, or NULL if there is none. */
-char *shader_info_beside(const char *input);
 
 /* run.c */
 ExitStatus run_tasks(const Options *options, const Tasks *tasks);

@@ -58,9 +58,9 @@ static char *put_path(char *at, const char *path, const char *after)
 
 bool write_depfile(const Options *options, const Tasks *tasks)
 {
-    const char *extra = options->other_input ? options->other_input : "";
     size_t capacity = 1;
     for (const Task *task = tasks->items; task < tasks->items + tasks->count; task++) {
+        const char *extra = task->shader_info ? task->shader_info : "";
         if (strpbrk(task->input, "\n\r\t") || strpbrk(task->output, "\n\r\t") || strpbrk(extra, "\n\r\t")) {
             report_error("a depfile cannot name a file with a line break or a tab in its path");
             return false;
@@ -69,6 +69,7 @@ bool write_depfile(const Options *options, const Tasks *tasks)
     }
     char *text = reallocate(NULL, capacity), *at = text;
     for (const Task *task = tasks->items; task < tasks->items + tasks->count; task++) {
+        const char *extra = task->shader_info ? task->shader_info : "";
         at = put_path(at, task->output, ": ");
         at = put_path(at, strcmp(task->input, "-") != 0 ? task->input : "", *extra ? " " : "");
         at = put_path(at, extra, "\n");

@@ -47,7 +47,7 @@ static ExitStatus run_source(const Options *options, weft_context *weft, const T
         return result.status == WEFT_BAD_OPTION ? EXIT_USAGE : EXIT_SHADER;
     if (options->shows_statistics && result.statistics)
         report_statistics(source->name, result.statistics);
-    return options->command == COMMAND_CHECK || write_output(options, task, &result) ? EXIT_DONE : EXIT_USAGE;
+    return options->command == COMMAND_CHECK || write_result(options, task, &result) ? EXIT_DONE : EXIT_USAGE;
 }
 
 static bool read_shader_info(const char *path, ShaderInfo *shader)
@@ -68,16 +68,11 @@ static bool read_shader_info(const char *path, ShaderInfo *shader)
 static bool find_shader_info(const Options *options, const Task *task, weft_source *source, ShaderInfo *shader)
 {
     bool is_elf = source->size >= 4 && !memcmp(source->data, "\177ELF", 4);
-    bool is_raw = !is_elf && (options->from ? options->from : weft_language_from_path(task->input)) == WEFT_RDNA;
-    char *path = options->shader_info ? format_string("%s", options->shader_info)
-                 : is_raw             ? shader_info_beside(task->input)
-                                      : NULL;
-    bool is_read = !path || read_shader_info(path, shader);
-    if (path || is_elf)
+    bool is_read = !task->shader_info || read_shader_info(task->shader_info, shader);
+    if (task->shader_info || is_elf)
         source->shader_info = &shader->info;
     if (options->workgroup_size[0] && !shader->info.workgroup_size[0])
         memcpy(shader->info.workgroup_size, options->workgroup_size, sizeof options->workgroup_size);
-    free(path);
     return is_read;
 }
 

@@ -21,13 +21,14 @@ static int length_of_stem(const char *path)
     return (int)(extension && !strchr(extension, '/') ? (size_t)(extension - path) : strlen(path));
 }
 
-char *shader_info_beside(const char *input)
+/* NAME.json for NAME.bin, to be freed, or NULL if there is none. */
+static char *shader_info_beside(const char *input)
 {
     static const char *const extensions[] = {".json", ".JSON"};
-    struct stat status;
+    FileId id;
     for (size_t i = 0; i < sizeof extensions / sizeof *extensions; i++) {
         char *path = format_string("%.*s%s", length_of_stem(input), input, extensions[i]);
-        if (!stat(path, &status))
+        if (identify_file(path, &id))
             return path;
         free(path);
     }
@@ -41,10 +42,13 @@ static void add_task(const Options *options, Tasks *tasks, const char *input, co
         tasks->items = reallocate(tasks->items, (tasks->capacity = 2 * tasks->capacity + 16) * sizeof(Task));
     Task *task = &tasks->items[tasks->count++];
     *task = (Task){.input = format_string("%s", input)};
+    if (options->other_input)
+        task->shader_info = format_string("%s", options->other_input);
+    else if ((options->from ? options->from : weft_language_from_path(input)) == WEFT_RDNA)
+        task->shader_info = shader_info_beside(input);
     size_t length = 0;
     if (options->out_dir) {
-        const char *extension = strrchr(relative, '.');
-        length = extension && !strchr(extension, '/') ? (size_t)(extension - relative) : strlen(relative);
+        length = (size_t)length_of_stem(relative);
         task->output = format_string(
             "%s/%.*s%s%s", options->out_dir, (int)length, relative,
             options->command == COMMAND_REFLECT ? ".json" : weft_language_extension(options->target.language),
@@ -72,7 +76,7 @@ static bool is_wanted(const Options *options, const char *path)
 {
     weft_language language = is_assembly_path(path) ? WEFT_SPIRV : weft_language_from_path(path);
     /* Many things are called .bin, and raw code is nothing without its shader info. */
-    if (language == WEFT_RDNA && !options->shader_info && options->from != WEFT_RDNA) {
+    if (language == WEFT_RDNA && !options->other_input && options->from != WEFT_RDNA) {
         char *info = shader_info_beside(path);
         language = info ? language : WEFT_AUTO;
         free(info);
@@ -184,10 +188,12 @@ static bool would_replace_an_input(const Options *options, const Tasks *tasks)
     FileId output;
     if (!identify_file(options->out_dir ? options->out_dir : tasks->items->output, &output))
         return false;
-    FileId *inputs = reallocate(NULL, (tasks->count + 1) * sizeof *inputs);
+    FileId *inputs = reallocate(NULL, (2 * tasks->count + 1) * sizeof *inputs);
     size_t count = identify_file(options->other_input, inputs);
-    for (const Task *task = tasks->items; task < tasks->items + tasks->count; task++)
+    for (const Task *task = tasks->items; task < tasks->items + tasks->count; task++) {
         count += strcmp(task->input, "-") != 0 && identify_file(task->input, &inputs[count]);
+        count += task->shader_info && identify_file(task->shader_info, &inputs[count]);
+    }
     qsort(inputs, count, sizeof *inputs, compare_ids);
     bool would = false;
     for (const Task *task = tasks->items; task < tasks->items + tasks->count; task++)
@@ -228,6 +234,7 @@ void free_tasks(Tasks *tasks)
         free(tasks->items[i].input);
         free(tasks->items[i].output);
         free(tasks->items[i].array_name);
+        free(tasks->items[i].shader_info);
     }
     free(tasks->items);
     *tasks = (Tasks){0};

@@ -201,7 +201,7 @@ static inline Operand source(Decoder *d, uint32_t code, DataType type)
 /* Which encoding the first word starts, and where in the index its opcode is. FIRST_EXP + 1 if it is none. */
 static inline uint32_t classify(uint32_t word, uint32_t second, uint8_t *encoding)
 {
-#define FOUND(name, first, number) (*encoding = E_##name, FIRST_##first + (number))
+#define FOUND(name, first, number) (*encoding = (uint8_t)(E_##name), FIRST_##first + (number))
     if (word < 0x7c000000)
         return FOUND(VOP2, VOP2, word >> 25);
     if (word < 0x7e000000)

@@ -7,6 +7,7 @@
 #ifndef WEFT_RDNA_INSTRUCTION_H
 #define WEFT_RDNA_INSTRUCTION_H
 
+#include "base/job.h"
 #include "base/text.h"
 #include "rdna/opcodes.h"
 
