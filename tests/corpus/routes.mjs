@@ -40,6 +40,8 @@ export const routes = {
   'dxbc-wgsl-or-refused': { inputs: corpora.webgpuDxbc, steps: [toOrRefused('wgsl'), dawn] },
   'dxbc-asm': { inputs: corpora.listedDxbc, steps: [to('asm'), sameAsListing] },
 
+  'rdna-asm': { inputs: corpora.rdna, steps: [to('asm'), sameAsListing] },
+
   // `make test` runs tests/cases on lavapipe.
   'run-wgsl-spirv': { inputs: corpora.sharedOnly(corpora.wgslCases), steps: [caseTo('spirv'), runOnLavapipe] },
   'run-glsl-wgsl-spirv': {

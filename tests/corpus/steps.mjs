@@ -44,15 +44,16 @@ export const sameAsDirect = (target) => async (shaders) => {
 /** A listing's lines, without comments and blanks at either end. @param {string} file */
 const instructionsIn = (file) =>
   lines(readFileSync(file, 'latin1'))
-    .map((line) => line.replace(/\/\/.*|\0/g, '').trim())
+    .map((line) => line.replace(/\/\/.*|\0/g, '').replace(/ +/g, ' ').trim())
     .filter(Boolean);
 
 /** The file has the instructions of the listing beside its source in the corpus. @type {Step} */
 export const sameAsListing = async (shaders) =>
   shaders.map(({ name, file }) => {
-    const [ours, theirs] = [file, shared(`corpus/${name.replace(/\.\w+$/, '.asm')}`)].map(instructionsIn);
+        const listing = name.replace(/\.bin$/, '.s').replace(/\.dxbc$/, '.asm');
+    const [ours, theirs] = [file, shared(`corpus/${listing}`)].map(instructionsIn);
     const at = [...theirs, undefined].findIndex((line, i) => line !== ours[i]);
-    return at < 0 ? {} : { error: `the listings differ\nWeft: ${ours[at]}\nFXC:  ${theirs[at]}` };
+    return at < 0 ? {} : { error: `the listings differ\nWeft:   ${ours[at]}\ntheirs: ${theirs[at]}` };
   });
 
 /**
