@@ -65,6 +65,7 @@ void lower_instructions(Module *module, Arena *scratch, const Lowering *lowering
         if (!entries[*function] && !may_need_lowering(lowering, module->functions.items[*function]))
             continue;
         rewrite_begin(&l.w, *function);
+        l.finite = NULL;
         if (entries[*function])
             start_entry_point(&l, entries[*function]);
         while (lowering->only ? rewrite_next_among(&l.w, lowering->only) : rewrite_next(&l.w))

@@ -9,6 +9,7 @@ struct Lowerer {
     Rewriter w;
     const Lowering *lowering;
     Map tables; /* From a constant to the private variable that holds it, and from a part of one to its address. */
+    const uint8_t *finite; /* find_finite_loops of the old function, once something has asked. */
 };
 
 /* guard.c. Gives an instruction with INST_DEFINED its defined result. Returns whether it replaced the instruction;
@@ -26,6 +27,10 @@ Value expand_bits(Builder *b, const Inst *inst);
 
 /* expand_math.c. For OP_MUL_HIGH, OP_INVERSE, OP_LDEXP and the inverse hyperbolic functions. */
 Value expand_math(Builder *b, Op op, const Value *operands);
+
+/* wrapping.c. For a target in which signed integers must not overflow, and narrow ones are promoted as in C. It
+ * concerns the opcodes from OP_ADD to OP_SHR, OP_ABS and OP_DOT, and returns whether it replaced the instruction. */
+bool lower_wrapping(Lowerer *l);
 
 /* workgroup.c. Builds the code that clears an entry point's workgroup memory. */
 void zero_workgroup_memory(Rewriter *w, EntryPoint *entry);

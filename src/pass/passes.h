@@ -14,6 +14,9 @@ void substitute_overrides(Module *module, Arena *scratch, const Value *choices);
  */
 void inline_override_expressions(Module *module, Arena *scratch);
 
+/* array_lengths.c. Each override that this fixes gets a warning, which gives the `reason`. */
+void fix_array_lengths(Module *module, Arena *scratch, bool spares_workgroup_arrays, const char *reason);
+
 /* pointers.c. Afterwards a pointer argument is always a whole variable in the function space. */
 void specialize_pointer_parameters(Module *module, Arena *scratch);
 
@@ -31,6 +34,13 @@ void retype_memory(Module *module, Arena *scratch);
 
 /* discard.c. For targets that can only end an invocation, not make it a helper. */
 void lower_discard(Module *module, Arena *scratch);
+
+/* kill.c. For targets in which an invocation runs on after a callee has killed it. */
+void end_loops_after_kill(Module *module, Arena *scratch);
+
+/* loops.c. A byte for each instruction. It is set for a loop that is sure to end, and for the step of its counter if
+ * that cannot overflow. */
+const uint8_t *find_finite_loops(const Module *module, Arena *arena, const Function *function);
 
 /* retire.c. For targets in which no invocation may return before a barrier. Returns whether it changed anything. */
 bool retire_early_returns(Module *module, Arena *scratch, const Words *live);

@@ -40,6 +40,10 @@ void split_resource_arrays(Module *module, Arena *scratch);
  */
 void lower_images(Module *module, Arena *scratch, const ResourceUses *uses);
 
+/* combined.c. Gives each combined image that is sampled a sampler of its own, and keeps arrays as arrays. Images take
+ * the access and the depth flag that their uses need. */
+void split_combined_images(Module *module, Arena *scratch, const ResourceUses *uses);
+
 /* buffer_access.c. Makes storage buffers read-only unless they are written, and push constants a uniform buffer. */
 void lower_buffers(Module *module, Arena *scratch, const ResourceUses *uses);
 

@@ -1,6 +1,60 @@
 /* Entry points. Inputs are parameters, and are passed on by value to the functions that read them, which keeps a
  * uniform one uniform. Outputs are variables, gathered at each return. */
-#include "wgsl/write/slots.h"
+
+#include "wgsl/write/writer.h"
+
+enum { UVEC3 = TYPE_U32 + 2, VEC4 = TYPE_F32 + 3 };
+
+static const struct {
+    Type type; /* TYPE_VOID if WGSL lacks it. */
+    uint32_t needs;
+} builtins[BUILTIN_COUNT] = {
+    [BUILTIN_POSITION] = {VEC4, 0},
+    [BUILTIN_FRAG_COORD] = {VEC4, 0},
+    [BUILTIN_CLIP_DISTANCES] = {TYPE_F32, NEEDS_CLIP_DISTANCES},
+    [BUILTIN_VERTEX_INDEX] = {TYPE_U32, 0},
+    [BUILTIN_INSTANCE_INDEX] = {TYPE_U32, 0},
+    [BUILTIN_PRIMITIVE_INDEX] = {TYPE_U32, NEEDS_PRIMITIVE_INDEX},
+    [BUILTIN_FRONT_FACING] = {TYPE_BOOL, 0},
+    [BUILTIN_SAMPLE_INDEX] = {TYPE_U32, 0},
+    [BUILTIN_SAMPLE_MASK] = {TYPE_U32, 0},
+    [BUILTIN_FRAG_DEPTH] = {TYPE_F32, 0},
+    [BUILTIN_NUM_WORKGROUPS] = {UVEC3, 0},
+    [BUILTIN_WORKGROUP_ID] = {UVEC3, 0},
+    [BUILTIN_LOCAL_INVOCATION_ID] = {UVEC3, 0},
+    [BUILTIN_GLOBAL_INVOCATION_ID] = {UVEC3, 0},
+    [BUILTIN_LOCAL_INVOCATION_INDEX] = {TYPE_U32, 0},
+    [BUILTIN_SUBGROUP_SIZE] = {TYPE_U32, NEEDS_SUBGROUPS},
+    [BUILTIN_SUBGROUP_INVOCATION_ID] = {TYPE_U32, NEEDS_SUBGROUPS},
+    [BUILTIN_NUM_SUBGROUPS] = {TYPE_U32, NEEDS_SUBGROUPS},
+    [BUILTIN_SUBGROUP_ID] = {TYPE_U32, NEEDS_SUBGROUPS},
+};
+
+static Type builtin_type(Printer *p, const Global *global, bool is_used)
+{
+    const TypeInfo *pointer = global_pointer(p->module, global);
+    Builtin builtin = global->varying.builtin;
+    bool is_lacking = !builtins[builtin].type || (builtin == BUILTIN_CLIP_DISTANCES && pointer->space == SPACE_INPUT);
+    /* An output that nothing writes is not WGSL's zero: a depth or a mask of zero would change the picture. */
+    if (builtin == BUILTIN_POINT_SIZE || (!is_used && (is_lacking || !p->module->is_webgpu)))
+        return TYPE_VOID;
+    if (is_lacking)
+        fail_unsupported(p->module, job_format(p->module->job, "the built-in value '%s'", builtin_names[builtin]));
+    writer_of(p)->needs |= builtins[builtin].needs;
+    return builtin == BUILTIN_CLIP_DISTANCES ? pointer->element : builtins[builtin].type;
+}
+
+static void put_step(Printer *p, Type whole, uint32_t index)
+{
+    if (has_padded_elements(p, whole))
+        fail_unsupported(p->module, "an input or output array of this kind");
+    if (type_kind(p->module, whole) == KIND_STRUCT)
+        put_member(p, whole, index);
+    else
+        text_format(&p->out, "[%u]", index);
+}
+
+static const SlotRules slot_rules = {.language = "WGSL", .builtin_type = builtin_type, .step = put_step};
 
 static void put_interpolation(Printer *p, const Slot *slot)
 {
@@ -22,8 +76,10 @@ static void put_attributes(Printer *p, const EntryPoint *entry, const Side *side
     Builtin builtin = slot->varying.builtin;
     if (!builtin) {
         put_number(p, "@location(", slot->varying.location);
-        if (slot->varying.blend_source)
+        if (slot->varying.blend_source) {
+            writer_of(p)->needs |= NEEDS_DUAL_SOURCE_BLENDING;
             put_number(p, ") @blend_src(", slot->varying.blend_source - 1u);
+        }
         put(p, ") ");
         if (side->is_input == (entry->stage == STAGE_FRAGMENT))
             put_interpolation(p, slot);
@@ -37,13 +93,6 @@ static void put_attributes(Printer *p, const EntryPoint *entry, const Side *side
                : entry->modes & BIT(MODE_DEPTH_GREATER) ? ", greater"
                                                         : "");
     put(p, ") ");
-}
-
-/* Whether the slot is simply the global. */
-static bool is_direct(const Side *side, const Leaf *leaf)
-{
-    const Slot *slot = &side->slots.items[leaf->slot];
-    return !*leaf->path && slot->leaf_count == 1 && slot->type == leaf->type;
 }
 
 static void name_slots(WgslWriter *w, Side *side, uint32_t scope)
@@ -257,7 +306,7 @@ void put_entry_point(WgslWriter *w, const EntryPoint *entry)
     Stagework stage = {.entry = entry, .inputs.is_input = true};
     w->stage = &stage;
     p->function = NULL;
-    gather_interface(w, &stage);
+    gather_interface(p, &slot_rules, &stage);
     if (stage.outputs.slots.count > 1)
         put_output_struct(w, &stage);
     put_stage_attributes(w, entry);

@@ -5,7 +5,7 @@
 
 #include "ir/uses.h"
 #include "text/lower.h"
-#include "text/printer.h"
+#include "text/slots.h"
 #include "wgsl/vocabulary.h"
 #include "wgsl/write.h"
 
@@ -17,8 +17,6 @@ enum {
     NEEDS_PRIMITIVE_INDEX = BIT(4),
     NEEDS_SUBGROUP_SIZE_CONTROL = BIT(5)
 };
-
-typedef struct Stagework Stagework;
 
 typedef struct WgslWriter {
     Printer p;
@@ -55,9 +53,6 @@ bool lower_for_wgsl(Lowerer *l);
 
 /* fence.c */
 void move_fences_to_waits(Module *module, Arena *scratch);
-
-/* kill.c */
-void end_loops_after_kill(Module *module, Arena *scratch);
 
 /* override.c */
 void put_overrides(WgslWriter *w);

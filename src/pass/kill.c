@@ -1,11 +1,12 @@
-/* In WGSL a function cannot end its invocation: after `discard` it returns, with a value that means nothing. What its
- * callers go on to write is not seen, but they might never finish. So each loop that can run afterwards checks a flag:
+/* For targets in which a function cannot end its invocation: it discards, and returns a value that means nothing.
+ * What its callers go on to write is not seen, but they might never finish. So each loop that can run afterwards checks
+ * a flag:
  *
  *     fn f { kill }             =>    fn f { store @killed, true;  kill }
  *     loop { call f; ... }            loop { if (load @killed) { exit }  call f; ... }
  */
 #include "pass/mask.h"
-#include "wgsl/write/writer.h"
+#include "pass/passes.h"
 
 /* Where code may first run in an invocation that a callee has killed, or the end of the function. */
 static uint32_t first_doubtful(const Function *function, const uint8_t *kills)
