@@ -520,6 +520,10 @@ static void finish_vector_alu(Decoder *d)
     const OpcodeInfo *info = d->info;
     if (data_bits(info->result) == 16 && !(info->traits & R_PACKED) && !(d->inst->flags & I_SDWA))
         d->inst->flags |= I_KEEPS_OLD;
+    /* Integer operations ignore these modifiers, but moves take any word as a float. */
+    if (d->inst->size > 4 && d->inst->encoding != E_VOP3P && info->action != A_MOVE && info->action != A_SELECT)
+        for (Operand *operand = d->inst->src; operand < d->inst->src + 3; operand++)
+            operand->modifiers &= is_float_data(operand->type) ? MOD_NEG | MOD_ABS : MOD_SEXT;
     if (info->traits & R_MASK_IN)
         require_kind(d, 2, false);
     if (!(info->traits & R_LOCAL))
@@ -642,6 +646,11 @@ static void decode_image(Decoder *d)
     inst->src[SRC_BASE] = scalar(d, 4 * field(second, 20, 16), is_ray_query(inst) ? T_X4 : T_X8);
     if (inst->opcode >= IMAGE_SAMPLE && inst->opcode != IMAGE_MSAA_LOAD && !is_ray_query(inst))
         inst->src[SRC_SAMPLER] = scalar(d, 4 * field(second, 25, 21), T_X4);
+    if (inst->dim >= MIMG_2D_MSAA && (inst->src[SRC_SAMPLER].kind || d->info->traits & R_LEVEL))
+        fail(d, "a multisampled image has no levels, and cannot be filtered");
+    uint32_t narrowest = d->info->action == A_COMPARE_EXCHANGE ? 3 : 1;
+    if (d->info->traits & R_ATOMIC && inst->dmask != narrowest && inst->dmask != narrowest * (narrowest + 2))
+        fail(d, "the dmask does not fit the atomic operation");
     uint32_t words = 0;
     for (uint32_t mask = inst->dmask; mask; mask >>= 1)
         words += mask & 1;

@@ -152,6 +152,13 @@ static void print_flag(Line *line, uint32_t flag, const char *name)
         text_format(line->text, " %s", name);
 }
 
+static void print_cache_flags(Line *line)
+{
+    print_flag(line, I_GLC, "glc");
+    print_flag(line, I_SLC, "slc");
+    print_flag(line, I_DLC, "dlc");
+}
+
 static void print_field(Line *line, const char *name, int32_t value)
 {
     if (value)
@@ -208,6 +215,8 @@ static void print_sopk(Line *line)
     print_present(line, inst->dst[0].kind ? &inst->dst[0] : &inst->src[0]);
     if (inst->opcode == S_GETREG_B32) {
         print_hardware_register(line, bits);
+    } else if (inst->opcode == S_VERSION && bits == 4) {
+        print_word(line, "UC_VERSION_GFX10");
     } else if (has_trait(inst, R_JUMPS) || inst->opcode == S_VERSION) {
         start_operand(line);
         text_unsigned(line->text, bits);
@@ -240,12 +249,12 @@ static void print_message(Line *line, uint32_t bits)
     static const char *const operations[] = {"NOP", "CUT", "EMIT", "EMIT_CUT"};
     uint32_t id = bits & 15, operation = bits >> 4 & 7, stream = bits >> 8 & 3;
     bool is_geometry = id == 2 || id == 3;
-    if (bits & ~0x37fu)
-        text_format(line->text, " %u", bits);
-    else if (is_geometry && operation && operation < COUNT_OF(operations))
+    if (is_geometry && operation && operation < COUNT_OF(operations))
         text_format(line->text, " sendmsg(MSG_%s, GS_OP_%s, %u)", names[id], operations[operation], stream);
-    else if (names[id] && bits == id && id != 2)
+    else if (names[id] && !operation && !stream && id != 2)
         text_format(line->text, " sendmsg(MSG_%s%s)", names[id], is_geometry ? ", GS_OP_NOP" : "");
+    else if (bits & ~0x37fu)
+        text_format(line->text, " %u", bits);
     else
         text_format(line->text, " sendmsg(%u, %u, %u)", id, operation, stream);
 }
@@ -255,7 +264,7 @@ static void print_sopp(Line *line)
     const Instruction *inst = line->inst;
     uint32_t bits = line->word & 0xffff;
     bool is_hex = inst->opcode == S_CLAUSE || inst->opcode == S_INST_PREFETCH || inst->opcode == S_ROUND_MODE ||
-                  inst->opcode == S_TTRACEDATA_IMM;
+                  inst->opcode == S_TTRACEDATA_IMM || inst->opcode == S_WAITCNT_DEPCTR;
     if (inst->opcode == S_WAITCNT) {
         Counter counters[] = {
             {"vmcnt", (bits & 15) | bits >> 14 << 4, 63}, {"expcnt", bits >> 4, 7}, {"lgkmcnt", bits >> 8, 63}};
@@ -295,8 +304,8 @@ static void print_smem(Line *line)
     else if (inst->immediate)
         text_format(line->text, " offset:%s0x%x", inst->immediate < 0 ? "-" : "",
                     (uint32_t)(inst->immediate < 0 ? -inst->immediate : inst->immediate));
-    print_flag(line, I_GLC, "glc");
-    print_flag(line, I_DLC, "dlc");
+    if (inst->dst[0].kind)
+        print_cache_flags(line);
 }
 
 static void print_sdwa(Line *line)
@@ -377,7 +386,10 @@ static void print_alu(Line *line)
         print_interpolation_sources(line);
     else
         for (; count < (inst->encoding == E_SOP1 ? 1u : 3u) && info->sources[count]; count++)
-            print_operand(line, &inst->src[count]);
+            if (count && has_trait(inst, count == 1 ? R_LITERAL_1 : R_LITERAL_2))
+                print_hex(line, inst->src[count].bits[0]);
+            else
+                print_operand(line, &inst->src[count]);
     if (has_trait(inst, R_MASK_IN))
         print_operand(line, &inst->src[2]);
     if (inst->encoding == E_VOP3P)
@@ -433,13 +445,6 @@ static void print_ds(Line *line)
         print_field(line, "offset", inst->immediate);
     }
     print_flag(line, I_GDS, "gds");
-}
-
-static void print_cache_flags(Line *line)
-{
-    print_flag(line, I_GLC, "glc");
-    print_flag(line, I_SLC, "slc");
-    print_flag(line, I_DLC, "dlc");
 }
 
 static void print_format(Line *line)
