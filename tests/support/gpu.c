@@ -9,8 +9,10 @@ static const VkDescriptorType descriptor_types[] = {[GPU_STORAGE] = VK_DESCRIPTO
                                                     [GPU_SAMPLED_IMAGE] = VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
                                                     [GPU_STORAGE_IMAGE] = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,
                                                     [GPU_SAMPLER] = VK_DESCRIPTOR_TYPE_SAMPLER,
-                                                    [GPU_IMAGE_AND_SAMPLER] =
-                                                        VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER};
+                                                    [GPU_IMAGE_AND_SAMPLER] = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+                                                    [GPU_TEXEL_BUFFER] = VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER,
+                                                    [GPU_STORAGE_TEXEL_BUFFER] =
+                                                        VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER};
 enum { DESCRIPTOR_TYPE_COUNT = sizeof descriptor_types / sizeof *descriptor_types };
 
 static void validate(const void *code, size_t size, bool has_scalar_layout)
@@ -51,6 +53,8 @@ static GpuObject *add_bound_object(GpuRun *run, const GpuBinding *binding)
         return gpu_add_object(run);
     if (binding->type == GPU_STORAGE || binding->type == GPU_UNIFORM)
         return gpu_add_buffer(run, binding->data, binding->size);
+    if (binding->type >= GPU_TEXEL_BUFFER)
+        return gpu_add_texel_buffer(run, binding->image.format, binding->data, binding->size);
     if (binding->image.samples <= 1)
         assert_int_equal(binding->size, gpu_image_size(binding->image));
     VkImageUsageFlags usage =
@@ -63,7 +67,7 @@ static void write_descriptor(GpuRun *run, const GpuBinding *binding, VkDescripto
     GpuObject *object = add_bound_object(run, binding);
     if (binding->type == GPU_SAMPLER || binding->type == GPU_IMAGE_AND_SAMPLER)
         object->sampler = make_sampler(run, binding->sampler);
-    if (binding->type == GPU_STORAGE || binding->type == GPU_STORAGE_IMAGE)
+    if (gpu_is_storage(binding->type))
         object->result = binding->data;
     VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                   .dstSet = set,
@@ -73,7 +77,8 @@ static void write_descriptor(GpuRun *run, const GpuBinding *binding, VkDescripto
                                   .descriptorType = descriptor_types[binding->type],
                                   .pImageInfo =
                                       &(VkDescriptorImageInfo){object->sampler, object->view, VK_IMAGE_LAYOUT_GENERAL},
-                                  .pBufferInfo = &(VkDescriptorBufferInfo){object->buffer, 0, object->size}};
+                                  .pBufferInfo = &(VkDescriptorBufferInfo){object->buffer, 0, object->size},
+                                  .pTexelBufferView = &object->texels};
     vkUpdateDescriptorSets(run->device, 1, &write, 0, NULL);
 }
 
@@ -141,9 +146,8 @@ void gpu_begin(GpuRun *run, const GpuResources *resources, VkPipelineBindPoint b
 {
     *run = (GpuRun){.device = gpu_device()};
     begin_commands(run);
-    VkShaderStageFlags stages = bind_point == VK_PIPELINE_BIND_POINT_COMPUTE
-                                    ? VK_SHADER_STAGE_COMPUTE_BIT
-                                    : VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
+    VkShaderStageFlags stages =
+        bind_point == VK_PIPELINE_BIND_POINT_COMPUTE ? VK_SHADER_STAGE_COMPUTE_BIT : VK_SHADER_STAGE_ALL_GRAPHICS;
     uint32_t set_count = make_layout(run, resources, stages);
     VkDescriptorSet sets[GPU_MAX_SETS];
     allocate_sets(run, sets, set_count);

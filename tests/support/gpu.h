@@ -36,8 +36,15 @@ typedef enum GpuBindingType {
     GPU_SAMPLED_IMAGE,
     GPU_STORAGE_IMAGE,
     GPU_SAMPLER,
-    GPU_IMAGE_AND_SAMPLER
+    GPU_IMAGE_AND_SAMPLER,
+    GPU_TEXEL_BUFFER, /* This and the next take their format from `image`. */
+    GPU_STORAGE_TEXEL_BUFFER
 } GpuBindingType;
+
+static inline bool gpu_is_storage(GpuBindingType type)
+{
+    return type == GPU_STORAGE || type == GPU_STORAGE_IMAGE || type == GPU_STORAGE_TEXEL_BUFFER;
+}
 
 typedef enum GpuShape { GPU_2D, GPU_2D_ARRAY, GPU_1D, GPU_1D_ARRAY, GPU_3D, GPU_CUBE, GPU_CUBE_ARRAY } GpuShape;
 
@@ -60,7 +67,7 @@ typedef struct GpuBinding {
     uint32_t set, binding;
     uint32_t element; /* Of an array of descriptors, whose elements are listed together and in order. */
     GpuBindingType type;
-    void *data;  /* Copied in. Storage buffers and storage images are copied back. */
+    void *data;  /* Copied in. Every kind of storage is copied back. */
     size_t size; /* In bytes. */
     GpuImage image;
     GpuSampler sampler;
@@ -97,6 +104,7 @@ typedef struct GpuTarget {
 
 typedef struct GpuDraw {
     GpuShader vertex, fragment;
+    GpuShader tess_control, tess_evaluation, geometry; /* Each may have no code. A patch has three vertices. */
     GpuResources resources;
     const GpuVertexInput *inputs;
     uint32_t input_count;

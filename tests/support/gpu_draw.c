@@ -77,12 +77,21 @@ static void make_pass(GpuRun *run, const GpuDraw *draw)
 
 static void make_pipeline(GpuRun *run, const GpuDraw *draw, const VkPipelineVertexInputStateCreateInfo *inputs)
 {
-    VkPipelineShaderStageCreateInfo stages[2];
-    stages[0] = gpu_add_stage(run, &draw->vertex, VK_SHADER_STAGE_VERTEX_BIT);
-    stages[1] = gpu_add_stage(run, &draw->fragment, VK_SHADER_STAGE_FRAGMENT_BIT);
+    /* In the order of Vulkan's bits. */
+    const GpuShader *shaders[GPU_MAX_STAGES] = {&draw->vertex, &draw->tess_control, &draw->tess_evaluation,
+                                                &draw->geometry, &draw->fragment};
+    VkPipelineShaderStageCreateInfo stages[GPU_MAX_STAGES];
+    uint32_t stage_count = 0;
+    for (uint32_t i = 0; i < GPU_MAX_STAGES; i++)
+        if (shaders[i]->code)
+            stages[stage_count++] = gpu_add_stage(run, shaders[i], (VkShaderStageFlagBits)(1u << i));
     VkPipelineInputAssemblyStateCreateInfo assembly = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-        .topology = draw->draws_points ? VK_PRIMITIVE_TOPOLOGY_POINT_LIST : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
+        .topology = draw->tess_control.code ? VK_PRIMITIVE_TOPOLOGY_PATCH_LIST
+                    : draw->draws_points    ? VK_PRIMITIVE_TOPOLOGY_POINT_LIST
+                                            : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
+    VkPipelineTessellationStateCreateInfo tessellation = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_STATE_CREATE_INFO, .patchControlPoints = 3};
     VkExtent2D extent = extent_of(draw);
     VkPipelineViewportStateCreateInfo viewport = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
@@ -107,10 +116,11 @@ static void make_pipeline(GpuRun *run, const GpuDraw *draw, const VkPipelineVert
                                                  .attachmentCount = target_count(draw),
                                                  .pAttachments = blends};
     VkGraphicsPipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-                                         .stageCount = 2,
+                                         .stageCount = stage_count,
                                          .pStages = stages,
                                          .pVertexInputState = inputs,
                                          .pInputAssemblyState = &assembly,
+                                         .pTessellationState = &tessellation,
                                          .pViewportState = &viewport,
                                          .pRasterizationState = &rasterization,
                                          .pMultisampleState = &multisample,

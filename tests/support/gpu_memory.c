@@ -84,7 +84,8 @@ GpuObject *gpu_add_buffer(GpuRun *run, const void *data, size_t size)
                                .size = size,
                                .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
                                         VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
-                                        VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+                                        VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
+                                        VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT};
     assert_vulkan(vkCreateBuffer(run->device, &info, NULL, &object->buffer));
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(run->device, object->buffer, &needs);
@@ -96,6 +97,15 @@ GpuObject *gpu_add_buffer(GpuRun *run, const void *data, size_t size)
         memcpy(object->mapped, data, size);
     else
         memset(object->mapped, 0, size);
+    return object;
+}
+
+GpuObject *gpu_add_texel_buffer(GpuRun *run, VkFormat format, const void *data, size_t size)
+{
+    GpuObject *object = gpu_add_buffer(run, data, size);
+    VkBufferViewCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO, .buffer = object->buffer, .format = format, .range = size};
+    assert_vulkan(vkCreateBufferView(run->device, &info, NULL, &object->texels));
     return object;
 }
 
@@ -200,6 +210,7 @@ void gpu_destroy_object(const GpuRun *run, const GpuObject *object)
 {
     vkDestroySampler(run->device, object->sampler, NULL);
     vkDestroyImageView(run->device, object->view, NULL);
+    vkDestroyBufferView(run->device, object->texels, NULL);
     vkDestroyImage(run->device, object->image, NULL);
     vkDestroyBuffer(run->device, object->buffer, NULL);
     vkFreeMemory(run->device, object->image_memory, NULL);

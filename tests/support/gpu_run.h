@@ -7,7 +7,7 @@
 
 #define assert_vulkan(call) assert_int_equal(call, VK_SUCCESS)
 
-enum { GPU_MAX_OBJECTS = 2 * GPU_MAX_BINDINGS };
+enum { GPU_MAX_OBJECTS = 2 * GPU_MAX_BINDINGS, GPU_MAX_STAGES = 5 };
 
 /* A buffer, or an image with the buffer that its texels pass through. Images stay in the general layout. */
 typedef struct GpuObject {
@@ -19,6 +19,7 @@ typedef struct GpuObject {
     GpuImage description;
     VkImage image;
     VkImageView view;
+    VkBufferView texels;
     VkSampler sampler;
 } GpuObject;
 
@@ -37,7 +38,7 @@ typedef struct GpuRun {
         VkShaderModule module;
         VkSpecializationInfo specialization;
         VkSpecializationMapEntry entries[GPU_MAX_CONSTANTS];
-    } stages[2];
+    } stages[GPU_MAX_STAGES];
     GpuObject objects[GPU_MAX_OBJECTS];
     uint32_t stage_count, object_count;
 } GpuRun;
@@ -54,6 +55,7 @@ VkDevice gpu_device(void);
 uint32_t gpu_texel_size(VkFormat format);
 GpuObject *gpu_add_object(GpuRun *run);
 GpuObject *gpu_add_buffer(GpuRun *run, const void *data, size_t size);
+GpuObject *gpu_add_texel_buffer(GpuRun *run, VkFormat format, const void *data, size_t size);
 /* `data` may be NULL for zeros. */
 GpuObject *gpu_add_image(GpuRun *run, GpuImage image, VkImageUsageFlags usage, const void *data);
 size_t gpu_image_size(GpuImage image);

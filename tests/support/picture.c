@@ -80,7 +80,7 @@ static bool holds_floats(const Stage *stage, uint32_t layer)
     return layer == DEPTH_LAYER || stage->targets.at[layer].number == NUMBER_FLOAT;
 }
 
-static bool is_close(float a, float b)
+bool is_close_colour(float a, float b)
 {
     if (!isfinite(a) || !isfinite(b))
         return a == b || (isnan(a) && isnan(b));
@@ -98,7 +98,7 @@ static bool shows_something(const Stage *stage, const Picture *picture)
                 Channel next = picture->layers[layer][i];
                 uint32_t j = 0;
                 while (j < count && next.bits != seen[j].bits &&
-                       !(holds_floats(stage, layer) && is_close(next.real, seen[j].real)))
+                       !(holds_floats(stage, layer) && is_close_colour(next.real, seen[j].real)))
                     j++;
                 seen[j] = next;
                 if (j == count && ++count == LEAST_COLOURS)
@@ -116,7 +116,7 @@ static const char *describe_difference(const Stage *stage, const Picture *before
     for (uint32_t layer = 0; layer < LAYERS; layer++)
         for (uint32_t i = 0; i < PIXELS * 4; i++) {
             Channel a = before->layers[layer][i], b = after->layers[layer][i];
-            if (a.bits == b.bits || (holds_floats(stage, layer) && is_close(a.real, b.real)) || count++)
+            if (a.bits == b.bits || (holds_floats(stage, layer) && is_close_colour(a.real, b.real)) || count++)
                 continue;
             first = layer == DEPTH_LAYER ? formatted("the depth of pixel %u", i)
                                          : formatted("channel %u of pixel %u of target %u", i % 4, i / 4, layer);

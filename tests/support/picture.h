@@ -23,6 +23,10 @@ PictureVerdict compare_pictures(Blob spirv, const char *wgsl, const weft_reflect
 /* The same, for a translation that is SPIR-V already. */
 PictureVerdict compare_spirv_pictures(Blob spirv, Blob translation, const weft_reflection *reflection);
 
+/* picture_dispatch.c. Runs a compute shader, and compares its buffers and storage images instead. `spirv` is vkd3d's,
+ * which takes every storage buffer as a texel buffer of words. */
+PictureVerdict compare_dispatches(Blob spirv, Blob translation, const weft_reflection *reflection);
+
 /* One line: the outcome, a tab, and any detail. */
 void print_verdict(PictureVerdict verdict);
 

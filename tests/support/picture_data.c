@@ -110,6 +110,8 @@ static VkFormat storage_format(const char *name)
         VkFormat format;
     } formats[] = {{"rgba8unorm", VK_FORMAT_R8G8B8A8_UNORM},
                    {"rgba32float", VK_FORMAT_R32G32B32A32_SFLOAT},
+                   {"rgba32uint", VK_FORMAT_R32G32B32A32_UINT},
+                   {"rgba32sint", VK_FORMAT_R32G32B32A32_SINT},
                    {"r32float", VK_FORMAT_R32_SFLOAT},
                    {"r32uint", VK_FORMAT_R32_UINT},
                    {"r32sint", VK_FORMAT_R32_SINT}};
@@ -119,9 +121,15 @@ static VkFormat storage_format(const char *name)
     return VK_FORMAT_UNDEFINED;
 }
 
+static bool is_texel_buffer(const weft_binding *binding)
+{
+    return binding->source->kind == WEFT_TEXEL_BUFFER || binding->source->kind == WEFT_STORAGE_TEXEL_BUFFER;
+}
+
 static VkFormat texture_format(const weft_binding *binding)
 {
-    if (binding->source->kind == WEFT_STORAGE_TEXTURE)
+    if (binding->source->kind == WEFT_STORAGE_TEXTURE ||
+        (is_texel_buffer(binding) && binding->target_count && *binding->targets[0]->format))
         return storage_format(binding->targets[0]->format);
     for (size_t i = 0; i < binding->target_count; i++)
         if (binding->targets[i]->sample_type == WEFT_SAMPLE_DEPTH)
@@ -130,6 +138,24 @@ static VkFormat texture_format(const weft_binding *binding)
     return vector_format(type == WEFT_SAMPLE_SINT   ? NUMBER_SINT
                          : type == WEFT_SAMPLE_UINT ? NUMBER_UINT
                                                     : NUMBER_FLOAT);
+}
+
+static void fill_texels(Noise *noise, GpuBinding *bound, const weft_descriptor *as)
+{
+    bound->data = zeroed(bound->size);
+    for (size_t i = 0; i < bound->size / sizeof(float); i++)
+        if (as->sample_type >= WEFT_SAMPLE_SINT)
+            ((uint32_t *)bound->data)[i] = any_integer(noise);
+        else
+            ((float *)bound->data)[i] = between(noise, 0, 1);
+}
+
+/* It has the same bytes as the storage buffer that may stand for it. */
+static void fill_texel_buffer(Noise *noise, GpuBinding *bound, const weft_binding *binding)
+{
+    bound->image.format = texture_format(binding);
+    bound->size = (size_t)SPARE_ELEMENTS * gpu_texel_size(bound->image.format);
+    fill_texels(noise, bound, binding->source);
 }
 
 static void fill_texture(Noise *noise, GpuBinding *bound, const weft_binding *binding, const weft_descriptor *as)
@@ -150,12 +176,7 @@ static void fill_texture(Noise *noise, GpuBinding *bound, const weft_binding *bi
     image.levels = as->is_multisampled || as->kind == WEFT_STORAGE_TEXTURE ? 1 : TEXTURE_LEVELS;
     bound->image = image;
     bound->size = gpu_image_size(image);
-    bound->data = zeroed(bound->size);
-    for (size_t i = 0; i < bound->size / sizeof(float); i++)
-        if (as->sample_type >= WEFT_SAMPLE_SINT)
-            ((uint32_t *)bound->data)[i] = any_integer(noise);
-        else
-            ((float *)bound->data)[i] = between(noise, 0, 1);
+    fill_texels(noise, bound, as);
 }
 
 /* Samplers differ from one another, so that using the wrong one shows. */
@@ -175,14 +196,18 @@ static GpuBinding bind(const weft_binding *binding, const weft_descriptor *as, u
                                            [WEFT_SAMPLER] = GPU_SAMPLER,
                                            [WEFT_TEXTURE] = GPU_SAMPLED_IMAGE,
                                            [WEFT_COMBINED_TEXTURE] = GPU_IMAGE_AND_SAMPLER,
-                                           [WEFT_STORAGE_TEXTURE] = GPU_STORAGE_IMAGE};
+                                           [WEFT_STORAGE_TEXTURE] = GPU_STORAGE_IMAGE,
+                                           [WEFT_TEXEL_BUFFER] = GPU_TEXEL_BUFFER,
+                                           [WEFT_STORAGE_TEXEL_BUFFER] = GPU_STORAGE_TEXEL_BUFFER};
     const weft_descriptor *source = binding->source;
     uint64_t place = source->kind == WEFT_PUSH_CONSTANTS ? 0 : 1 + source->slot.group * 1024ull + source->slot.binding;
     noise.state = ((place * 256 + as->element + element) * 16 + noise.scene) << 24;
     GpuBinding bound = {
         .set = as->slot.group, .binding = as->slot.binding, .element = element, .type = types[as->kind]};
     bound.sampler = sampler_for(noise, binding, as);
-    if (as->kind <= WEFT_PUSH_CONSTANTS)
+    if (is_texel_buffer(binding))
+        fill_texel_buffer(&noise, &bound, binding);
+    else if (as->kind <= WEFT_PUSH_CONSTANTS)
         fill_buffer(&noise, &bound, binding->type);
     else if (as->kind != WEFT_SAMPLER)
         fill_texture(&noise, &bound, binding, as);
@@ -198,10 +223,10 @@ const char *unbindable(const weft_reflection *reflection)
         count += binding->target_count;
         if (!binding->target_count)
             continue;
-        if (source->kind > WEFT_STORAGE_TEXTURE)
-            return "a texel buffer or an input attachment";
-        if (source->kind == WEFT_STORAGE_TEXTURE && !texture_format(binding))
-            return "the format of a storage texture";
+        if (source->kind > WEFT_STORAGE_TEXTURE && !is_texel_buffer(binding))
+            return "an input attachment";
+        if (source->kind >= WEFT_STORAGE_TEXTURE && !texture_format(binding))
+            return "the format of a storage texture or a texel buffer";
         if (source->kind == WEFT_PUSH_CONSTANTS && source->min_size > MOST_PUSH_BYTES)
             return "more push constants than lavapipe has";
     }

@@ -20,6 +20,9 @@ typedef struct Locations {
     bool has_other_numbers; /* Some are not 32 bits wide. */
 } Locations;
 
+/* picture.c */
+bool is_close_colour(float a, float b);
+
 /* picture_partner.c */
 Number number_of(const weft_type *scalar);
 VkFormat vector_format(Number number);
