@@ -18,6 +18,11 @@ static void set_out_dir(Options *options, char *text)
     options->out_dir = with_forward_slashes(text);
 }
 
+static void set_link(Options *options, char *text)
+{
+    options->link = options->other_input = text;
+}
+
 static void set_jobs(Options *options, char *text)
 {
     char *end;
@@ -62,6 +67,7 @@ static const Option file_options[] = {
     {"out-dir", "DIR", set_out_dir, .help = "write each output under DIR, keeping folder structure"},
     {"shader-info", "FILE", set_shader_info, .help = "what RDNA code's registers hold (default: NAME.json)"},
     {"stats", NULL, show_statistics, .help = "count the masked selects of RDNA code, on standard error"},
+    {"link", "FILE", set_link, .help = "interpolate vertex outputs as this fragment shader does"},
     {"jobs", "N", set_jobs, .letter = 'j', .help = "use N threads (default: one a core)"},
     {"c-array", "NAME", set_c_array, .help = "write a C header, with the output as the array NAME"},
     {"depfile", "FILE", set_depfile, .help = "write what each output depends on, for Make or Ninja"},

@@ -22,7 +22,7 @@ typedef struct Options {
     Command command;
     char **inputs;
     size_t input_count;
-    const char *output, *out_dir, *depfile, *c_array;
+    const char *output, *out_dir, *depfile, *c_array, *link;
     const char *other_input; /* A file that an option named, and that every output depends on. */
 
     weft_language from;
@@ -92,6 +92,8 @@ ExitStatus plan_tasks(const Options *options, Tasks *tasks);
 void free_tasks(Tasks *tasks);
 
 /* run.c */
+/* Reads the shader that --link names into the target. It lasts as long as the context. */
+ExitStatus read_link(Options *options, weft_context *weft);
 ExitStatus run_tasks(const Options *options, const Tasks *tasks);
 
 /* words.c: the interpreter's buffers as text. The first returns NULL if the text is not a list of 32-bit words. */

@@ -76,14 +76,34 @@ static bool find_shader_info(const Options *options, const Task *task, weft_sour
     return is_read;
 }
 
+static ExitStatus read_shader(const char *path, Bytes *bytes)
+{
+    if (!read_file(path, bytes))
+        return EXIT_USAGE;
+    return is_assembly_path(path) ? assemble(path, bytes) : EXIT_DONE;
+}
+
+ExitStatus read_link(Options *options, weft_context *weft)
+{
+    Bytes bytes;
+    ExitStatus status = read_shader(options->link, &bytes);
+    if (status != EXIT_DONE)
+        return status;
+    weft_module *module;
+    weft_result result =
+        weft_read(weft, &(weft_source){.data = bytes.data, .size = bytes.size, .name = options->link}, &module);
+    free(bytes.data);
+    report_result(options->link, &result);
+    options->target.fragment_shader = module;
+    return result.status == WEFT_OK ? EXIT_DONE : EXIT_SHADER;
+}
+
 static ExitStatus run_task(const Options *options, weft_context *weft, const Task *task)
 {
     Bytes bytes;
-    if (!read_file(task->input, &bytes))
-        return EXIT_USAGE;
-    ExitStatus assembled = is_assembly_path(task->input) ? assemble(task->input, &bytes) : EXIT_DONE;
-    if (assembled != EXIT_DONE)
-        return assembled;
+    ExitStatus status = read_shader(task->input, &bytes);
+    if (status != EXIT_DONE)
+        return status;
     weft_source source = {.data = bytes.data,
                           .size = bytes.size,
                           .name = strcmp(task->input, "-") ? task->input : "<stdin>",
@@ -91,8 +111,7 @@ static ExitStatus run_task(const Options *options, weft_context *weft, const Tas
                           .subgroup_size = options->dispatch.subgroup_size,
                           .flags = options->source_flags};
     ShaderInfo shader = {.info.sizes = WEFT_SHADER_INFO_SIZES};
-    ExitStatus status =
-        find_shader_info(options, task, &source, &shader) ? run_source(options, weft, task, &source) : EXIT_USAGE;
+    status = find_shader_info(options, task, &source, &shader) ? run_source(options, weft, task, &source) : EXIT_USAGE;
     free_shader_info(&shader);
     free(bytes.data);
     return status;

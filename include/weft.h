@@ -142,6 +142,8 @@ typedef struct weft_target {
     const weft_shifts *shifts;       /* NULL: WEFT_DEFAULT_SHIFTS. */
     uint32_t shader_model;           /* HLSL's: 51, or 60 to 69. 0: the lowest that holds the shader. */
     uint32_t reserved;               /* Leave it zero. */
+    /* From weft_read. A vertex shader's outputs get the interpolation of its inputs, as WebGPU demands. */
+    const weft_module *fragment_shader;
 } weft_target;
 
 /* Memory for the interpreter to bind. This struct never grows. */

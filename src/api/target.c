@@ -125,13 +125,46 @@ static void apply_texel_format(Module *module, const weft_texel_format *option)
     array_for (Global, global, &module->globals) {
         const TypeInfo *image = descriptor_info(module, global);
         if (global->group != option->slot.group || global->binding != option->slot.binding ||
-            image->kind != KIND_IMAGE || !(image->flags & IMAGE_STORAGE || image->dimension == DIM_BUFFER))
+            image->kind != KIND_IMAGE ||
+            !(image->flags & IMAGE_STORAGE || image->dimension == DIM_BUFFER || module->has_registers))
             continue;
         if (image->element != format_scalar(format))
             job_fail(module->job, WEFT_BAD_OPTION, NOWHERE, "'%s' holds %s, so its format cannot be %s",
                      module_name(module, global->name), scalar_names[image->element / 4], format_names[format]);
         global->origin.format = (uint8_t)format;
     }
+}
+
+static const EntryPoint *only_fragment_shader(Job *job, const Module *module)
+{
+    const EntryPoint *found = NULL;
+    uint32_t count = 0;
+    array_for (const EntryPoint, entry, &module->entry_points)
+        if (entry->stage == STAGE_FRAGMENT && !count++)
+            found = entry;
+    if (count != 1)
+        job_fail(job, WEFT_BAD_OPTION, NOWHERE, "the shader to link with needs one fragment entry point, and has %u",
+                 count);
+    return found;
+}
+
+static void link_with_fragment_shader(Module *module, const Module *next, Arena *scratch)
+{
+    Map inputs = {0};
+    array_for (const uint32_t, index, &only_fragment_shader(module->job, next)->interface) {
+        const Global *input = &next->globals.items[*index];
+        if (!input->varying.builtin && global_pointer(next, input)->space == SPACE_INPUT)
+            map_set(scratch, &inputs, input->varying.location, 0, *index + 1);
+    }
+    array_for (const EntryPoint, entry, &module->entry_points)
+        for (uint32_t i = 0; entry->stage == STAGE_VERTEX && i < entry->interface.count; i++) {
+            Global *output = &module->globals.items[entry->interface.items[i]];
+            uint32_t input = map_get(&inputs, output->varying.location, 0);
+            if (!input || output->varying.builtin || global_pointer(module, output)->space != SPACE_OUTPUT)
+                continue;
+            output->varying.interpolation = next->globals.items[input - 1].varying.interpolation;
+            output->varying.sampling = next->globals.items[input - 1].varying.sampling;
+        }
 }
 
 void apply_resource_options(Module *module)
@@ -143,6 +176,8 @@ void apply_resource_options(Module *module)
     for (size_t i = 0; i < target->texel_format_count; i++)
         apply_texel_format(module, &target->texel_formats[i]);
     remap_bindings(module);
+    if (target->fragment_shader)
+        link_with_fragment_shader(module, target->fragment_shader->module, &scratch);
     if (target->flags & WEFT_FLIP_Y)
         flip_y(module, &scratch);
     arena_release(&scratch);

@@ -206,14 +206,13 @@ static void translate_emit(Reader *r, const Instruction *instruction)
 {
     Opcode opcode = instruction->opcode;
     require(r, r->program.type == PROGRAM_GEOMETRY, "only a geometry shader emits vertices");
-    if (instruction->operand_count && instruction->operands[0].index[0])
-        return;
+    r->written = stream_outputs(r, instruction->operand_count ? instruction->operands[0].index[0] : 0);
     if (opcode != DX_CUT && opcode != DX_CUT_STREAM) {
         flush_outputs(r);
-        emit(&r->b, OP_EMIT_VERTEX, 0, TYPE_VOID, 0, NULL, 0);
+        emit(&r->b, OP_EMIT_VERTEX, 0, TYPE_VOID, r->written->stream, NULL, 0);
     }
     if (opcode != DX_EMIT && opcode != DX_EMIT_STREAM)
-        emit(&r->b, OP_END_PRIMITIVE, 0, TYPE_VOID, 0, NULL, 0);
+        emit(&r->b, OP_END_PRIMITIVE, 0, TYPE_VOID, r->written->stream, NULL, 0);
 }
 
 static Region owner_of_jump(Reader *r, const Region *owner)

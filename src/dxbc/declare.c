@@ -96,20 +96,20 @@ static void declare_once(Reader *r, OperandKind kind, uint32_t number, uint32_t 
     *known = index + 1;
 }
 
-static void declare_output(Reader *r, const Instruction *declaration, bool is_patch)
+static void declare_output(Reader *r, const Instruction *declaration, Signature *signature)
 {
     OperandKind kind = declaration->operands[0].kind;
     bool is_depth = kind == OPERAND_DEPTH || kind == OPERAND_DEPTH_GE || kind == OPERAND_DEPTH_LE;
     require(r, kind == OPERAND_OUTPUT ? r->program.type != PROGRAM_COMPUTE : r->program.type == PROGRAM_PIXEL,
             "this kind of shader has no such output");
     if (kind == OPERAND_OUTPUT)
-        declare_varying(r, declaration, is_patch ? &r->patch : &r->outputs);
+        declare_varying(r, declaration, signature);
     else if (is_depth)
         r->depth = entry_point_builtin(r->module, &r->entry, SPACE_OUTPUT, BUILTIN_FRAG_DEPTH, TYPE_F32);
     else if (kind == OPERAND_OUTPUT_MASK)
         r->mask = entry_point_builtin(r->module, &r->entry, SPACE_OUTPUT, BUILTIN_SAMPLE_MASK, TYPE_U32);
     else if (kind == OPERAND_STENCIL)
-        refuse(r, WEFT_UNSUPPORTED, "Weft cannot translate SV_StencilRef");
+        r->stencil = entry_point_builtin(r->module, &r->entry, SPACE_OUTPUT, BUILTIN_STENCIL_REFERENCE, TYPE_U32);
     if (is_depth && kind != OPERAND_DEPTH)
         r->entry.modes |= kind == OPERAND_DEPTH_GE ? MODE(DEPTH_GREATER) : MODE(DEPTH_LESS);
 }
@@ -147,6 +147,7 @@ static void declare_other(Reader *r, const Instruction *declaration, uint32_t in
         set_number(r, MODE_OUTPUT_VERTICES, points);
         break;
     case DX_DCL_INPUT_PRIMITIVE:
+    case DX_DCL_OUTPUT_TOPOLOGY:
     case DX_DCL_DOMAIN:
     case DX_DCL_PARTITIONING:
     case DX_DCL_OUTPUT_PRIMITIVE: declare_mode(r, declaration); break;
@@ -182,8 +183,7 @@ static void check_stage(Reader *r, const Instruction *const *seen)
 void gather_declarations(Reader *r)
 {
     const Instruction *seen[DX_COUNT] = {0};
-    bool is_patch = false;
-    uint32_t stream = 0;
+    Signature *outputs = &r->outputs;
     if (r->program.type == PROGRAM_GEOMETRY) {
         set_number(r, MODE_INVOCATIONS, 1);
         r->entry.modes |= MODE(OUTPUT_POINTS);
@@ -196,22 +196,17 @@ void gather_declarations(Reader *r)
         visit(r, declaration);
         seen[opcode] = declaration;
         if (opcode >= DX_HS_CONTROL_POINT_PHASE && opcode <= DX_HS_JOIN_PHASE)
-            is_patch = opcode != DX_HS_CONTROL_POINT_PHASE;
+            outputs = opcode == DX_HS_CONTROL_POINT_PHASE ? &r->outputs : &r->patch;
         else if (opcode == DX_DCL_STREAM)
-            stream = declaration->operands[0].index[0];
+            outputs = stream_outputs(r, declaration->operands[0].index[0]);
         else if (declares_resource(opcode))
             declare_resource(r, declaration);
         else if (opcode >= DX_DCL_INPUT && opcode <= DX_DCL_INPUT_PS_SIV)
             declare_varying(r, declaration, signature_of(r, declaration->operands));
-        else if (opcode >= DX_DCL_OUTPUT && opcode <= DX_DCL_OUTPUT_SIV && !stream)
-            declare_output(r, declaration, is_patch);
-        else if (opcode == DX_DCL_OUTPUT_TOPOLOGY && !stream)
-            declare_mode(r, declaration);
+        else if (opcode >= DX_DCL_OUTPUT && opcode <= DX_DCL_OUTPUT_SIV)
+            declare_output(r, declaration, outputs);
         else
             declare_other(r, declaration, index);
-        if (opcode == DX_DCL_STREAM && stream)
-            job_report(r->module->job, WEFT_WARNING, declaration->offset,
-                       "only stream 0 is drawn, so what goes to stream %u is left out", stream);
     }
     check_stage(r, seen);
 }

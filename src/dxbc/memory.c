@@ -73,9 +73,7 @@ static void translate_load(Reader *r, bool is_structured)
     const Operand *operand = &r->instruction->operands[is_structured ? 3 : 2];
     Memory m = open_addressed(r, operand, is_structured);
     Value inside = NO_VALUE, index = NO_VALUE, words[4];
-    uint32_t wanted = 0, count = 0;
-    for (uint32_t mask = r->instruction->operands[0].mask; mask; mask &= mask - 1)
-        wanted |= BIT(swizzled(operand, lowest_bit(mask)));
+    uint32_t wanted = swizzled_mask(operand, r->instruction->operands[0].mask), count = 0;
     if (!wanted)
         return;
     for (uint32_t rest = wanted; rest; rest &= rest - 1) {

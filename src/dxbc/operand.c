@@ -12,6 +12,7 @@ static const struct {
     [OPERAND_GS_INSTANCE] = {BUILTIN_INVOCATION_INDEX, TYPE_U32, BIT(PROGRAM_GEOMETRY)},
     [OPERAND_DOMAIN] = {BUILTIN_TESS_COORD, TYPE_F32 + 2, BIT(PROGRAM_DOMAIN)},
     [OPERAND_COVERAGE] = {BUILTIN_SAMPLE_MASK, TYPE_U32, BIT(PROGRAM_PIXEL)},
+    [OPERAND_INNER_COVERAGE] = {BUILTIN_FULLY_COVERED, TYPE_BOOL, BIT(PROGRAM_PIXEL)},
     [OPERAND_THREAD] = {BUILTIN_GLOBAL_INVOCATION_ID, UVEC3, COMPUTE},
     [OPERAND_GROUP] = {BUILTIN_WORKGROUP_ID, UVEC3, COMPUTE},
     [OPERAND_THREAD_IN_GROUP] = {BUILTIN_LOCAL_INVOCATION_ID, UVEC3, COMPUTE},
@@ -67,12 +68,13 @@ static uint32_t temp_place(Reader *r, const Operand *operand)
 
 static void read_system_register(Reader *r, OperandKind kind, Piece pieces[4])
 {
-    if (kind == OPERAND_CYCLES || kind == OPERAND_INNER_COVERAGE)
-        refuse(r, WEFT_UNSUPPORTED, "Weft cannot translate %s", operand_names[kind]);
+    if (kind == OPERAND_CYCLES)
+        refuse(r, WEFT_UNSUPPORTED, "Weft cannot translate the cycle counter");
     if (!(system_registers[kind].programs & BIT(r->program.type)))
         refuse(r, WEFT_INVALID, "'%s' cannot be read here", operand_names[kind]);
     Value value = read_builtin(r, system_registers[kind].builtin, system_registers[kind].type);
-    split_value(r, value, pieces);
+    /* Inner coverage is 1, not a mask. */
+    split_value(r, kind == OPERAND_INNER_COVERAGE ? build_convert(&r->b, TYPE_U32, value) : value, pieces);
     if (type_is_scalar(system_registers[kind].type))
         pieces[1] = pieces[2] = pieces[3] = pieces[0];
 }
@@ -95,10 +97,7 @@ static void read_components(Reader *r, const Operand *operand, uint32_t mask, Pi
     case OPERAND_INPUT:
     case OPERAND_INPUT_POINT:
     case OPERAND_OUTPUT_POINT:
-    case OPERAND_PATCH:
-        for (; mask; mask &= mask - 1)
-            pieces[lowest_bit(mask)] = read_varying(r, operand, lowest_bit(mask));
-        break;
+    case OPERAND_PATCH: read_varying(r, operand, mask, pieces); break;
     default: read_system_register(r, operand->kind, pieces); break;
     }
 }
@@ -113,10 +112,7 @@ Input read_input(Reader *r, const Operand *operand, uint32_t mask)
         return input;
     }
     Piece pieces[4] = {{0}};
-    uint32_t components = 0;
-    for (uint32_t rest = mask; rest; rest &= rest - 1)
-        components |= BIT(swizzled(operand, lowest_bit(rest)));
-    read_components(r, operand, components, pieces);
+    read_components(r, operand, swizzled_mask(operand, mask), pieces);
     for (; mask; mask &= mask - 1)
         input.pieces[input.count++] = pieces[swizzled(operand, lowest_bit(mask))];
     return input;
@@ -165,6 +161,7 @@ void write_pieces(Reader *r, const Operand *destination, const Piece pieces[4])
     case OPERAND_DEPTH_GE:
     case OPERAND_DEPTH_LE: register_set(&r->registers, PLACE_DEPTH, pieces[0]); break;
     case OPERAND_OUTPUT_MASK: register_set(&r->registers, PLACE_MASK, pieces[0]); break;
+    case OPERAND_STENCIL: register_set(&r->registers, PLACE_STENCIL, pieces[0]); break;
     case OPERAND_NULL: break;
     default: refuse(r, WEFT_INVALID, "'%s' cannot be written", operand_names[destination->kind]);
     }

@@ -1,6 +1,7 @@
 /* What depends on the target and its options: where registers are bound, the formats of views, and the first vertex. */
 #include "dxbc/read.h"
 #include "dxbc/reader.h"
+#include "pass/rewrite.h"
 
 static const weft_shifts default_shifts = WEFT_DEFAULT_SHIFTS;
 
@@ -83,13 +84,59 @@ void dxbc_prepare_for_webgpu(Module *module)
     }
 }
 
+static TypeInfo *view_type(Module *module, const Global *global)
+{
+    Type type = global_pointer(module, global)->element;
+    return &module->types.items[type_kind(module, type) == KIND_ARRAY ? type_part(module, type, 0) : type];
+}
+
+static bool lacks_alpha(Module *module, const Global *global)
+{
+    const TypeInfo *view = view_type(module, global);
+    uint32_t format = view->kind != KIND_IMAGE ? FORMAT_UNKNOWN : view->format ? view->format : global->origin.format;
+    return (format >= FORMAT_rg8unorm && format <= FORMAT_r32float) || format == FORMAT_rg11b10ufloat;
+}
+
+/* Whether it is the select between zeros and a texel, with which a load from such a view ends. */
+static bool guards_load_without_alpha(Rewriter *w)
+{
+    const Value *operands = old_operands(w);
+    const Inst *code = w->old->code.items;
+    if (w->inst.op != OP_SELECT || !value_is_code(operands[1]) || code[operands[1]].op != OP_IMAGE_LOAD ||
+        code[operands[1]].offset != w->inst.offset || !is_zero_constant(w->module, operands[0]))
+        return false;
+    const Inst *handle = &code[inst_operands(&code[operands[1]])[0]];
+    return lacks_alpha(w->module, value_global(w->module, pointer_root(w->old, inst_operands(handle)[0])));
+}
+
+/* Even out of range, a channel that the format lacks has its default (22.4.6), which for alpha is 1. */
+static void default_missing_alphas(Module *module)
+{
+    Arena scratch = arena_open(module->job);
+    Rewriter w = rewriter(module, &scratch);
+    rewrite_begin(&w, module->entry_points.items[0].function);
+    while (rewrite_next(&w)) {
+        if (guards_load_without_alpha(&w)) {
+            Type scalar = type_scalar(w.inst.type);
+            Value zero = constant_zero(module, scalar), one = constant_integer(module, scalar, 1);
+            rewrite_operands(&w)[0] = constant_composite(module, w.inst.type, (Value[]){zero, zero, zero, one});
+        }
+        rewrite_copy(&w);
+    }
+    rewrite_finish(&w);
+    arena_release(&scratch);
+}
+
 void dxbc_apply_formats(Module *module)
 {
+    bool any_lacks_alpha = false;
     array_for (const Global, global, &module->globals) {
-        Type type = global_pointer(module, global)->element;
-        TypeInfo *image =
-            &module->types.items[type_kind(module, type) == KIND_ARRAY ? type_part(module, type, 0) : type];
-        if (global->origin.format && image->kind == KIND_IMAGE && image->flags & IMAGE_STORAGE)
-            image->format = global->origin.format;
+        TypeInfo *view = view_type(module, global);
+        if (global->origin.format && view->kind == KIND_IMAGE && view->flags & IMAGE_STORAGE)
+            view->format = global->origin.format;
+        any_lacks_alpha |= lacks_alpha(module, global);
     }
+    const Function *function = module->functions.items[module->entry_points.items[0].function];
+    if (any_lacks_alpha && op_set_has(&function->ops, OP_IMAGE_LOAD))
+        default_missing_alphas(module);
 }

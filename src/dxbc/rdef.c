@@ -6,6 +6,7 @@ enum { BUFFER_COUNT_AT = 0, BUFFERS_AT = 4, BINDING_COUNT_AT = 8, BINDINGS_AT = 
 enum { BINDING_KIND = 4, BINDING_REGISTER = 20, BINDING_COUNT = 24, BINDING_FLAGS = 28, BINDING_SPACE = 32 };
 enum { BUFFER_SIZE = 24, BUFFER_VARIABLE_COUNT = 4, BUFFER_VARIABLES = 8, VARIABLE_OFFSET = 4, VARIABLE_TYPE = 16 };
 enum { TYPE_SHAPE = 4, TYPE_COUNTS = 8, TYPE_MEMBERS = 12, MEMBER_SIZE = 12, MEMBER_TYPE = 4, MEMBER_OFFSET = 8 };
+enum { KIND_OF_TBUFFER = 1 }; /* It is whole registers, and its flags do not say so. */
 enum { CLASS_ROWS = 2, CLASS_COLUMNS = 3, CLASS_STRUCT = 5 };
 enum {
     BASE_INT = 2,
@@ -183,7 +184,8 @@ void describe_resource(Reader *r, Resource *resource)
     bool is_element = !has_ranges(&r->program) && rdef_word(r, at + BINDING_COUNT) > 1;
     uint32_t element = resource->first - rdef_word(r, at + BINDING_REGISTER);
     resource->name = is_element ? compose_name(r, "", name, element, "") : name;
-    resource->declared_lanes = bit_field(rdef_word(r, at + BINDING_FLAGS), 2, 2) + 1;
+    bool is_tbuffer = rdef_word(r, at + BINDING_KIND) == KIND_OF_TBUFFER;
+    resource->declared_lanes = is_tbuffer ? 4 : bit_field(rdef_word(r, at + BINDING_FLAGS), 2, 2) + 1;
     uint32_t description = resource->kind == OPERAND_CONSTANTS ? map_get(&r->buffers, name, 0) : 0;
     if (description)
         add_variables(r, resource, description);

@@ -101,6 +101,7 @@ void dxbc_read(Module *module)
     index_rdef(r);
     gather_declarations(r);
     create_varyings(r);
+    note_resource_uses(r);
     create_resources(r);
     r->registers = registers_new(&r->b, &scratch, PLACE_TEMPS + 4 * r->temp_count);
     translate_main(r);

@@ -6,7 +6,7 @@
 #include "dxbc/program.h"
 #include "flow/registers.h"
 
-enum { VARYING_REGISTERS = 32, REGISTER_BYTES = 16, MOST_REGISTERS = 4096, MOST_RESOURCES = 4096 };
+enum { VARYING_REGISTERS = 32, REGISTER_BYTES = 16, MOST_REGISTERS = 4096, MOST_RESOURCES = 4096, STREAMS = 4 };
 enum { TYPE_VEC4 = TYPE_F32 + 3, ALL_LANES = 15 };
 
 /* Where each register's x is among the places of flow/registers.h. Outputs are stored only when they are complete. */
@@ -14,7 +14,8 @@ enum {
     PLACE_OUTPUTS = 0,
     PLACE_DEPTH = 4 * VARYING_REGISTERS,
     PLACE_MASK = PLACE_DEPTH + 4,
-    PLACE_TEMPS = PLACE_MASK + 4
+    PLACE_STENCIL = PLACE_MASK + 4,
+    PLACE_TEMPS = PLACE_STENCIL + 4
 };
 
 /* The ids of the overrides. Each interface slot has five. */
@@ -32,7 +33,14 @@ typedef struct Field {
     bool is_indexed, is_matrix; /* Whether it is whole registers, and whether those are one matrix. */
 } Field;
 
-enum { USED_READ = BIT(0), USED_WRITTEN = BIT(1), USED_COUNTER = BIT(2), USED_INTEGERS = BIT(3), USED_ATOMIC = BIT(4) };
+enum {
+    USED_READ = BIT(0),
+    USED_WRITTEN = BIT(1),
+    USED_COUNTER = BIT(2),
+    USED_INTEGERS = BIT(3),
+    USED_ATOMIC = BIT(4),
+    USED_PAST_X = BIT(5) /* A read wants more than a texel's first channel. */
+};
 
 /* A constant buffer, sampler, view, block of group-shared memory or indexable temporary. */
 typedef struct Resource {
@@ -87,7 +95,7 @@ typedef struct Signature {
     uint8_t owners[VARYING_REGISTERS][4]; /* An element's index plus one. */
     Space space;
     uint32_t vertices; /* If each element is an array, with an entry for each vertex. */
-    uint32_t first_location;
+    uint32_t first_location, stream;
 } Signature;
 
 /* Where the code is going: what `break`, `continue` and `ret` leave. */
@@ -124,10 +132,11 @@ typedef struct Reader {
     uint32_t temp_count, described_members;
 
     Signature inputs, outputs, patch;
+    Signature *streams[STREAMS]; /* The outputs of each. The first is `outputs`, and the rest are made on demand. */
     ARRAY(const Instruction *) index_ranges;
-    Value depth, mask;        /* Those outputs, if they are declared. */
-    const Signature *written; /* What o# means in this phase. */
-    uint32_t instance;        /* Of a hull shader's fork or join phase. */
+    Value depth, mask, stencil; /* Those outputs, if they are declared. */
+    const Signature *written;   /* What o# means in this phase. */
+    uint32_t instance;          /* Of a hull shader's fork or join phase. */
     const Instruction *max_tess_factor;
 
     Targets targets;
@@ -155,6 +164,15 @@ static inline uint32_t lanes_in(uint32_t mask)
 static inline uint32_t first_lanes(uint32_t count)
 {
     return BIT(count) - 1;
+}
+
+/* The components of a source that these lanes of a destination take. */
+static inline uint32_t swizzled_mask(const Operand *source, uint32_t mask)
+{
+    uint32_t components = 0;
+    for (; mask; mask &= mask - 1)
+        components |= BIT(swizzled(source, lowest_bit(mask)));
+    return components;
 }
 
 static inline Value u32_of(Reader *r, uint32_t number)
@@ -195,9 +213,14 @@ void index_rdef(Reader *r);
 /* Gives it its name and, if it is a constant buffer, its fields. */
 void describe_resource(Reader *r, Resource *resource);
 
+/* uses.c */
+void note_resource_uses(Reader *r);
+
 /* resource.c */
 void declare_resource(Reader *r, const Instruction *declaration);
 void create_resources(Reader *r);
+/* NULL unless the operand names one that is declared. */
+Resource *declared_resource(Reader *r, const Operand *operand);
 Resource *find_resource(Reader *r, const Operand *operand);
 /* The address of the one that the operand names within its range. `flags` gets INST_NONUNIFORM if that varies. */
 Value resource_address(Reader *r, const Resource *resource, Value range, const Operand *operand, uint32_t *flags);
@@ -213,13 +236,14 @@ void write_indexable(Reader *r, const Operand *operand, const Piece pieces[4]);
 
 /* signature.c */
 void read_signatures(Reader *r);
+Signature *stream_outputs(Reader *r, uint32_t stream);
 Signature *signature_of(Reader *r, const Operand *operand);
 void declare_varying(Reader *r, const Instruction *declaration, Signature *signature);
 void create_varyings(Reader *r);
 
 /* varying.c */
 Piece read_element(Reader *r, const Signature *signature, uint32_t row, uint32_t component, Value vertex);
-Piece read_varying(Reader *r, const Operand *operand, uint32_t component);
+void read_varying(Reader *r, const Operand *operand, uint32_t mask, Piece pieces[4]);
 Value read_builtin(Reader *r, Builtin builtin, Type type);
 void write_output(Reader *r, const Operand *operand, const Piece pieces[4]);
 void flush_outputs(Reader *r);

@@ -1,4 +1,4 @@
-/* Resources: what their declarations say, how the code uses them, and the globals that they become. */
+/* Resources: what their declarations say, and the globals that they become. */
 #include "dxbc/reader.h"
 
 enum { MOST_STRIDE = 2048, MOST_SHARED_BYTES = 32768, COMPARISON_SAMPLER = 1 };
@@ -116,17 +116,17 @@ void declare_resource(Reader *r, const Instruction *declaration)
     describe_resource(r, resource);
 }
 
-static Resource *declared_resource(Reader *r, const Operand *operand)
-{
-    uint32_t index = map_get(&r->declared, operand->kind, operand->index[0]);
-    return index ? &r->resources.items[index - 1] : NULL;
-}
-
 static bool names_resource(const Operand *operand)
 {
     const uint32_t kinds = BIT(OPERAND_INDEXABLE) | BIT(OPERAND_SAMPLER) | BIT(OPERAND_RESOURCE) |
                            BIT(OPERAND_CONSTANTS) | BIT(OPERAND_UAV) | BIT(OPERAND_SHARED);
     return operand->kind < 32 && kinds >> operand->kind & 1;
+}
+
+Resource *declared_resource(Reader *r, const Operand *operand)
+{
+    uint32_t index = names_resource(operand) ? map_get(&r->declared, operand->kind, operand->index[0]) : 0;
+    return index ? &r->resources.items[index - 1] : NULL;
 }
 
 Resource *find_resource(Reader *r, const Operand *operand)
@@ -138,52 +138,11 @@ Resource *find_resource(Reader *r, const Operand *operand)
     return resource;
 }
 
-/* An array of floats could lose the bits of an integer. */
-static bool may_write_integers(Reader *r, const Instruction *instruction)
-{
-    const Operand *source = &instruction->operands[instruction->operand_count - 1];
-    if (instruction->opcode != DX_MOV || source->kind != OPERAND_LITERAL)
-        return instruction->opcode != DX_MOV && dxbc_opcodes[instruction->opcode].operands[0] != 'F';
-    Piece pieces[4];
-    for (uint32_t lane = 0; lane < 4; lane++)
-        pieces[lane] = literal_piece(source->index[lane]);
-    return pieces_traits(&r->registers, pieces, 4) & PIECES_NOT_FLOAT;
-}
-
-static uint8_t view_uses(const Instruction *instruction, uint32_t position)
-{
-    Opcode opcode = instruction->opcode;
-    if (opcode == DX_IMM_ATOMIC_ALLOC || opcode == DX_IMM_ATOMIC_CONSUME)
-        return USED_COUNTER;
-    if (dxbc_opcodes[opcode].family == FAMILY_ATOMIC)
-        return USED_READ | USED_WRITTEN | USED_ATOMIC;
-    return opcode == DX_RESINFO || opcode == DX_BUFINFO ? 0 : position ? USED_READ : USED_WRITTEN;
-}
-
-static void note_use(Reader *r, const Instruction *instruction, const Operand *operand, uint32_t position)
-{
-    for (uint32_t i = 0; i < operand->dimensions; i++)
-        if (operand->relative[i])
-            note_use(r, instruction, operand->relative[i], MOST_OPERANDS);
-    if (operand->kind == OPERAND_CONSTANTS && operand->relative[0])
-        r->chooses_constant_buffers = true;
-    Resource *resource = names_resource(operand) ? declared_resource(r, operand) : NULL;
-    if (!resource)
-        return;
-    if (resource->kind == OPERAND_CONSTANTS)
-        note_constant_use(resource, operand);
-    else if (resource->kind == OPERAND_INDEXABLE)
-        resource->uses |= !position && may_write_integers(r, instruction) ? USED_INTEGERS : 0;
-    else
-        resource->uses |= view_uses(instruction, position);
-}
-
 static TexelFormat default_format(const Resource *view)
 {
-    bool is_read_and_written = view->uses & USED_READ && view->uses & USED_WRITTEN;
-    uint32_t lanes = view->shape == SHAPE_BUFFER && view->declared_lanes ? view->declared_lanes
-                     : is_read_and_written                               ? 1
-                                                                         : 4;
+    bool is_buffer = view->shape == SHAPE_BUFFER;
+    bool is_narrow = view->uses & USED_READ && view->uses & USED_WRITTEN && !(is_buffer && view->uses & USED_PAST_X);
+    uint32_t lanes = is_buffer && view->declared_lanes ? view->declared_lanes : is_narrow ? 1 : 4;
     return default_formats[view->return_type][view->uses & USED_ATOMIC ? 0 : min_u32(lanes, 3) - 1];
 }
 
@@ -268,11 +227,6 @@ static Value create_resource(Reader *r, Resource *resource)
 
 void create_resources(Reader *r)
 {
-    array_for (const Instruction, instruction, &r->program.code)
-        for (uint32_t i = 0; i < instruction->operand_count; i++)
-            if (instruction->operands[i].kind != OPERAND_TEMP &&
-                dxbc_opcodes[instruction->opcode].family < FAMILY_SECTION)
-                note_use(r, instruction, &instruction->operands[i], i);
     array_for (Resource, resource, &r->resources) {
         visit(r, resource->declaration);
         resource->address = create_resource(r, resource);

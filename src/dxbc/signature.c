@@ -63,6 +63,17 @@ static void add_element(Reader *r, Signature *signature, Element element, uint32
     }
 }
 
+Signature *stream_outputs(Reader *r, uint32_t stream)
+{
+    require(r, stream < (r->program.type == PROGRAM_GEOMETRY ? STREAMS : 1),
+            "only a geometry shader has streams, and it has four");
+    if (!r->streams[stream]) {
+        r->streams[stream] = NEW(r->arena, Signature, 1);
+        *r->streams[stream] = (Signature){.space = SPACE_OUTPUT, .stream = stream};
+    }
+    return r->streams[stream];
+}
+
 static void read_signature(Reader *r, Signature *signature, const Chunk *chunk, Space space)
 {
     uint32_t count = chunk_word(chunk, 0), at = chunk_word(chunk, 4);
@@ -75,7 +86,7 @@ static void read_signature(Reader *r, Signature *signature, const Chunk *chunk, 
         uint32_t row = chunk_word(chunk, start + ELEMENT_REGISTER), mask = chunk_word(chunk, start + ELEMENT_MASK) & 15;
         uint32_t system = chunk_word(chunk, start + ELEMENT_SYSTEM), type = chunk_word(chunk, start + ELEMENT_TYPE);
         /* Depth, coverage and the like have registers of their own. */
-        if ((has_stream && chunk_word(chunk, at)) || row >= VARYING_REGISTERS || !mask)
+        if (row >= VARYING_REGISTERS || !mask)
             continue;
         Element element = {.semantic_index = chunk_word(chunk, start + ELEMENT_INDEX),
                            .system = (uint8_t)(system < SYSTEM_COUNT ? system : SYSTEM_NONE),
@@ -84,14 +95,15 @@ static void read_signature(Reader *r, Signature *signature, const Chunk *chunk, 
                                                               : TYPE_F32};
         element.semantic =
             compose_name(r, "", chunk_name(r, chunk, chunk_word(chunk, start)), element.semantic_index, "");
-        add_element(r, signature, element, row, mask);
+        bool is_streamed = has_stream && signature == &r->outputs;
+        add_element(r, is_streamed ? stream_outputs(r, chunk_word(chunk, at)) : signature, element, row, mask);
     }
 }
 
 void read_signatures(Reader *r)
 {
     const Chunk *chunks = r->program.chunks;
-    r->written = &r->outputs;
+    r->written = r->streams[0] = &r->outputs;
     if (r->program.type == PROGRAM_COMPUTE)
         return;
     read_signature(r, &r->inputs, &chunks[CHUNK_INPUTS], SPACE_INPUT);
@@ -157,7 +169,7 @@ static void choose_builtin(Reader *r, const Signature *signature, Element *eleme
     uint32_t programs = signature->space == SPACE_INPUT ? system_values[element->system].as_input
                                                         : system_values[element->system].as_output;
     uint32_t factors = system_values[element->system].array_length;
-    if (!(programs & BIT(r->program.type)) || (signature == &r->patch) != (factors != 0))
+    if (!(programs & BIT(r->program.type)) || (signature == &r->patch) != (factors != 0) || signature->stream)
         return;
     element->builtin = system_values[element->system].builtin;
     element->scalar = system_values[element->system].scalar;
@@ -208,6 +220,7 @@ static Global *add_located(Reader *r, const Signature *signature, const Element 
     Global *global = module_add_global(r->module, name, pointer);
     global->varying.location = signature->first_location + element->row;
     global->varying.component = element->first;
+    global->varying.stream = (uint8_t)signature->stream;
     global->varying.interpolation = interpolations[element->interpolation].interpolation;
     global->varying.sampling = interpolations[element->interpolation].sampling;
     return global;
@@ -249,14 +262,26 @@ static void create_signature(Reader *r, Signature *signature)
     }
 }
 
+static uint32_t location_after(const Signature *signature)
+{
+    uint32_t rows = 0;
+    array_for (const Element, element, &signature->elements)
+        rows = max_u32(rows, element->row + 1u);
+    return signature->first_location + rows;
+}
+
 void create_varyings(Reader *r)
 {
-    const Signature *points = r->program.type == PROGRAM_HULL ? &r->outputs : &r->inputs;
-    array_for (const Element, element, &points->elements)
-        r->patch.first_location = max_u32(r->patch.first_location, element->row + 1u);
+    r->patch.first_location = location_after(r->program.type == PROGRAM_HULL ? &r->outputs : &r->inputs);
     r->module->offset = r->program.chunks[CHUNK_INPUTS].offset;
     create_signature(r, &r->inputs);
     r->module->offset = r->program.chunks[CHUNK_OUTPUTS].offset;
-    create_signature(r, &r->outputs);
+    for (uint32_t stream = 0, location = 0; stream < STREAMS; stream++) {
+        if (!r->streams[stream])
+            continue;
+        r->streams[stream]->first_location = location;
+        create_signature(r, r->streams[stream]);
+        location = location_after(r->streams[stream]);
+    }
     create_signature(r, &r->patch);
 }

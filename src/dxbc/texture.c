@@ -39,8 +39,14 @@ static Value build_texture(Reader *r, Op op, const Texture *t)
 Value query_texture(Reader *r, Op op, const Texture *t, Value level)
 {
     Texture query = *t;
-    query.operands = (ImageOperands){t->operands.image, .role[ROLE_LEVEL] = level};
-    return build_texture(r, op, &query);
+    query.operands = (ImageOperands){t->operands.image, .role[ROLE_LEVEL] = level ? u32_of(r, 0) : NO_VALUE};
+    Value answer = build_texture(r, op, &query);
+    if (!level || is_zero_constant(r->module, level))
+        return answer;
+    /* Some drivers measure one level for all threads, so the first level is halved instead. */
+    Type type = type_of(&r->b, answer);
+    Value counts = type_is_vector(type) ? build_splat(&r->b, type, level) : level;
+    return build_with(&r->b, OP_MAX, build_binary(&r->b, OP_SHR, answer, counts), 1);
 }
 
 static Value immediate_offset(Reader *r, const Texture *t, Type scalar)
@@ -93,7 +99,9 @@ static void translate_sample(Reader *r, Op op)
     if (op == OP_GATHER && !trailing_roles[instruction->opcode])
         role[ROLE_COMPONENT] = u32_of(r, swizzled(&instruction->operands[next - 1], 0));
     for (uint32_t roles = trailing_roles[instruction->opcode] | BIT(ROLE_MIN_LEVEL);
-         roles && next < instruction->operand_count; roles &= roles - 1) {
+         roles && next < instruction->operand_count &&
+         !(roles == BIT(ROLE_MIN_LEVEL) && instruction->operands[next].kind == OPERAND_NULL);
+         roles &= roles - 1) {
         ImageRole which = lowest_bit(roles);
         role[which] =
             operand_value(r, next++, which == ROLE_DDX || which == ROLE_DDY ? first_lanes(t.lanes) : 1, TYPE_F32);
@@ -157,6 +165,7 @@ Value check_texel(Reader *r, Texture *t)
     return check_role(r, t, ROLE_SAMPLE, OP_IMAGE_SAMPLES, check_role(r, t, ROLE_LAYER, OP_IMAGE_LAYERS, inside));
 }
 
+/* dxbc_apply_formats looks for the select that this ends with. */
 static void translate_load(Reader *r)
 {
     static const ImageRole indices[] = {ROLE_COORDINATE, ROLE_LAYER, ROLE_SAMPLE};
@@ -184,9 +193,8 @@ static void translate_size_query(Reader *r)
 {
     Builder *b = &r->b;
     Texture t = open_texture(r, &r->instruction->operands[2]);
-    uint32_t form = instruction_controls(r->instruction, 2), lanes = image_size_lanes(&t.info), wanted = 0;
-    for (uint32_t mask = r->instruction->operands[0].mask; mask; mask &= mask - 1)
-        wanted |= BIT(swizzled(t.operand, lowest_bit(mask)));
+    uint32_t form = instruction_controls(r->instruction, 2), lanes = image_size_lanes(&t.info);
+    uint32_t wanted = swizzled_mask(t.operand, r->instruction->operands[0].mask);
     bool has_levels = image_has_levels(&t.info);
     Value level = operand_value(r, 1, 1, TYPE_U32), parts[4] = {0};
     t.operands.role[ROLE_LEVEL] = has_levels ? level : NO_VALUE;

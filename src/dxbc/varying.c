@@ -50,47 +50,60 @@ Piece read_element(Reader *r, const Signature *signature, uint32_t row, uint32_t
 }
 
 /* The registers that an index from this operand's base can reach, as a bit set. */
-static uint32_t indexed_rows(Reader *r, const Operand *operand, const Signature *signature, uint32_t component)
+static uint32_t indexed_rows(Reader *r, const Operand *operand, const Signature *signature)
 {
     uint32_t base = operand->index[operand->dimensions == 2], rows = 0, declared = 0;
-    registers_spend(&r->registers, r->index_ranges.count + VARYING_REGISTERS);
+    registers_spend(&r->registers, r->index_ranges.count + signature->elements.count);
     array_for (const Instruction *const, range, &r->index_ranges) {
         const Operand *start = (*range)->operands;
         uint32_t first = start->index[start->dimensions == 2], count = instruction_word(*range, 0);
         if (start->kind == operand->kind && first < VARYING_REGISTERS && base - first < count)
             rows |= (uint32_t)(low_bits(min_u32(count, VARYING_REGISTERS)) << first);
     }
-    for (uint32_t row = 0; row < VARYING_REGISTERS; row++)
-        declared |= element_at(signature, row, component) ? BIT(row) : 0;
-    /* Only one stream's outputs are in the signature, and the others' are never read. */
-    return rows ? rows & declared : declared;
+    array_for (const Element, element, &signature->elements)
+        declared |= BIT(element->row);
+    return rows ? rows : declared;
 }
 
-static Piece choose_piece(Reader *r, Value index, uint32_t row, Piece chosen, Piece otherwise)
+/* Replaces the components of `kept` that are in `mask`, if the index is this row. */
+static void choose_row(Reader *r, Value index, uint32_t row, uint32_t mask, const Piece chosen[4], Piece kept[4])
 {
-    Type scalar = natural_scalar(pieces_traits(&r->registers, (Piece[]){chosen, otherwise}, 2));
-    Value yes = pieces_value(&r->registers, &chosen, 1, scalar),
-          no = pieces_value(&r->registers, &otherwise, 1, scalar);
-    Value *condition = find_loaded(r, index, row + 1);
-    *condition = *condition ? *condition : build_with(&r->b, OP_EQ, index, row);
-    return piece_of(&r->b, build_select(&r->b, *condition, yes, no), 0);
+    Piece both[8] = {{0}};
+    uint32_t count = lanes_in(mask);
+    for (uint32_t rest = mask, lane = 0; rest; rest &= rest - 1, lane++) {
+        both[lane] = chosen[lowest_bit(rest)];
+        both[count + lane] = kept[lowest_bit(rest)];
+    }
+    if (!count)
+        return;
+    Type scalar = natural_scalar(pieces_traits(&r->registers, both, 2 * count));
+    Value yes = pieces_value(&r->registers, both, count, scalar),
+          no = pieces_value(&r->registers, both + count, count, scalar);
+    Value choice = build_select(&r->b, build_with(&r->b, OP_EQ, index, row), yes, no);
+    for (uint32_t lane = 0; mask; mask &= mask - 1)
+        kept[lowest_bit(mask)] = piece_of(&r->b, choice, lane++);
 }
 
 /* How a register's component is read, given its number. */
 typedef Piece RowReader(Reader *r, const Signature *signature, uint32_t row, uint32_t component, Value extra);
 
-static Piece read_rows(Reader *r, const Operand *operand, uint32_t component, RowReader *read_row, Value extra)
+/* `pieces` start as zeros. */
+static void read_rows(Reader *r, const Operand *operand, uint32_t mask, RowReader *read_row, Value extra,
+                      Piece pieces[4])
 {
     const Signature *signature = signature_of(r, operand);
     Index row = operand_index(r, operand, operand->dimensions == 2);
+    for (uint32_t rest = row.value ? 0 : mask; rest; rest &= rest - 1)
+        pieces[lowest_bit(rest)] = read_row(r, signature, row.constant, lowest_bit(rest), extra);
     if (!row.value)
-        return read_row(r, signature, row.constant, component, extra);
+        return;
     Value index = index_value(r, row);
-    Piece piece = literal_piece(0);
-    for (uint32_t rows = indexed_rows(r, operand, signature, component); rows; rows &= rows - 1)
-        piece =
-            choose_piece(r, index, lowest_bit(rows), read_row(r, signature, lowest_bit(rows), component, extra), piece);
-    return piece;
+    for (uint32_t rows = indexed_rows(r, operand, signature); rows; rows &= rows - 1) {
+        Piece chosen[4];
+        for (uint32_t rest = mask; rest; rest &= rest - 1)
+            chosen[lowest_bit(rest)] = read_row(r, signature, lowest_bit(rows), lowest_bit(rest), extra);
+        choose_row(r, index, lowest_bit(rows), mask, chosen, pieces);
+    }
 }
 
 /* A hull shader's join phases read what its fork phases have written. */
@@ -102,18 +115,17 @@ static Piece read_own_patch(Reader *r, const Signature *signature, uint32_t row,
                                    : literal_piece(0);
 }
 
-Piece read_varying(Reader *r, const Operand *operand, uint32_t component)
+void read_varying(Reader *r, const Operand *operand, uint32_t mask, Piece pieces[4])
 {
     const Signature *signature = signature_of(r, operand);
     require(r, operand->dimensions == (signature->vertices ? 2 : 1), "an input has the wrong number of indices");
-    if (signature == &r->patch && signature->space == SPACE_OUTPUT)
-        return read_rows(r, operand, component, read_own_patch, NO_VALUE);
-    if (!signature->vertices)
-        return read_rows(r, operand, component, read_element, NO_VALUE);
+    if (!signature->vertices) {
+        read_rows(r, operand, mask, signature->space == SPACE_OUTPUT ? read_own_patch : read_element, NO_VALUE, pieces);
+        return;
+    }
     Index vertex = operand_index(r, operand, 0);
-    if (!vertex.value && vertex.constant >= signature->vertices)
-        return literal_piece(0);
-    return read_rows(r, operand, component, read_element, index_value(r, vertex));
+    if (vertex.value || vertex.constant < signature->vertices)
+        read_rows(r, operand, mask, read_element, index_value(r, vertex), pieces);
 }
 
 static Piece evaluate_element(Reader *r, const Signature *signature, uint32_t row, uint32_t component, Value place)
@@ -141,11 +153,12 @@ void translate_evaluation(Reader *r)
             build_ternary(b, OP_EXTRACT_BITS, operand_value(r, 2, 3, TYPE_I32), u32_of(r, 0), u32_of(r, SNAP_BITS));
         place = build_with(b, OP_DIV, build_convert(b, type_vector(TYPE_F32, 2), steps), SNAP_STEPS);
     }
+    Piece pieces[4] = {{0}};
+    read_rows(r, &operands[1], swizzled_mask(&operands[1], operands[0].mask), evaluate_element, place, pieces);
     Input input = {.modifiers = operands[1].modifiers};
     for (uint32_t lane = 0; lane < 4; lane++)
         if (operands[0].mask & BIT(lane))
-            input.pieces[input.count++] =
-                read_rows(r, &operands[1], swizzled(&operands[1], lane), evaluate_element, place);
+            input.pieces[input.count++] = pieces[swizzled(&operands[1], lane)];
     if (input.count)
         write_value(r, operands, input_value(r, &input, TYPE_F32), operands[0].mask);
 }
@@ -155,16 +168,18 @@ void write_output(Reader *r, const Operand *operand, const Piece pieces[4])
     Index row = operand_index(r, operand, 0);
     Value index = row.value ? index_value(r, row) : NO_VALUE;
     require(r, index || row.constant < VARYING_REGISTERS || operand->relative[0], "there are only 32 output registers");
-    for (uint32_t lane = 0; lane < 4; lane++) {
-        if (!(operand->mask & BIT(lane)))
-            continue;
-        if (!index && row.constant < VARYING_REGISTERS)
-            register_set(&r->registers, PLACE_OUTPUTS + 4 * row.constant + lane, pieces[lane]);
-        for (uint32_t rows = index ? indexed_rows(r, operand, r->written, lane) : 0; rows; rows &= rows - 1) {
-            uint32_t place = PLACE_OUTPUTS + 4 * lowest_bit(rows) + lane;
-            Piece old = register_get(&r->registers, place);
-            register_set(&r->registers, place, choose_piece(r, index, lowest_bit(rows), pieces[lane], old));
-        }
+    uint32_t rows = index                              ? indexed_rows(r, operand, r->written)
+                    : row.constant < VARYING_REGISTERS ? BIT(row.constant)
+                                                       : 0;
+    for (; rows; rows &= rows - 1) {
+        uint32_t place = PLACE_OUTPUTS + 4 * lowest_bit(rows);
+        Piece merged[4];
+        for (uint32_t lane = 0; index && lane < 4; lane++)
+            merged[lane] = register_get(&r->registers, place + lane);
+        if (index)
+            choose_row(r, index, lowest_bit(rows), operand->mask, pieces, merged);
+        for (uint32_t mask = operand->mask; mask; mask &= mask - 1)
+            register_set(&r->registers, place + lowest_bit(mask), (index ? merged : pieces)[lowest_bit(mask)]);
     }
 }
 
@@ -204,4 +219,6 @@ void flush_outputs(Reader *r)
         build_store(&r->b, r->depth, places_value(r, PLACE_DEPTH, TYPE_F32));
     if (r->mask)
         build_store(&r->b, r->mask, places_value(r, PLACE_MASK, TYPE_U32));
+    if (r->stencil)
+        build_store(&r->b, r->stencil, places_value(r, PLACE_STENCIL, TYPE_U32));
 }

@@ -42,6 +42,8 @@ typedef enum Stage {
     X(SAMPLE_POSITION, "sample_position", SamplePosition) \
     X(SAMPLE_MASK, "sample_mask", SampleMask) \
     X(FRAG_DEPTH, "frag_depth", FragDepth) \
+    X(STENCIL_REFERENCE, "stencil_reference", FragStencilRefEXT) \
+    X(FULLY_COVERED, "fully_covered", FullyCoveredEXT) \
     X(IS_HELPER, "is_helper", HelperInvocation) \
     X(NUM_WORKGROUPS, "num_workgroups", NumWorkgroups) \
     X(WORKGROUP_ID, "workgroup_id", WorkgroupId) \
@@ -113,6 +115,7 @@ typedef struct Varying {
     uint8_t builtin, interpolation, sampling;
     uint8_t component;
     uint8_t blend_source; /* 0 without dual-source blending, else the source's index plus one. */
+    uint8_t stream;       /* Of a geometry shader's output. */
     uint32_t location;
     Name semantic;
 } Varying;

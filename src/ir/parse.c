@@ -244,6 +244,8 @@ static Varying parse_varying(IrParser *p)
         varying.component = (uint8_t)ir_number(p, 3);
     if (ir_accept(p, "blend_source"))
         varying.blend_source = (uint8_t)(ir_number(p, 1) + 1);
+    if (ir_accept(p, "stream"))
+        varying.stream = (uint8_t)ir_number(p, 3);
     if (ir_accept(p, "interpolate")) {
         varying.interpolation = (uint8_t)ir_keyword(p, interpolation_words, "an interpolation");
         varying.sampling = (uint8_t)ir_keyword(p, sampling_words, "a sampling");

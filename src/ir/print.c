@@ -236,6 +236,8 @@ static void put_varying(Printer *p, const Varying *varying)
         put_number(p, " component ", varying->component);
     if (varying->blend_source)
         put_number(p, " blend_source ", varying->blend_source - 1u);
+    if (varying->stream)
+        put_number(p, " stream ", varying->stream);
     if (varying->interpolation || varying->sampling) {
         put_word(p, " interpolate ", interpolation_words.words[varying->interpolation]);
         put_word(p, " ", sampling_words.words[varying->sampling]);

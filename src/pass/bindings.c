@@ -18,6 +18,7 @@ typedef struct Claim {
     weft_slot base;
     uint32_t element, rank, is_twin, is_push_constants;
     uint32_t is_split_sampler, is_sharing_sampler;
+    uint32_t has_own_register; /* An element of a Direct3D range. */
 } Claim;
 
 /* How a resource of the source stands to others on its binding. */
@@ -175,7 +176,9 @@ static weft_slot apply_formula(const weft_target *target, const Claim *claim, we
 {
     if (claim->is_push_constants)
         slot = target->push_constants ? *target->push_constants : (weft_slot){0, PUSH_CONSTANT_BINDING};
-    if (claim->element)
+    if (claim->has_own_register)
+        slot.binding += claim->element;
+    else if (claim->element)
         slot.binding = FIRST_ELEMENT + ELEMENTS_PER_BINDING * slot.binding + claim->element;
     if (claim->is_split_sampler || claim->is_sharing_sampler) {
         slot.group += target->sampler_offset ? target->sampler_offset->group : 0;
@@ -242,7 +245,8 @@ void place_bindings(Module *module, Arena *scratch)
                        .is_twin = origin->is_twin,
                        .is_push_constants = origin->is_push_constants,
                        .is_split_sampler = origin->is_split_sampler,
-                       .is_sharing_sampler = alias->is_sharing_sampler};
+                       .is_sharing_sampler = alias->is_sharing_sampler,
+                       .has_own_register = origin->element && origin->register_class};
         Claim stays = {.base = claim.base};
         if (memcmp(&claim, &stays, sizeof claim) == 0 || is_resource_array(module, global))
             continue;

@@ -112,11 +112,14 @@ Value build_texel_access(Rewriter *w, const Global *buffer, const ImageOperands 
         return length;
     /* The target would move an index that is out of range onto some other texel. */
     Value index = build_convert(b, TYPE_U32, operands->role[ROLE_COORDINATE]);
-    Value is_inside = build_binary(b, OP_LT, index, length);
+    /* Direct3D's reader has already guarded its loads. */
+    bool is_guarded = w->module->has_registers && w->inst.op == OP_IMAGE_LOAD;
+    Value is_inside = is_guarded ? NO_VALUE : build_binary(b, OP_LT, index, length);
     Value pointer = build_access(b, buffer->value, index, INST_DEFINED);
     if (w->inst.op == OP_IMAGE_LOAD) {
-        Value words =
-            build_select(b, is_inside, build_load(b, pointer), constant_zero(w->module, pointee_of(b, pointer)));
+        Value words = build_load(b, pointer);
+        if (!is_guarded)
+            words = build_select(b, is_inside, words, constant_zero(w->module, type_of(b, words)));
         return unpack_texel(b, packing, words, w->inst.type);
     }
     build_if(b, is_inside);

@@ -113,13 +113,22 @@ static void add_varyings(Printer *p, const SlotRules *rules, Stagework *stage)
     arena_release(&notes);
 }
 
+/* Direct3D lets a shader use part of a register. The targets want one type on both sides of a location, and a value
+ * for each channel of a render target. */
+static void fill_registers(Side *side)
+{
+    array_for (Slot, slot, &side->slots)
+        if (!slot->varying.builtin)
+            slot->type = type_vector(slot->type, 4);
+}
+
 void gather_interface(Printer *p, const SlotRules *rules, Stagework *stage)
 {
     add_varyings(p, rules, stage);
-    /* Direct3D lets a pixel shader take only part of a register, and the targets want one type on both sides. */
-    array_for (Slot, slot, &linked_side(stage)->slots)
-        if (p->module->has_registers && !slot->varying.builtin)
-            slot->type = type_vector(slot->type, 4);
+    if (p->module->has_registers)
+        fill_registers(&stage->outputs);
+    if (p->module->has_registers && stage->entry->stage == STAGE_FRAGMENT)
+        fill_registers(&stage->inputs);
     bool has_position = false, is_blended = false;
     array_for (const Slot, slot, &stage->outputs.slots) {
         has_position |= slot->varying.builtin == BUILTIN_POSITION;

@@ -122,6 +122,7 @@ static void put_instruction(Assembler *a)
 {
     uint32_t *token = put(a, take_opcode(a)), opcode = bit_field(*token, 0, 11);
     const OpcodeInfo *info = &dxbc_opcodes[opcode];
+    a->code->has_opcode[opcode] = true;
     if (opcode == DX_CUSTOM_DATA)
         put(a, 0);
     if (accept(a, "+")) {
@@ -152,6 +153,7 @@ Bytecode *assemble(const char *text)
     code.count = CODE_AT;
     put(&a, (uint32_t)((strchr(types, text[0]) - types) << 16 | (text[3] - '0') << 4 | (text[5] - '0')));
     put(&a, 0);
+    memset(code.has_opcode, 0, sizeof code.has_opcode);
     while (*(a.at += strspn(a.at, " ;\n")))
         put_instruction(&a);
     memcpy(code.words, "DXBC", sizeof(uint32_t));
@@ -186,24 +188,4 @@ weft_result translate_assembly(const char *text, const weft_target *target)
     if (result.status != WEFT_OK)
         fail_msg("%s", result.message);
     return result;
-}
-
-GpuShader shader_from(const char *text, weft_language through)
-{
-    weft_result result = translate_assembly(text, &(weft_target){.language = through});
-    if (through == WEFT_WGSL) {
-        char *wgsl = strdup(result.data);
-        result = translate_text(wgsl, NULL);
-        free(wgsl);
-    }
-    void *copy = malloc(result.size);
-    assert_non_null(copy);
-    return (GpuShader){.code = memcpy(copy, result.data, result.size), .size = result.size};
-}
-
-void run_assembly(const char *text, weft_language through, const GpuBinding *bindings, uint32_t count)
-{
-    GpuShader shader = shader_from(text, through);
-    gpu_compute(&(GpuCompute){.shader = shader, .resources = {.bindings = bindings, .binding_count = count}});
-    free((void *)shader.code);
 }

@@ -8,14 +8,16 @@
 #ifndef WEFT_TESTS_DXBC_ASSEMBLE_H
 #define WEFT_TESTS_DXBC_ASSEMBLE_H
 
+#include "dxbc/opcodes.h"
 #include "support/check.h"
 #include "support/gpu.h"
 
-enum { MOST_WORDS = 1 << 15, BINDING_T0 = 32, BINDING_U0 = 160, BINDING_COUNTER0 = 224 };
+enum { MOST_WORDS = 1 << 15, BINDING_S0 = 16, BINDING_T0 = 32, BINDING_U0 = 160, BINDING_COUNTER0 = 224 };
 
 typedef struct Bytecode {
     uint32_t words[MOST_WORDS];
     uint32_t count;
+    bool has_opcode[DX_COUNT];
 } Bytecode;
 
 /* The text starts with the profile, as "cs_5_0". The result lasts until the next call. */
@@ -26,9 +28,4 @@ void add_chunk(Bytecode *code, const char *tag, const void *bytes, uint32_t size
 weft_result translate_bytecode(const Bytecode *code, const weft_target *target);
 /* Fails the test unless it translates. */
 weft_result translate_assembly(const char *text, const weft_target *target);
-/* SPIR-V, made directly or from the WGSL. The caller frees the code. */
-GpuShader shader_from(const char *text, weft_language through);
-/* Runs one group. */
-void run_assembly(const char *text, weft_language through, const GpuBinding *bindings, uint32_t count);
-
 #endif

@@ -2,8 +2,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "assemble.h"
-#include "dxbc/opcodes.h"
+#include "execute.h"
 
 #define ONES 0xffffffffu
 #define NAN_ 0x7fc00000u
@@ -76,6 +75,13 @@ static const Row exact[] = {
     {ONE("itof"), {3, ONES}, {F3, F1 | SIGN}},                {ONE("utof"), {3, SIGN}, {F3, 0x4f000000}},
     {ONE("f32tof16"), {0x3f803fff, 0xc8000000}, {0x3c01, 0xfbff}},
     {ONE("f32tof16"), {0x347fffff, INF_}, {3, 0x7c00}},       {ONE("f16tof32"), {0xffff3c00, 0xc000}, {F1, F2 | SIGN}},
+    {ONE("log"), {0, INF_}, {INF_ | SIGN, INF_}},             {ONE("rsq"), {0, INF_}, {INF_, 0}},
+    {ONE("rcp"), {SIGN, INF_}, {INF_ | SIGN, 0}},             {TWO("div"), {F1, 0, F1 | SIGN, 0}, {INF_, INF_ | SIGN}},
+    {"sqrt r1.x, r0.x; ne r1.x, r1.x, r1.x", {F1 | SIGN}, {ONES}},
+    {"min r1.x, r0.x, l(2.0); max r1.y, l(2.0), r0.x", {NAN_}, {F2, F2}},
+    {"udiv r1.x, r1.y, r0.x, l(0)", {17}, {ONES, ONES}},      {"ishl r1.x, r0.x, l(33); ishr r1.y, r0.y, l(63)", {1, SIGN}, {2, ONES}},
+    {"ubfe r1.x, l(16), l(24), r0.x; ibfe r1.y, l(0), l(4), r0.x", {0xab000000}, {0xab, 0}},
+    {"movc_sat r1.xy, r0.xy, r0.z, r0.w", {1, 0, NAN_, F2}, {0, F1}},
     {"movc r1.xy, r0.xy, r0.z, r0.w", {SIGN, 0, 7, 8}, {7, 8}},
     {"movc r1.x, r0.x, -r0.y, r0.z", {1, F2, F3}, {F2 | SIGN}},
     {"swapc r0.y, r0.z, r0.x, r0.y, r0.z; mov r1.xy, r0.yz", {1, 7, 8}, {8, 7}},
@@ -95,6 +101,8 @@ static const Row doubles[] = {
     {COMPARED("dlt"), {0, D1, 1, D1}, {ONES, 0}}, {COMPARED("dge"), {0, D1, 1, D1}, {0, ONES}},
     {"dmov r1.xy, -r0.zw", {0, 0, 5, D2}, {5, D2 | SIGN}}, {ONE("dmov_sat"), {0, D3}, {0, D1}},
     {"dmovc r1.xy, r0.x, r0.zw, r0.xy", {1, D1, 7, D2}, {7, D2}},
+    {"dmovc r1.zw, r0.yx, r0.xyzw, r0.zwxy; mov r1.xy, r1.zw", {1, 0, 7, D2}, {7, D2}},
+    {"dtoi r1.x, r0.xy; dtou r1.y, r0.zw", {0, 0x7ff80000, 0xffc00000, 0x41efffff}, {0, 0xfffffffe}},
     {"dtof r1.xy, r0.xyzw", {0, D1, 0, D3}, {F1, F3}}, {ONE("ftod"), {F3}, {0, D3}},
     {"dtoi r1.xy, r0.xyzw", {0, D3 | SIGN, 0, 0x42000000}, {0 - 3u, 0x7fffffff}},
     {"dtou r1.xy, r0.xyzw", {0, D3 | SIGN, 0, D2}, {0, 2}},
@@ -121,7 +129,8 @@ static void run_rows(const Row *rows, uint32_t count, float tolerance, weft_lang
         length += sprintf(text + length, "mov r1.xy, l(0); %s; store_structured u0.xy, l(%u), l(0), r1.xy\n",
                           rows[i].code, i);
     }
-    run_assembly(text, through, &(GpuBinding){.binding = BINDING_U0, .data = data, .size = count * sizeof *data}, 1);
+    run_assembly(text, (weft_target){.language = through},
+                 &(GpuBinding){.binding = BINDING_U0, .data = data, .size = count * sizeof *data}, 1);
     uint32_t wrong = 0;
     for (uint32_t i = 0; i < count; i++)
         if (!is_close(data[i][0], rows[i].out[0], tolerance) || !is_close(data[i][1], rows[i].out[1], tolerance)) {
@@ -164,29 +173,16 @@ static void folded_for_wgsl(void **state)
     run_all(WEFT_WGSL, true);
 }
 
-static bool has_row(const Row *rows, uint32_t count, const char *name)
-{
-    for (uint32_t i = 0; i < count; i++)
-        if (strncmp(rows[i].code, name, strlen(name)) == 0 && strchr(" _", rows[i].code[strlen(name)]))
-            return true;
-    return false;
-}
-
-/* Derivatives are drawn in test_stages.c. */
-static void every_opcode_has_a_row(void **state)
+static void every_instruction_has_run(void **state)
 {
     (void)state;
-    for (const OpcodeInfo *info = dxbc_opcodes; info < dxbc_opcodes + DX_COUNT; info++)
-        if (info->family >= FAMILY_PLAIN && info->family <= FAMILY_DOUBLE && !op_is_derivative(info->op) &&
-            !has_row(exact, COUNT_OF(exact), info->name) && !has_row(approximate, COUNT_OF(approximate), info->name) &&
-            !has_row(doubles, COUNT_OF(doubles), info->name))
-            fail_msg("%s is not tested", info->name);
+    assert_suite_has_run(SUITE_ARITHMETIC);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(through_spirv), cmocka_unit_test(through_wgsl),
                                        cmocka_unit_test(folded_for_spirv), cmocka_unit_test(folded_for_wgsl),
-                                       cmocka_unit_test(every_opcode_has_a_row)};
+                                       cmocka_unit_test(every_instruction_has_run)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

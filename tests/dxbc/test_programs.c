@@ -1,8 +1,8 @@
 /* Control flow, memory and textures, run through both targets. */
 #include <stdio.h>
 
-#include "assemble.h"
 #include "base/base.h"
+#include "execute.h"
 
 /* Four threads run the code, each with its number in r0.x. What r1.x then holds is the answer. */
 static const struct {
@@ -70,11 +70,12 @@ static const struct {
     {"dcl_resource !8 t1, 0x5555; ld r1.x, r0.xyyy, t1.y; ftoi r1.x, r1.x", "", {2, 4, 0, 0}},
     {"dcl_resource !8 t1, 0x5555; ld +0x1e01 r1.x, r0.xyyy, t1.x; ftoi r1.x, r1.x", "", {0, 1, 3, 0}},
     {"dcl_resource !8 t1, 0x5555; ld r1.x, r0.yyyx, t1.x; ftoi r1.x, r1.x", "", {1, 13, 0, 0}},
-    /* Each level is a literal, as lavapipe measures one level for all threads. */
-    {"dcl_resource !8 t1, 0x5555; resinfo !2 r2.xyz, l(1), t1.xzw; if_z r0.x; resinfo !2 r2.xyz, l(2), t1.xzw; endif;"
-     "imad r1.x, r2.x, l(10), r2.y; imad r1.x, r1.x, l(10), r2.z",
+    {"dcl_resource !8 t1, 0x5555; resinfo !2 r2.xyz, r0.x, t1.xzw; imad r1.x, r2.x, l(10), r2.y;"
+     "imad r1.x, r1.x, l(10), r2.z",
      "",
-     {2, 132, 132, 132}},
+     {232, 132, 2, 2}},
+    {"dcl_resource !8 t1, 0x5555; mov r0.y, l(1); ld r1.x, r0.yzzx, t1.x; ftoi r1.x, r1.x", "", {3, 0, 0, 0}},
+    {"mov r1.x, l(3); store_structured u0.x, r0.x, l(0), r1.x; retc_z r0.x; mov r1.x, l(4)", "", {3, 4, 4, 4}},
     {"dcl_resource !8 t1, 0x5555; dcl_sampler s0; utof r0.x, r0.x; add r0.x, r0.x, l(0.5); sample_l r1.x, r0.yyx, "
      "t1.y, s0, l(0);"
      "ftoi r1.x, r1.x",
@@ -99,8 +100,8 @@ static void run_program(uint32_t index, weft_language through)
         {.type = GPU_UNIFORM, .data = words, .size = sizeof words},
         {.binding = BINDING_T0, .data = words, .size = sizeof words},
         {.binding = BINDING_T0 + 1, .type = GPU_SAMPLED_IMAGE, .data = texels, .size = sizeof texels, .image = image},
-        {.binding = 16, .type = GPU_SAMPLER}};
-    run_assembly(text, through, bindings, COUNT_OF(bindings));
+        {.binding = BINDING_S0, .type = GPU_SAMPLER}};
+    run_assembly(text, (weft_target){.language = through}, bindings, COUNT_OF(bindings));
     if (memcmp(answers, programs[index].answers, sizeof answers) != 0)
         fail_msg("%s\ngives %d, %d, %d, %d", programs[index].code, answers[0], answers[1], answers[2], answers[3]);
 }
@@ -119,8 +120,15 @@ static void through_wgsl(void **state)
         run_program(i, WEFT_WGSL);
 }
 
+static void every_instruction_has_run(void **state)
+{
+    (void)state;
+    assert_suite_has_run(SUITE_PROGRAMS);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(through_spirv), cmocka_unit_test(through_wgsl)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(through_spirv), cmocka_unit_test(through_wgsl),
+                                       cmocka_unit_test(every_instruction_has_run)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,6 @@
 /* Refusals, options, the shape of the output, and damaged files. */
 #include "assemble.h"
-#include "base/base.h"
+#include "support/scratch.h"
 
 #define COMPUTE "cs_5_0; dcl_temps 2; dcl_thread_group 1, 1, 1;"
 
@@ -38,6 +38,7 @@ static void bad_programs_name_the_instruction(void **state)
         {COMPUTE "switch r0.x; case l(1); case l(1); endswitch", "instruction 4 (case)", "already has the case 1"},
         {COMPUTE "ret; break", "instruction 3 (break)", "no loop or switch"},
         {COMPUTE "switch r0.x; default; continue; endswitch", "instruction 4 (continue)", "no loop"},
+        {COMPUTE "dcl_stream m1", "instruction 2 (dcl_stream)", "only a geometry shader has streams"},
         {COMPUTE "endif", "instruction 2 (endif)", "no 'if' is open"},
         {COMPUTE "call l0; ret; label l0; call l0; ret", "instruction 5 (call)", "cannot call itself"},
         {COMPUTE "call l1", "instruction 2 (call)", "no label l1"},
@@ -107,6 +108,70 @@ static void views_have_default_formats(void **state)
     weft_target target = {.flags = WEFT_REFLECT, .texel_formats = &format, .texel_format_count = 1};
     assert_string_equal(translate_assembly(resources, &target).reflection->bindings[3]->targets[0]->format,
                         "rgba16float");
+}
+
+static void a_typed_buffer_has_the_channels_that_are_read(void **state)
+{
+    (void)state;
+    const char *text =
+        translate_assembly(
+            COMPUTE
+            "dcl_uav_typed !1 u0, 0x5555; dcl_uav_typed !1 u1, 0x5555;"
+            "ld_uav_typed r0.y, l(0), u0.yxzw; ld_uav_typed r0.x, l(0), u1.zyxw; store_uav_typed u0.xyzw, l(1), r0.x;"
+            "store_uav_typed u1.xyzw, l(1), r0.y",
+            &wgsl)
+            .data;
+    assert_contains(text, "u0: array<f32>");
+    assert_contains(text, "u1: array<vec4f>");
+}
+
+/* tbuffer Sky : register(t0), whose flags say nothing of channels. */
+static void a_tbuffer_has_four_channels(void **state)
+{
+    (void)state;
+    uint32_t rdef[16] = {0, 0, 1, 28, 0x400, 0, 0, 60, 1, 0, 0, 0, 0, 1, 0};
+    memcpy(rdef + 15, "Sky", sizeof(uint32_t));
+    Bytecode *code =
+        assemble(COMPUTE "dcl_resource !1 t0, 0x6666; dcl_uav_raw u0; ld r0.x, l(1), t0.y; store_raw u0.x, l(0), r0.x");
+    add_chunk(code, "RDEF", rdef, sizeof rdef);
+    assert_contains(keep_output(translate_bytecode(code, &wgsl)).data, "Sky: array<vec4u>");
+}
+
+static void an_array_that_is_given_integers_holds_integers(void **state)
+{
+    (void)state;
+    const char *text =
+        translate_assembly(COMPUTE "dcl_indexableTemp 0, 2, 1; dcl_indexableTemp 1, 3, 1; dcl_uav_raw u0;"
+                                   "iadd r0.x, vThreadID.x, l(1); utof r0.y, r0.x; mov r1.xy, r0.yx; mov x0[r0.x + "
+                                   "0].x, r1.y; mov x1[r0.x + 0].x, r1.x;"
+                                   "store_raw u0.x, x0[1].x, x1[1].x",
+                           &wgsl)
+            .data;
+    assert_contains(text, "array<u32, 2>");
+    assert_contains(text, "array<f32, 3>");
+}
+
+static void stencil_and_inner_coverage_reach_only_spirv(void **state)
+{
+    (void)state;
+    static const char shader[] =
+        "ps_5_0; dcl_input vInnerCoverage; dcl_output oStencilRef; mov oStencilRef, vInnerCoverage";
+    Blob spirv = keep_output(translate_assembly(shader, NULL));
+    gpu_validate(spirv.data, spirv.size);
+    weft_source source = {.data = spirv.data, .size = spirv.size};
+    const char *ir = keep_output(weft_translate(test_context(), &source, &(weft_target){.language = WEFT_IR})).data;
+    assert_contains(ir, "builtin stencil_reference");
+    assert_contains(ir, "builtin fully_covered");
+    assert_contains(ir, ": u32 = select u32(0), u32(1),");
+    assert_contains(translate_bytecode(assemble(shader), &wgsl).message,
+                    "unsupported: WGSL cannot express the built-in value");
+}
+
+static void a_render_target_gets_four_channels_in_wgsl(void **state)
+{
+    (void)state;
+    assert_contains(translate_assembly("ps_5_0; dcl_output o0.x; mov o0.x, l(1.0)", &wgsl).data,
+                    "-> @location(0) vec4f");
 }
 
 static void registers_get_types(void **state)
@@ -191,6 +256,11 @@ int main(void)
                                        cmocka_unit_test(other_stages_reach_only_spirv),
                                        cmocka_unit_test(registers_become_bindings),
                                        cmocka_unit_test(views_have_default_formats),
+                                       cmocka_unit_test(a_typed_buffer_has_the_channels_that_are_read),
+                                       cmocka_unit_test(a_tbuffer_has_four_channels),
+                                       cmocka_unit_test(an_array_that_is_given_integers_holds_integers),
+                                       cmocka_unit_test(stencil_and_inner_coverage_reach_only_spirv),
+                                       cmocka_unit_test(a_render_target_gets_four_channels_in_wgsl),
                                        cmocka_unit_test(registers_get_types),
                                        cmocka_unit_test(only_the_flag_allows_refactoring),
                                        cmocka_unit_test(rdef_gives_names),

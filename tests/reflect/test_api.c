@@ -182,7 +182,7 @@ static void only_a_successful_request_reflects(void **state)
 static void structs_have_no_tail_padding(void **state)
 {
     (void)state;
-    assert_ends_with(weft_target, reserved);
+    assert_ends_with(weft_target, fragment_shader);
     assert_ends_with(weft_source, flags);
     assert_ends_with(weft_result, statistics);
     assert_ends_with(weft_shader_info, ps_input_addr);

@@ -56,8 +56,9 @@ static void apply_mode(Reader *r, EntryPoint *entry)
             entry->mode_numbers[mode] |= mode_has_number[mode] ? spv_word(r, 2) : 0;
             return;
         }
-    /* These two follow from the stage and its outputs. */
-    if (number != SpvExecutionModeOriginUpperLeft && number != SpvExecutionModeDepthReplacing)
+    /* These follow from the stage and its outputs. */
+    if (number != SpvExecutionModeOriginUpperLeft && number != SpvExecutionModeDepthReplacing &&
+        number != SpvExecutionModeStencilRefReplacingEXT)
         spv_unsupported(r, "execution mode number %u", number);
 }
 

@@ -184,10 +184,19 @@ static Id write_call(Writer *w, const Inst *inst)
     return write_op(w, SpvOpFunctionCall, type, ids, inst->count + 1u);
 }
 
+static bool has_streams(const Module *module)
+{
+    array_for (const EntryPoint, entry, &module->entry_points)
+        array_for (const uint32_t, index, &entry->interface)
+            if (module->globals.items[*index].varying.stream)
+                return true;
+    return false;
+}
+
 static void write_primitive_operation(Writer *w, const Inst *inst)
 {
     bool is_emit = inst->op == OP_EMIT_VERTEX;
-    if (!inst->immediate) {
+    if (!inst->immediate && !has_streams(w->module)) {
         start_instruction(w, is_emit ? SpvOpEmitVertex : SpvOpEndPrimitive, 0);
         return;
     }

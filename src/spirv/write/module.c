@@ -87,6 +87,8 @@ static const struct {
     {SpvCapabilityRoundingModeRTE, "SPV_KHR_float_controls"},
     {SpvCapabilityRoundingModeRTZ, "SPV_KHR_float_controls"},
     {SpvCapabilityShaderViewportIndexLayerEXT, "SPV_EXT_shader_viewport_index_layer"},
+    {SpvCapabilityStencilExportEXT, "SPV_EXT_shader_stencil_export"},
+    {SpvCapabilityFragmentFullyCoveredEXT, "SPV_EXT_fragment_fully_covered"},
 };
 
 static bool has_capability(const Writer *w, SpvCapability capability)
@@ -136,9 +138,13 @@ static void write_modes(Writer *w, const EntryPoint *entry, Id function)
     };
     if (entry->stage == STAGE_FRAGMENT)
         APPEND(w, modes, SpvOpExecutionMode, function, SpvExecutionModeOriginUpperLeft);
-    array_for (const uint32_t, global, &entry->interface)
-        if (w->module->globals.items[*global].varying.builtin == BUILTIN_FRAG_DEPTH)
-            APPEND(w, modes, SpvOpExecutionMode, function, SpvExecutionModeDepthReplacing);
+    array_for (const uint32_t, global, &entry->interface) {
+        Builtin builtin = w->module->globals.items[*global].varying.builtin;
+        if (builtin == BUILTIN_FRAG_DEPTH || builtin == BUILTIN_STENCIL_REFERENCE)
+            APPEND(w, modes, SpvOpExecutionMode, function,
+                   builtin == BUILTIN_FRAG_DEPTH ? SpvExecutionModeDepthReplacing
+                                                 : SpvExecutionModeStencilRefReplacingEXT);
+    }
     for (uint32_t rest = entry->modes; rest; rest &= rest - 1) {
         uint32_t mode = lowest_bit(rest);
         if (mode < MODE_PRESERVE_DENORMALS) {

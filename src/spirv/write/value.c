@@ -75,6 +75,8 @@ static SpvCapability builtin_capability(Builtin builtin, Stage stage)
     case BUILTIN_LAYER: return is_before_geometry ? SpvCapabilityShaderViewportIndexLayerEXT : SpvCapabilityGeometry;
     case BUILTIN_VIEWPORT_INDEX:
         return is_before_geometry ? SpvCapabilityShaderViewportIndexLayerEXT : SpvCapabilityMultiViewport;
+    case BUILTIN_STENCIL_REFERENCE: return SpvCapabilityStencilExportEXT;
+    case BUILTIN_FULLY_COVERED: return SpvCapabilityFragmentFullyCoveredEXT;
     case BUILTIN_SAMPLE_INDEX:
     case BUILTIN_SAMPLE_POSITION: return SpvCapabilitySampleRateShading;
     default:
@@ -105,6 +107,10 @@ static void decorate_varying(Writer *w, Id id, const Global *global, const TypeI
         DECORATE(w, id, SpvDecorationComponent, varying->component);
     if (varying->blend_source)
         DECORATE(w, id, SpvDecorationIndex, varying->blend_source - 1u);
+    if (varying->stream) {
+        DECORATE(w, id, SpvDecorationStream, varying->stream);
+        require_capability(w, SpvCapabilityGeometryStreams);
+    }
     /* Nothing is interpolated on its way into the pipeline or out of it. */
     if (w->stage == (pointer->space == SPACE_INPUT ? STAGE_VERTEX : STAGE_FRAGMENT))
         return;

@@ -39,7 +39,8 @@ static Type builtin_type(Printer *p, const Global *global, bool is_used)
     if (builtin == BUILTIN_POINT_SIZE || (!is_used && (is_lacking || !p->module->is_webgpu)))
         return TYPE_VOID;
     if (is_lacking)
-        fail_unsupported(p->module, job_format(p->module->job, "the built-in value '%s'", builtin_names[builtin]));
+        fail_unsupported(p->module, job_format(p->module->job, "the built-in value '%s'%s", builtin_names[builtin],
+                                               builtins[builtin].type ? " as an input" : ""));
     writer_of(p)->needs |= builtins[builtin].needs;
     return builtin == BUILTIN_CLIP_DISTANCES ? pointer->element : builtins[builtin].type;
 }

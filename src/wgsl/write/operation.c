@@ -218,6 +218,8 @@ static void put_builtin_call(Printer *p, Value value, const Inst *inst)
 {
     WgslWriter *w = writer_of(p);
     const char *name = inst->immediate < 3 ? w->functions[inst->op][inst->immediate] : NULL;
+    if (inst->op == OP_INTERPOLATE)
+        fail_unsupported(p->module, "interpolating an input again, at a sample, an offset or the centroid");
     if (!name)
         fail_unsupported(p->module, job_format(p->module->job, "the operation '%s'%s", op_table[inst->op].name,
                                                inst->immediate ? " in this form" : ""));

@@ -44,7 +44,7 @@ static void put_rounded(Printer *p, Value value)
         return;
     }
     put(p, "i32(round(");
-    put_value(p, value, ANYTHING);
+    put_value(p, inst && inst->op == OP_ROUND ? inst->few[0] : value, ANYTHING);
     put(p, "))");
 }
 
