@@ -2,6 +2,7 @@
 import { glsl } from '../generator/dialects.mjs';
 import { caseTo, runByDawn, runOnLavapipe, runOnNewerLavapipe } from './cases.mjs';
 import * as corpora from './corpora.mjs';
+import { survivesDamage } from './damage.mjs';
 import { generate, generatedPrograms } from './generated.mjs';
 import { optimizerRoutes } from './optimizer.mjs';
 import { drawsTheSame } from './pictures.mjs';
@@ -39,6 +40,7 @@ export const routes = {
   'dxbc-spirv': { inputs: corpora.dxbc, steps: [to('spirv'), spirvVal('vulkan1.1')] },
   'dxbc-wgsl-or-refused': { inputs: corpora.webgpuDxbc, steps: [toOrRefused('wgsl'), dawn] },
   'dxbc-asm': { inputs: corpora.listedDxbc, steps: [to('asm'), sameAsListing] },
+  'dxbc-damaged': { inputs: corpora.dxbc, steps: [survivesDamage] },
 
   'rdna-asm': { inputs: corpora.rdna, steps: [to('asm'), sameAsListing] },
 

@@ -1,11 +1,11 @@
-// The programs that judge the DXBC reader and the HLSL writer: Microsoft's FXC and DXC under Wine, and vkd3d's translator.
+// The programs that judge the DXBC reader and the HLSL writer: Microsoft's FXC and DXC under Wine, and vkd3d.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { output, ROOT, run } from '../../tools/lib/programs.mjs';
 
 const LIBRARIES = join(ROOT, 'node_modules/webgpu/dist/win32-x64');
 /** @type {Record<string, number>} */
-const FIRST_BINDINGS = { cb: 0, s: 16, t: 32, u: 160 };
+const FIRST_BINDINGS = { cb: 0, s: 16, t: 32, u: 160, counter: 224 };
 const [OP_NAME, OP_DECORATE, BINDING, HEADER_WORDS] = [5, 71, 33, 5];
 
 /** @param {string} path */
@@ -52,8 +52,11 @@ function bindByRegister(spirv) {
   const bindings = new Map();
   for (let at = HEADER_WORDS; 4 * at < spirv.length; at += word(at) >>> 16) {
     const [op, end] = [word(at) & 0xffff, at + (word(at) >>> 16)];
-    const register = op === OP_NAME && spirv.toString('latin1', 4 * (at + 2), 4 * end).match(/^(cb|[stu])(\d+)[_\0]/);
-    if (register) bindings.set(word(at + 1), FIRST_BINDINGS[register[1]] + Number(register[2]));
+    const name = op === OP_NAME ? spirv.toString('latin1', 4 * (at + 2), 4 * end) : '';
+    // In shader model 5.1, a constant buffer's register follows its range's number.
+    const register = name.match(/^(cb)\d+_([1-9]\d*)\0/) ?? name.match(/^(cb|[stu])(\d+)[_\0]/);
+    const kind = name.includes('_counter') ? 'counter' : register?.[1];
+    if (register && kind) bindings.set(word(at + 1), FIRST_BINDINGS[kind] + Number(register[2]));
     const binding = op === OP_DECORATE && word(at + 2) === BINDING ? bindings.get(word(at + 1)) : undefined;
     if (binding !== undefined) spirv.writeUInt32LE(binding, 4 * (at + 3));
   }
@@ -62,11 +65,12 @@ function bindByRegister(spirv) {
 
 /**
  * @param {string} dxbc
+ * @param {'buffer-texture' | 'storage-buffer'} views What a `u` register's buffer becomes, typed or not.
  * @returns {Promise<string | undefined>} The file of SPIR-V, unless vkd3d fails or crashes.
  */
-export async function vkd3d(dxbc) {
+export async function vkd3d(dxbc, views) {
   const file = `${dxbc}.vkd3d.spv`;
-  const { status } = await run('vkd3d-compiler', ['--buffer-uav=storage-buffer', '-o', file, dxbc]);
+  const { status } = await run('vkd3d-compiler', [`--buffer-uav=${views}`, '-o', file, dxbc]);
   if (status !== 0) return undefined;
   writeFileSync(file, bindByRegister(readFileSync(file)));
   return file;

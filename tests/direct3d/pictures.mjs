@@ -1,29 +1,26 @@
-// The corpus's vertex and pixel shaders must draw the same through Weft as through vkd3d.
-import { copyFileSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+// The corpus's vertex, pixel and compute shaders must give the same results through Weft as through vkd3d.
+import { copyFileSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { readRows, ROOT, run, shared } from '../../tools/lib/programs.mjs';
+import { newerLavapipe, output, readRows, ROOT, run, shared } from '../../tools/lib/programs.mjs';
+import { webgpuDxbc } from '../corpus/corpora.mjs';
 import { drawAll } from '../corpus/pictures.mjs';
+import { settings } from '../corpus/weft.mjs';
 import { vkd3d } from './peers.mjs';
 
 /** @typedef {import('./main.mjs').Verdict} Verdict */
 
-/** Where vkd3d 1.2 is the one that departs from the specification. */
+/** Where vkd3d 1.2 departs from the specification, or the specification leaves the result open. */
 const EXPLAINED = new Map(readRows(join(ROOT, 'tests/direct3d/differences.tsv')).map(([name, why]) => [name, why]));
-
-/** The high half of the code's first word is 0 for a pixel shader and 1 for a vertex shader. @param {Buffer} dxbc */
-function isVertexOrPixel(dxbc) {
-  const chunks = Array.from({ length: dxbc.readUInt32LE(28) }, (_, i) => dxbc.readUInt32LE(32 + 4 * i));
-  return chunks.some((at) => /SHDR|SHEX/.test(dxbc.toString('latin1', at, at + 4)) && dxbc.readUInt16LE(at + 10) < 2);
-}
 
 /** Why there is nothing to compare with, if so. @param {string} file */
 async function obstacleOf(file) {
-  if (!isVertexOrPixel(readFileSync(file))) return 'another stage';
-  const spirv = await vkd3d(file);
+  const listing = await output(join(settings.build, 'weft'), [file, '-f', 'asm']);
+  // Only the runner of compute shaders knows that vkd3d takes buffers as texel buffers.
+  const isCompute = listing.startsWith('cs_');
+  const spirv = await vkd3d(file, isCompute ? 'buffer-texture' : 'storage-buffer');
   if (!spirv) return 'vkd3d fails';
   if ((await run('spirv-val', ['--target-env', 'vulkan1.1', spirv])).status !== 0) return "vkd3d's SPIR-V is invalid";
-  const { stdout } = await run('spirv-dis', [spirv]);
-  return /OpTypeImage \S+ Buffer/.test(stdout) ? 'vkd3d needs a texel buffer' : undefined;
+  return !isCompute && /^dcl_resource_(raw|structured)/m.test(listing) ? 'vkd3d binds a buffer as texels' : undefined;
 }
 
 /** @param {string} name @param {string} file @param {string[]} _ @returns {Verdict} */
@@ -35,12 +32,12 @@ function verdictOf(name, file, [outcome, detail]) {
 
 /** @param {RegExp} pattern @param {string} folder @returns {Promise<Verdict[]>} */
 export async function checkPictures(pattern, folder) {
-  const names = readdirSync(shared('corpus/dxbc'), { recursive: true, encoding: 'utf8' }).sort();
+  const names = webgpuDxbc.map(({ name }) => name.replace('dxbc/', ''));
   /** @type {Verdict[]} */
   const skipped = [];
   const drawn = [];
   mkdirSync(join(folder, 'pictures'), { recursive: true });
-  for (const name of names.filter((each) => each.endsWith('.dxbc') && pattern.test(each))) {
+  for (const name of names.filter((each) =>  pattern.test(each))) {
     const file = join(folder, 'pictures', name.replaceAll('/', '~'));
     copyFileSync(shared(`corpus/dxbc/${name}`), file);
     const outcome = await obstacleOf(file);
@@ -48,5 +45,9 @@ export async function checkPictures(pattern, folder) {
     else drawn.push({ name, file });
   }
   const results = await drawAll(drawn.map(({ file }) => file), {}, 'draw_dxbc');
+  // Debian's lavapipe crashes on some shaders, whoever translated them.
+  for (const [i, [outcome]] of results.entries()) {
+    if (outcome === 'failed') [results[i]] = await drawAll([drawn[i].file], newerLavapipe(), 'draw_dxbc');
+  }
   return [...skipped, ...drawn.map(({ name, file }, i) => verdictOf(name, file, results[i]))];
 }

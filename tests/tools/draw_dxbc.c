@@ -1,5 +1,5 @@
-/* draw_dxbc DXBC...: draws Weft's SPIR-V and WGSL of each shader beside DXBC.vkd3d.spv, and prints a line for it, as
- * draw_pictures does. A shader that cannot be run ends the program. */
+/* draw_dxbc DXBC...: draws or dispatches Weft's SPIR-V and WGSL of each shader beside DXBC.vkd3d.spv, and prints a line
+ * for it, as draw_pictures does. A shader that cannot be run ends the program. */
 #include <stdio.h>
 
 #include "support/check.h"
@@ -14,9 +14,9 @@ static PictureVerdict draw_as(weft_context *context, const char *path, weft_lang
     if (result.status == WEFT_UNSUPPORTED)
         return (PictureVerdict){PICTURE_UNDRAWABLE, result.diagnostics->text};
     Blob output = keep_output(result);
-    if (language == WEFT_WGSL)
-        return compare_pictures(reference, output.data, result.reflection);
-    return compare_spirv_pictures(reference, output, result.reflection);
+    bool is_compute = result.reflection->entry_points[0]->stage == WEFT_STAGE_COMPUTE;
+    return (is_compute ? compare_dispatches : compare_spirv_pictures)(
+        reference, language == WEFT_WGSL ? translated(output.data, WEFT_SPIRV) : output, result.reflection);
 }
 
 static void draws_each(void **state)
