@@ -20,7 +20,7 @@ static void set_out_dir(Options *options, char *text)
 
 static void set_link(Options *options, char *text)
 {
-    options->link = options->other_input = text;
+    options->link = text;
 }
 
 static void set_jobs(Options *options, char *text)

@@ -58,21 +58,24 @@ static char *put_path(char *at, const char *path, const char *after)
 
 bool write_depfile(const Options *options, const Tasks *tasks)
 {
+    const char *link = options->link ? options->link : "";
     size_t capacity = 1;
     for (const Task *task = tasks->items; task < tasks->items + tasks->count; task++) {
         const char *extra = task->shader_info ? task->shader_info : "";
-        if (strpbrk(task->input, "\n\r\t") || strpbrk(task->output, "\n\r\t") || strpbrk(extra, "\n\r\t")) {
+        if (strpbrk(task->input, "\n\r\t") || strpbrk(task->output, "\n\r\t") || strpbrk(extra, "\n\r\t") ||
+            strpbrk(link, "\n\r\t")) {
             report_error("a depfile cannot name a file with a line break or a tab in its path");
             return false;
         }
-        capacity += 2 * (strlen(task->output) + strlen(task->input) + strlen(extra)) + sizeof ":  \n";
+        capacity += 2 * (strlen(task->output) + strlen(task->input) + strlen(extra) + strlen(link)) + sizeof ":   \n";
     }
     char *text = reallocate(NULL, capacity), *at = text;
     for (const Task *task = tasks->items; task < tasks->items + tasks->count; task++) {
         const char *extra = task->shader_info ? task->shader_info : "";
         at = put_path(at, task->output, ": ");
         at = put_path(at, strcmp(task->input, "-") != 0 ? task->input : "", *extra ? " " : "");
-        at = put_path(at, extra, "\n");
+        at = put_path(at, extra, *link ? " " : "");
+        at = put_path(at, link, "\n");
     }
     bool is_written = write_file(options->depfile, text, (size_t)(at - text));
     free(text);

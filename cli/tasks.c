@@ -188,8 +188,9 @@ static bool would_replace_an_input(const Options *options, const Tasks *tasks)
     FileId output;
     if (!identify_file(options->out_dir ? options->out_dir : tasks->items->output, &output))
         return false;
-    FileId *inputs = reallocate(NULL, (2 * tasks->count + 1) * sizeof *inputs);
+    FileId *inputs = reallocate(NULL, (2 * tasks->count + 2) * sizeof *inputs);
     size_t count = identify_file(options->other_input, inputs);
+    count += identify_file(options->link, &inputs[count]);
     for (const Task *task = tasks->items; task < tasks->items + tasks->count; task++) {
         count += strcmp(task->input, "-") != 0 && identify_file(task->input, &inputs[count]);
         count += task->shader_info && identify_file(task->shader_info, &inputs[count]);
@@ -207,7 +208,8 @@ static bool would_replace_an_input(const Options *options, const Tasks *tasks)
 
 static bool is_depfile_taken(const Options *options, const Tasks *tasks)
 {
-    bool is_taken = options->depfile && is_same_file(options->depfile, options->other_input);
+    bool is_taken = options->depfile && (is_same_file(options->depfile, options->other_input) ||
+                                         is_same_file(options->depfile, options->link));
     for (const Task *task = tasks->items; options->depfile && task < tasks->items + tasks->count; task++)
         is_taken |= !strcmp(options->depfile, task->output) || is_same_file(task->input, options->depfile) ||
                     is_same_file(task->output, options->depfile);

@@ -59,6 +59,9 @@ static void a_vertex_shader_takes_its_pixel_shaders_interpolation(void **state)
     }
     assert_contains(text, "@location(4) o4");
     assert_string_equal(ends_with(0, "weft vs.dxbc --link out/ps.wgsl -f wgsl"), text);
+    assert_string_equal(ends_with(0, "weft vs.dxbc --link ps.dxbc -o a.wgsl --depfile a.d && cat a.d"),
+                        "a.wgsl: vs.dxbc ps.dxbc\n");
+    assert_contains(ends_with(2, "weft vs.dxbc --link out/ps.wgsl -o out/ps.wgsl"), "would replace an input");
     assert_contains(ends_with(2, "weft vs.dxbc --link vs.dxbc -f wgsl"), "needs one fragment entry point, and has 0");
     assert_contains(ends_with(2, "weft vs.dxbc --link absent.dxbc -f wgsl"), "absent.dxbc");
     assert_contains(ends_with(1, "head -c 40 ps.dxbc >cut.dxbc && weft vs.dxbc --link cut.dxbc -f wgsl"),
