@@ -1,0 +1,181 @@
+/* Instructions as HLSL. The IR's matCxR is floatCxR, whose rows are the IR's columns, so products are reversed. */
+#include "hlsl/writer.h"
+
+enum { HALF = CLASS_OF(TYPE_F16), DOUBLE = CLASS_OF(TYPE_F64) };
+
+#define WAVE(opcode, name, ...) {OP_##opcode, name, .needs = NEEDS_WAVES, __VA_ARGS__}
+/* HLSL has these only for unsigned integers. */
+#define WAVE_BITS(opcode, name) \
+    WAVE(opcode, name, .of = CLASS_UINT), WAVE(opcode, "$T(" name "($V($0)))", .of = CLASS_SINT), \
+        WAVE(opcode, "$T(" name "($U($0)))", .of = CLASS_BOOL)
+#define UNSIGNED(opcode, name) {OP_##opcode, name, .of = CLASS_UINT}, {OP_##opcode, "$T(" name "($V($0)))", .of = 0}
+#define DERIVATIVE(opcode, name) \
+    {OP_##opcode, name "_coarse", .immediates = BIT(DERIVATIVE_COARSE)}, \
+        {OP_##opcode, name "_fine", .immediates = BIT(DERIVATIVE_FINE)}, {OP_##opcode, name, .of = 0}
+
+/* clang-format off */
+const Rule hlsl_rules[] = {
+    {OP_DISCARD, "discard$*", .of = 0},
+    {OP_IS_HELPER, "IsHelperLane", .needs = NEEDS_HELPER_TEST},
+    {OP_SPLAT, "($T)#0", .binds = BINDS_PREFIX},
+    {OP_BITCAST, "to_double{return asdouble($0.x, $0.y);}", .to = DOUBLE},
+    {OP_BITCAST, "to_words{uint2 words;\nasuint($0, words.x, words.y);\nreturn words;}", .of = DOUBLE},
+    {OP_BITCAST, "$T($0)", .of = CLASS_INTEGER, .to = CLASS_INTEGER},
+    {OP_BITCAST, "asfloat16", .to = HALF},
+    {OP_BITCAST, "asint16", .of = HALF, .to = CLASS_SINT},
+    {OP_BITCAST, "asuint16", .of = HALF},
+    {OP_BITCAST, "asfloat", .to = CLASS_SINGLE},
+    {OP_BITCAST, "asint", .to = CLASS_SINT},
+    {OP_BITCAST, "asuint", .of = 0},
+    {OP_SIGN, "$T(sign($0))", .of = 0},
+    UNSIGNED(COUNT_ONES, "countbits"),
+    UNSIGNED(REVERSE_BITS, "reversebits"),
+    UNSIGNED(FIRST_TRAILING_BIT, "firstbitlow"),
+    {OP_FIRST_LEADING_BIT, "firstbithigh", .of = CLASS_UINT},
+    {OP_FIRST_LEADING_BIT, "$T(firstbithigh($0))", .of = 0},
+    {OP_ROUND, "round", .of = 0},
+    {OP_FRACT, "frac", .of = 0},
+    {OP_SATURATE, "saturate", .of = 0},
+    {OP_INVERSE_SQRT, "rsqrt", .of = 0},
+    {OP_ATAN2, "atan2", .of = 0},
+    {OP_DEGREES, "degrees", .of = 0},
+    {OP_RADIANS, "radians", .of = 0},
+    {OP_FMA, "fma", .of = DOUBLE},
+    {OP_FMA, "mad", .of = 0},
+    {OP_MIX, "lerp", .of = 0},
+    {OP_QUANTIZE, "f16tof32(f32tof16($0))", .of = 0},
+    {OP_MATRIX_MUL, "mul($1, $0)", .of = 0},
+    {OP_PACK_HALF, "pack_half{return f32tof16($0.x) | (f32tof16($0.y) << 16u);}", .of = 0},
+    {OP_UNPACK_HALF, "unpack_half{return f16tof32(uint2($0 & 0xffffu, $0 >> 16u));}", .of = 0},
+    {OP_IS_RESIDENT, "CheckAccessFullyMapped(uint($0))", .of = 0},
+    DERIVATIVE(DPDX, "ddx"),
+    DERIVATIVE(DPDY, "ddy"),
+    {OP_FWIDTH, "fwidth_fine{return abs(ddx_fine($0)) + abs(ddy_fine($0));}", .immediates = BIT(DERIVATIVE_FINE)},
+    WAVE(SUBGROUP_ELECT, "WaveIsFirstLane", .of = 0),
+    WAVE(SUBGROUP_ALL, "WaveActiveAllTrue", .of = 0),
+    WAVE(SUBGROUP_ANY, "WaveActiveAnyTrue", .of = 0),
+    WAVE(SUBGROUP_BALLOT, "WaveActiveBallot", .of = 0),
+    WAVE(SUBGROUP_BROADCAST, "WaveReadLaneAt", .of = 0),
+    WAVE(SUBGROUP_FIRST, "WaveReadLaneFirst", .of = 0),
+    WAVE(SUBGROUP_ADD, "WaveActiveSum", .immediates = BIT(SCAN_REDUCE)),
+    WAVE(SUBGROUP_ADD, "WavePrefixSum", .immediates = BIT(SCAN_EXCLUSIVE)),
+    WAVE(SUBGROUP_MUL, "WaveActiveProduct", .immediates = BIT(SCAN_REDUCE)),
+    WAVE(SUBGROUP_MUL, "WavePrefixProduct", .immediates = BIT(SCAN_EXCLUSIVE)),
+    WAVE(SUBGROUP_MIN, "WaveActiveMin", .of = 0),
+    WAVE(SUBGROUP_MAX, "WaveActiveMax", .of = 0),
+    WAVE_BITS(SUBGROUP_AND, "WaveActiveBitAnd"),
+    WAVE_BITS(SUBGROUP_OR, "WaveActiveBitOr"),
+    WAVE_BITS(SUBGROUP_XOR, "WaveActiveBitXor"),
+    WAVE(SHUFFLE, "WaveReadLaneAt", .of = 0),
+    WAVE(QUAD_BROADCAST, "QuadReadLaneAt", .of = 0),
+    WAVE(QUAD_SWAP, "QuadReadAcrossX", .immediates = BIT(QUAD_X)),
+    WAVE(QUAD_SWAP, "QuadReadAcrossY", .immediates = BIT(QUAD_Y)),
+    WAVE(QUAD_SWAP, "QuadReadAcrossDiagonal", .immediates = BIT(QUAD_DIAGONAL)),
+};
+/* clang-format on */
+
+const uint32_t hlsl_rule_count = COUNT_OF(hlsl_rules);
+
+/* HLSL 2021 has no `?:` for a vector of conditions, and earlier versions have no `select`. */
+static void put_lane_selection(CWriter *w, Value value, const Inst *inst)
+{
+    static const Rule helpers[] = {
+        {.text = "choose{return $T($2.x ? $1.x : $0.x, $2.y ? $1.y : $0.y);}"},
+        {.text = "choose{return $T($2.x ? $1.x : $0.x, $2.y ? $1.y : $0.y, $2.z ? $1.z : $0.z);}"},
+        {.text = "choose{return $T($2.x ? $1.x : $0.x, $2.y ? $1.y : $0.y, $2.z ? $1.z : $0.z, $2.w ? $1.w : $0.w);}"}};
+    c_put_rule(w, &helpers[type_lanes(inst->type) - 2], value, inst, ANYTHING);
+}
+
+static void put_interpolation(CWriter *w, Value value, const Inst *inst)
+{
+    static const Rule centroid = {.text = "EvaluateAttributeCentroid"}, sample = {.text = "EvaluateAttributeAtSample"},
+                      offset = {.text = "EvaluateAttributeSnapped($0, clamp(int2(floor(#1 * 16.0f)), -8, 7))"};
+    const Rule *rule = inst->count == 1 ? &centroid : type_is_vector(inst_at(&w->p, inst->few[1])->type) ? &offset : &sample;
+    c_put_rule(w, rule, value, inst, ANYTHING);
+}
+
+/* A wave runs in step, so it has nothing to wait for. Only compute shaders have the barriers for workgroup memory. */
+static void put_barrier(Printer *p, uint32_t flags)
+{
+    bool is_device = flags & (BARRIER_STORAGE_MEMORY | BARRIER_IMAGE_MEMORY), has_groups = false;
+    array_for (const EntryPoint, entry, &p->module->entry_points)
+        has_groups |= entry->stage == STAGE_COMPUTE;
+    bool is_group = has_groups && (flags & BARRIER_WORKGROUP_MEMORY || !is_device);
+    put(p, !is_group ? "DeviceMemoryBarrier" : is_device ? "AllMemoryBarrier" : "GroupMemoryBarrier");
+    put(p, flags & BARRIER_WAIT_WORKGROUP ? "WithGroupSync()" : "()");
+}
+
+bool put_hlsl_operation(CWriter *w, Value value, const Inst *inst, uint32_t place)
+{
+    static const Rule byte_length = {.text = "byte_length{uint size;\n$0.GetDimensions(size);\nreturn size;}"};
+    Printer *p = &w->p;
+    switch (inst->op) {
+    case OP_LOAD:
+    case OP_STORE:
+        if (!value_is_code(inst->few[0]) || inst_at(p, inst->few[0])->op != OP_VIEW)
+            return false;
+        put_buffer_access(w, inst);
+        return true;
+    case OP_SELECT:
+        if (inst_at(p, inst->many[2])->type == TYPE_BOOL)
+            return false;
+        put_lane_selection(w, value, inst);
+        return true;
+    case OP_ARRAY_LENGTH: put_byte_length(w, &byte_length, inst); return true;
+    case OP_INTERPOLATE: put_interpolation(w, value, inst); return true;
+    case OP_BARRIER: put_barrier(p, inst->immediate); return true;
+    case OP_RESIDENCY:
+        put(p, "int(");
+        put_status(w, inst->few[0]);
+        put(p, ")");
+        return true;
+    default: break;
+    }
+    (void)place;
+    if (!op_is_image(inst->op))
+        return false;
+    put_image_operation(w, value, inst);
+    return true;
+}
+
+bool put_hlsl_statement(CWriter *w, Value value, const Inst *inst)
+{
+    if (op_is_atomic(inst->op)) {
+        put_atomic(w, value, inst);
+        return true;
+    }
+    declare_status(w, value, inst);
+    return inst->op == OP_STORE && put_hlsl_operation(w, value, inst, ANYTHING);
+}
+
+/* FXC and DXC both want to be told of an index that differs between invocations. */
+static void put_descriptor(CWriter *w, const Inst *access, const Global *array)
+{
+    Printer *p = &w->p;
+    bool is_nonuniform = access->flags & INST_NONUNIFORM;
+    c_put_reference(p, access->few[0], BINDS_PRIMARY);
+    put(p, is_nonuniform ? "[NonUniformResourceIndex(" : "[");
+    put_value(p, access->few[1], ANYTHING);
+    put(p, is_nonuniform ? ")]" : "]");
+    if (array->origin.target_class == 'b' && descriptor_info(p->module, array)->kind != KIND_STRUCT)
+        put(p, ".contents");
+}
+
+bool put_hlsl_reference(CWriter *w, Value pointer, const Inst *inst, uint32_t place)
+{
+    (void)place;
+    Printer *p = &w->p;
+    if (inst->op == OP_GLOBAL)
+        return put_stage_variable(w, value_global(p->module, pointer));
+    if (inst->op == OP_TEXEL_POINTER) {
+        put_texel(w, inst);
+        return true;
+    }
+    const Global *global = inst->op == OP_ACCESS ? value_global(p->module, inst->few[0]) : NULL;
+    if (!global || !global->origin.target_class)
+        return false;
+    if (!is_resource_array(p->module, global))
+        return put_constant_reference(w, inst);
+    put_descriptor(w, inst, global);
+    return true;
+}

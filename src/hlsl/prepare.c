@@ -1,0 +1,68 @@
+/* What HLSL cannot say, and which pass removes each. */
+#include "hlsl/writer.h"
+#include "ir/validate.h"
+
+static void check_target(Module *module)
+{
+    uint32_t model = module->target->shader_model;
+    if (model && model != OLDEST_MODEL && (model < FIRST_DXC_MODEL || model > NEWEST_MODEL))
+        job_fail(module->job, WEFT_BAD_OPTION, NOWHERE, "the shader model must be 5.1, or from 6.0 to 6.%d, not %u.%u",
+                 NEWEST_MODEL % 10, model / 10, model % 10);
+    array_for (const EntryPoint, entry, &module->entry_points)
+        if (entry->stage != STAGE_VERTEX && entry->stage < STAGE_FRAGMENT)
+            job_fail(module->job, WEFT_UNSUPPORTED, module->functions.items[entry->function]->offset,
+                     "Weft writes a %s shader as SPIR-V or GLSL, but not as HLSL",
+                     entry->stage == STAGE_GEOMETRY ? "geometry" : "tessellation");
+}
+
+/* WGSL's textures and samplers are HLSL's already. */
+static void lower_handles(Module *module, Arena *scratch)
+{
+    if (module->is_webgpu)
+        return;
+    specialize_handle_parameters(module, scratch);
+    ResourceUses uses = find_resource_uses(module, scratch);
+    split_combined_images(module, scratch, &uses, true);
+}
+
+static void lower_resources(Module *module, Arena *scratch)
+{
+    supply_builtins(module, scratch);
+    debug_validate(module, "supplying builtins");
+    lower_handles(module, scratch);
+    /* A buffer's declaration decides its class of register, so that all stages agree. */
+    ResourceUses declared = {.globals = NEW_ZEROED(scratch, ResourceUse, module->globals.count)};
+    for (uint32_t i = 0; i < module->globals.count; i++)
+        declared.globals[i].access = global_pointer(module, &module->globals.items[i])->access;
+    lower_buffers(module, scratch, &declared);
+    assign_registers(module, scratch);
+}
+
+static void lower_control_flow(Module *module, Arena *scratch)
+{
+    end_loops_after_kill(module, scratch);
+    if (may_go_to_fxc(module))
+        lower_exits_and_continues(module, scratch);
+}
+
+void hlsl_prepare(Module *module)
+{
+    static const Op lacking[] = {
+        OP_LEADING_ZEROS, OP_TRAILING_ZEROS, OP_MUL_HIGH,     OP_EXTRACT_BITS,   OP_INSERT_BITS,  OP_DOT,
+        OP_REM,           OP_ASINH,          OP_ACOSH,        OP_ATANH,          OP_LDEXP,        OP_SIGNIFICAND,
+        OP_EXPONENT,      OP_IS_NAN,         OP_IS_INF,       OP_INVERSE,        OP_UNIFORM_LOAD, OP_SAMPLE_CLAMPED,
+        OP_PACK_I8,       OP_PACK_U8,        OP_UNPACK_I8,    OP_UNPACK_U8,      OP_ATOMIC_TRY_EXCHANGE};
+    OpSet lowered = hlsl_lowered_operations();
+    CPasses passes = {.resources = lower_resources,
+                      .needs_flattening = hlsl_needs_flattening,
+                      .has_byte_addresses = true,
+                      .has_helpers = true,
+                      .lowering = {.lower_first = lower_for_hlsl, .only = &lowered},
+                      .before_exits = lower_control_flow};
+    for (uint32_t i = 0; i < COUNT_OF(lacking); i++)
+        op_set_add(&passes.lowering.lacks, lacking[i]);
+    op_set_add_range(&passes.lowering.lacks, OP_PACK_SNORM8, OP_PACK_UNORM16);
+    op_set_add_range(&passes.lowering.lacks, OP_UNPACK_SNORM8, OP_UNPACK_UNORM16);
+    check_target(module);
+    c_prepare(module, &passes);
+}

@@ -1,0 +1,113 @@
+/* What the parts of the HLSL writer share. One text must suit FXC, and DXC in every version of its language. */
+#ifndef WEFT_HLSL_WRITER_H
+#define WEFT_HLSL_WRITER_H
+
+#include "hlsl/write.h"
+#include "pass/resources.h"
+#include "text/c_writer.h"
+#include "text/slots.h"
+
+enum { OLDEST_MODEL = 51, FIRST_DXC_MODEL = 60, NEWEST_MODEL = 69 };
+
+/* module.c has the shader model that each of these calls for. */
+enum {
+    NEEDS_UNBOUNDED_ARRAYS = BIT(0),
+    NEEDS_WAVES = BIT(1),
+    NEEDS_64_BIT_INTEGERS = BIT(2),
+    NEEDS_VIEW_INDEX = BIT(3),
+    NEEDS_16_BIT_TYPES = BIT(4),
+    NEEDS_64_BIT_ATOMICS = BIT(5),
+    NEEDS_HELPER_TEST = BIT(6),
+    NEEDS_COMPUTE_DERIVATIVES = BIT(7),
+    NEEDS_WAVE_SIZE = BIT(8),
+    NEEDS_COMPARISON_AT_LEVEL = BIT(9),
+    NEEDS_INTEGER_SAMPLING = BIT(10),
+    NEEDS_VARIABLE_OFFSETS = BIT(11),
+    NEEDS_WRITABLE_SAMPLES = BIT(12),
+    NEEDS_COMPARISON_WITH_GRADIENTS = BIT(13)
+};
+
+typedef struct GlobalNote {
+    const char *alias; /* Of an input or output: its place in the current entry point's structs, if it can stay there. */
+    bool is_static;    /* Or whether a variable stands for it. */
+    Name *members;     /* Of a constant buffer whose members are declared one by one. */
+} GlobalNote;
+
+typedef struct HlslWriter {
+    CWriter c;
+    GlobalNote *globals;
+    Stagework stage;
+    Name input, output; /* The entry point's parameter, and the variable that it returns. */
+} HlslWriter;
+
+static inline HlslWriter *hlsl_writer_of(CWriter *w)
+{
+    return (HlslWriter *)w;
+}
+
+static inline GlobalNote *note_on(CWriter *w, const Global *global)
+{
+    return &hlsl_writer_of(w)->globals[global - w->p.module->globals.items];
+}
+
+static inline bool may_go_to_fxc(const Module *module)
+{
+    return module->target->shader_model < FIRST_DXC_MODEL;
+}
+
+static inline bool is_writable_image(const TypeInfo *image)
+{
+    return image->flags & IMAGE_STORAGE && image->dimension != DIM_SUBPASS;
+}
+
+static inline _Noreturn void fail_in_hlsl(const Module *module, const char *feature)
+{
+    job_fail(module->job, WEFT_UNSUPPORTED, module->offset, "HLSL cannot express %s", feature);
+}
+
+/* builtins.c */
+void supply_builtins(Module *module, Arena *scratch);
+
+/* registers.c */
+void assign_registers(Module *module, Arena *scratch);
+
+/* lower.c */
+OpSet hlsl_lowered_operations(void);
+bool lower_for_hlsl(Lowerer *l);
+
+/* buffer.c */
+bool hlsl_needs_flattening(const Module *module, const Global *global, uint8_t *notes);
+/* Call this before anything is printed. */
+void plan_constant_buffers(CWriter *w);
+void put_constant_buffer(CWriter *w, const Global *global);
+bool put_constant_reference(CWriter *w, const Inst *access);
+void put_struct_members(CWriter *w, Type type);
+/* Of a load or a store through a view, and of any atomic. */
+void put_buffer_access(CWriter *w, const Inst *inst);
+void put_atomic(CWriter *w, Value value, const Inst *inst);
+
+/* image.c */
+void put_handle_type(CWriter *w, Type type);
+void put_texel(CWriter *w, const Inst *texel_pointer);
+void put_image_operation(CWriter *w, Value value, const Inst *inst);
+/* For a function that asks about residency. */
+void declare_status(CWriter *w, Value value, const Inst *inst);
+void put_status(CWriter *w, Value value);
+
+/* operation.c */
+extern const Rule hlsl_rules[];
+extern const uint32_t hlsl_rule_count;
+bool put_hlsl_operation(CWriter *w, Value value, const Inst *inst, uint32_t place);
+bool put_hlsl_statement(CWriter *w, Value value, const Inst *inst);
+bool put_hlsl_reference(CWriter *w, Value pointer, const Inst *inst, uint32_t place);
+
+/* entry_point.c */
+void put_hlsl_entry_point(CWriter *w, const EntryPoint *entry);
+void leave_hlsl_entry_point(CWriter *w, bool ends_function);
+/* Returns false if it is to be written by its name. */
+bool put_stage_variable(CWriter *w, const Global *global);
+
+/* module.c. ` : register(t0, space0)` */
+void put_register(CWriter *w, const Global *global);
+
+#endif
