@@ -81,6 +81,15 @@ static void set_push_constant_slot(Options *options, char *text)
     set_slot(&options->target.push_constants, text, "--push-constants needs GROUP:BINDING, not '%s'");
 }
 
+/* DXC writes 6_2, and SPIRV-Cross 62. */
+static void set_shader_model(Options *options, char *text)
+{
+    const char *minor = *text ? text + 1 + (text[1] == '.' || text[1] == '_') : text;
+    if (*text < '1' || *text > '9' || *minor < '0' || *minor > '9' || minor[1])
+        fail_usage("--shader-model needs a version such as 5.1 or 6.2, not '%s'", text);
+    options->target.shader_model = (uint32_t)(10 * (*text - '0') + *minor - '0');
+}
+
 static void add_remap(Options *options, char *text)
 {
     weft_target *target = &options->target;
@@ -161,6 +170,9 @@ const Option translation_options[] = {
     {"flip-y", .flag = WEFT_FLIP_Y, .help = "negate the y of the output position"},
     {"minify", .flag = WEFT_MINIFY, .help = "WGSL: short names and no spaces"},
     {"debug", .flag = WEFT_SOURCE_LINES, .letter = 'g', .help = "SPIR-V: include the source and its line numbers"},
+
+    {"shader-model", "VERSION", set_shader_model,
+     .help = "HLSL's: 5.1, or 6.0 to 6.9 (default: the lowest that will do)"},
 
     {"remap", "G:B=G:B", add_remap, .help = "move a binding (GROUP:BINDING); may be repeated"},
     {"sampler-offset", "G:B", set_sampler_offset, .help = "from an image to its split sampler (default: 0:500)"},

@@ -8,6 +8,7 @@
 #include "base/limits.h"
 #include "base/unicode.h"
 #include "dxbc/read.h"
+#include "hlsl/write.h"
 #include "ir/text_form.h"
 #include "ir/validate.h"
 #include "spirv/read.h"
@@ -85,6 +86,14 @@ static inline Output write_spirv(Module *module, const weft_target *target)
     return (Output){.data = words.items, .size = words.count * sizeof(uint32_t)};
 }
 
+static inline Output write_hlsl(Module *module, const weft_target *target)
+{
+    (void)target;
+    hlsl_prepare(module);
+    Text text = hlsl_write(module, reserved_words(module, WEFT_HLSL, &hlsl_words));
+    return (Output){.data = text.data, .size = text.size};
+}
+
 static inline Output write_ir(Module *module, const weft_target *target)
 {
     (void)target;
@@ -130,7 +139,7 @@ static const Language languages[] = {
 
     [WEFT_MSL] = {"msl", ".metal", {NULL}, false, NULL, NULL},
 
-    [WEFT_HLSL] = {"hlsl", ".hlsl", {NULL}, false, NULL, NULL},
+    [WEFT_HLSL] = {"hlsl", ".hlsl", {NULL}, false, NULL, WRITER(HLSL, write_hlsl)},
 
     [WEFT_GLSL] = {"glsl", ".glsl", {NULL}, false, NULL, NULL},
 };

@@ -100,15 +100,6 @@ static void describe_buffer(weft_descriptor *descriptor, const Module *module, c
         descriptor->slot = (weft_slot){0, 0};
 }
 
-static uint32_t descriptor_count(const Module *module, const Global *global)
-{
-    const TypeInfo *info = type_info(module, global_pointer(module, global)->element);
-    uint64_t count = 1;
-    for (const TypeInfo *one = descriptor_info(module, global); info != one; info = type_info(module, info->element))
-        count = count * info->count > UINT32_MAX ? UINT32_MAX : count * info->count;
-    return (uint32_t)count;
-}
-
 static weft_descriptor *describe(Reflector *r, const Survey *s, uint32_t index, weft_slot slot)
 {
     const Module *module = r->module;

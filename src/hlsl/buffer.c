@@ -53,7 +53,8 @@ static bool packs_itself(const Module *module, Type type, const Member *member, 
 {
     const TypeInfo *info = type_info(module, type);
     switch (info->kind) {
-    case KIND_STRUCT: return fits[type] = fits[type] || members_fit(module, info, false, fits);
+    case KIND_STRUCT: fits[type] = fits[type] || members_fit(module, info, false, fits);
+ return fits[type];
     case KIND_ARRAY:
         return info->count && packs_itself(module, info->element, member, fits) &&
                info->stride == round_up(packed_size(module, info->element, member), ROW_BYTES);
@@ -190,6 +191,27 @@ bool put_constant_reference(CWriter *w, const Inst *access)
         return false;
     put_name(p, note_on(w, global)->members[constant_lane(p->module, access->few[1], 0)]);
     return true;
+}
+
+void put_byte_length(CWriter *w, Value buffer)
+{
+    Printer *p = &w->p;
+    bool is_writable = type_info(p->module, inst_at(p, buffer)->type)->access & ACCESS_WRITE;
+    Name *helper = &hlsl_writer_of(w)->length_helpers[is_writable];
+    if (!*helper) {
+        *helper = claim_name(&p->namer, SCOPE_MODULE, NO_NAME, "byte_length");
+        Aside aside = c_begin_aside(w);
+        put(p, "uint ");
+        put_name(p, *helper);
+        put(p, "(");
+        put(p, byte_buffer_type(is_writable));
+        put(p, " bytes) {\n  uint size;\n  bytes.GetDimensions(size);\n  return size;\n}\n\n");
+        c_end_aside(w, aside, SECTION_HELPERS);
+    }
+    put_name(p, *helper);
+    put(p, "(");
+    c_put_reference(p, buffer, ANYTHING);
+    put(p, ")");
 }
 
 void put_buffer_access(CWriter *w, const Inst *inst)

@@ -104,7 +104,8 @@ void supply_builtins(Module *module, Arena *scratch)
 {
     bool is_needed = false;
     array_for (const Global, global, &module->globals)
-        is_needed |= comes_from_host(global->varying.builtin) || descriptor_info(module, global)->dimension == DIM_SUBPASS;
+        is_needed |=
+            comes_from_host(global->varying.builtin) || descriptor_info(module, global)->dimension == DIM_SUBPASS;
     if (!is_needed)
         return;
     Supplier s = {.w = rewriter(module, scratch)};

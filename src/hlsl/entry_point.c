@@ -3,6 +3,7 @@
  *
  * An input or output is used in its struct if only the entry point mentions it and it needs no conversion. Any other
  * is a static variable, which is copied. */
+#include "base/unicode.h"
 #include "hlsl/writer.h"
 #include "text/statement.h"
 
@@ -126,10 +127,12 @@ static uint32_t rank_of(const Slot *slot)
     if (!builtin)
         return 1 + 2 * slot->varying.location + (slot->varying.blend_source == 2);
     Builtin first = BUILTIN_POSITION;
-    while (!system_values[first].semantic || strcmp(system_values[first].semantic, system_values[builtin].semantic) != 0)
+    while (!system_values[first].semantic ||
+           strcmp(system_values[first].semantic, system_values[builtin].semantic) != 0)
         first++;
     bool is_passed = is_distance(first) || first == BUILTIN_LAYER || first == BUILTIN_VIEWPORT_INDEX;
-    uint32_t among_builtins = 2 * (first + (is_passed ? 0u : BUILTIN_COUNT)) + (is_distance(first) && slot->varying.location);
+    uint32_t among_builtins =
+        2 * (first + (is_passed ? 0u : BUILTIN_COUNT)) + (is_distance(first) && slot->varying.location);
     return first == BUILTIN_POSITION ? 0 : 2 * SIGNATURE_REGISTERS + among_builtins;
 }
 
@@ -181,7 +184,9 @@ static void put_qualifiers(HlslWriter *w, const Side *side, const Slot *slot)
         return;
     }
     put(p, varying->interpolation == INTERPOLATE_LINEAR ? "noperspective " : "");
-    put(p, varying->sampling == SAMPLING_CENTROID ? "centroid " : varying->sampling == SAMPLING_SAMPLE ? "sample " : "");
+    put(p, varying->sampling == SAMPLING_CENTROID ? "centroid "
+           : varying->sampling == SAMPLING_SAMPLE ? "sample "
+                                                  : "");
 }
 
 static Name declare_side(HlslWriter *w, Side *side, const char *wanted_name)
@@ -305,7 +310,10 @@ bool put_stage_variable(CWriter *w, const Global *global)
         return true;
     }
     if (pointer->space != SPACE_INPUT || !global->varying.builtin || system->semantic) {
-        note->is_static = pointer->space == SPACE_INPUT || pointer->space == SPACE_OUTPUT;
+        const char *fallback = global->varying.builtin ? builtin_names[global->varying.builtin] : "value";
+        if (!note->is_static)
+            *value_name(p, global->value) = claim_name(&p->namer, SCOPE_MODULE, global->name, fallback);
+        note->is_static = true;
         return false;
     }
     if (!system->value)
@@ -384,7 +392,7 @@ void put_hlsl_entry_point(CWriter *w, const EntryPoint *entry)
     HlslWriter *h = hlsl_writer_of(w);
     Stagework *stage = &h->stage;
     *stage = (Stagework){.entry = entry, .inputs.is_input = true};
-    gather_interface(&w->p, &rules, w->p.global_uses, stage);
+    gather_interface(&w->p, &rules, stage);
     arrange_side(&w->p, &stage->inputs, entry->stage == STAGE_FRAGMENT);
     arrange_side(&w->p, &stage->outputs, entry->stage == STAGE_VERTEX);
     put_heading(h, entry);

@@ -21,7 +21,8 @@ static bool has_scalar_texels(const TypeInfo *image)
 
 void put_handle_type(CWriter *w, Type type)
 {
-    static const char *const shapes[DIM_COUNT] = {"Texture1D", "Texture2D", "Texture3D", "TextureCube", "Buffer", "Texture2D"};
+    static const char *const shapes[DIM_COUNT] = {"Texture1D",   "Texture2D", "Texture3D",
+                                                  "TextureCube", "Buffer",    "Texture2D"};
     Printer *p = &w->p;
     TypeInfo image = *type_info(p->module, type);
     if (image.kind == KIND_POINTER)
@@ -145,7 +146,8 @@ static void finish_call(CWriter *w, Value value, const Inst *inst, uint32_t offs
 {
     Printer *p = &w->p;
     ImageOperands operands = image_operands(inst);
-    Value offset = inst->op == OP_IMAGE_LOAD ? NO_VALUE : operands.role[ROLE_OFFSET], clamp = operands.role[ROLE_MIN_LEVEL];
+    Value offset = inst->op == OP_IMAGE_LOAD ? NO_VALUE : operands.role[ROLE_OFFSET],
+          clamp = operands.role[ROLE_MIN_LEVEL];
     bool has_status = reports_status(p, inst);
     if (offset || (offset_lanes && (clamp || has_status))) {
         put(p, ", ");
@@ -188,7 +190,10 @@ static const char *sample_method(CWriter *w, const TypeInfo *image, Value *role)
         check_offset(w, role[ROLE_OFFSET]);
     w->needs |= type_in(image->element, CLASS_INTEGER) ? NEEDS_INTEGER_SAMPLING : 0;
     if (!role[ROLE_COMPARE])
-        return role[ROLE_BIAS] ? ".SampleBias(" : role[ROLE_LEVEL] ? ".SampleLevel(" : role[ROLE_DDX] ? ".SampleGrad(" : ".Sample(";
+        return role[ROLE_BIAS]    ? ".SampleBias("
+               : role[ROLE_LEVEL] ? ".SampleLevel("
+               : role[ROLE_DDX]   ? ".SampleGrad("
+                                  : ".Sample(";
     if (image->dimension == DIM_3D)
         c_unsupported(w, "depth comparison on a 3D image");
     if (role[ROLE_BIAS] || role[ROLE_DDX]) {
@@ -253,16 +258,21 @@ static void put_store(CWriter *w, const Inst *inst, const TypeInfo *image)
     put(p, has_scalar_texels(image) ? ".x" : "");
 }
 
-#define DIMENSIONS(arguments) {.text = "dimensions{uint4 sizes = 0u;\n$0.GetDimensions(" arguments ");\nreturn sizes;}"}
+#define DIMENSIONS(arguments) \
+    { \
+        .text = "dimensions{uint4 sizes = 0u;\n$0.GetDimensions(" arguments ");\nreturn sizes;}" \
+    }
 
 /* GetDimensions gives the size, then any layers, then any levels or samples. */
 static void put_query(CWriter *w, const Inst *inst, const TypeInfo *image)
 {
-    static const Rule helpers[2][4] = {
-        {DIMENSIONS("sizes.x"), DIMENSIONS("sizes.x, sizes.y"), DIMENSIONS("sizes.x, sizes.y, sizes.z"),
-         DIMENSIONS("sizes.x, sizes.y, sizes.z, sizes.w")},
-        {{0}, DIMENSIONS("$1, sizes.x, sizes.y"), DIMENSIONS("$1, sizes.x, sizes.y, sizes.z"),
-         DIMENSIONS("$1, sizes.x, sizes.y, sizes.z, sizes.w")}};
+    static const Rule helpers[2][4] = {{DIMENSIONS("sizes.x"), DIMENSIONS("sizes.x, sizes.y"),
+                                        DIMENSIONS("sizes.x, sizes.y, sizes.z"),
+                                        DIMENSIONS("sizes.x, sizes.y, sizes.z, sizes.w")},
+                                       {{0},
+                                        DIMENSIONS("$1, sizes.x, sizes.y"),
+                                        DIMENSIONS("$1, sizes.x, sizes.y, sizes.z"),
+                                        DIMENSIONS("$1, sizes.x, sizes.y, sizes.z, sizes.w")}};
     Printer *p = &w->p;
     bool has_levels = image_has_levels(image), counts_cubes = inst->op == OP_IMAGE_LAYERS && is_array_of_faces(image);
     uint32_t lanes = image_size_lanes(image), last = lanes + has_layers(image);
@@ -281,9 +291,8 @@ static void put_query(CWriter *w, const Inst *inst, const TypeInfo *image)
 
 void put_image_operation(CWriter *w, Value value, const Inst *inst)
 {
-    static const Rule level_of_detail = {
-        .text = "level_of_detail{return float2($0.CalculateLevelOfDetail($1, $2), "
-                "$0.CalculateLevelOfDetailUnclamped($1, $2));}"};
+    static const Rule level_of_detail = {.text = "level_of_detail{return float2($0.CalculateLevelOfDetail($1, $2), "
+                                                 "$0.CalculateLevelOfDetailUnclamped($1, $2));}"};
     TypeInfo image = image_of(&w->p, inst_operands(inst)[0]);
     if (inst->op == OP_QUERY_LEVEL)
         c_put_rule(w, &level_of_detail, value, inst, ANYTHING);

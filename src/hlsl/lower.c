@@ -171,7 +171,8 @@ static Value lower_atomic(Builder *b, Inst *inst)
         return emit(b, OP_ATOMIC_OR, 0, type, 0, (Value[]){operands[0], constant_zero(b->module, type)}, 2);
     if (inst->op == OP_ATOMIC_SUB) {
         inst->op = OP_ATOMIC_ADD;
-        operands[1] = build_bitcast(b, type, build_unary(b, OP_NEG, build_bitcast(b, type_unsigned(type), operands[1])));
+        operands[1] =
+            build_bitcast(b, type, build_unary(b, OP_NEG, build_bitcast(b, type_unsigned(type), operands[1])));
     } else if (inst->op == OP_ATOMIC_STORE) {
         *inst = (Inst){OP_ATOMIC_EXCHANGE, 0, 2, type, 0, inst->offset, {{operands[0], operands[1]}}};
     } else if (inst->op == OP_ATOMIC_MIN || inst->op == OP_ATOMIC_MAX) {
@@ -238,8 +239,8 @@ static bool lower_integer_operation(Lowerer *l)
 static void check_doubles(const Builder *b, const Inst *inst)
 {
     Op op = inst->op;
-    bool is_exact = op == OP_SATURATE || op == OP_FMA || op == OP_IS_NAN || op == OP_IS_INF ||
-                    (op >= OP_SCALE && op <= OP_INVERSE);
+    bool is_exact =
+        op == OP_SATURATE || op == OP_FMA || op == OP_IS_NAN || op == OP_IS_INF || (op >= OP_SCALE && op <= OP_INVERSE);
     Type type = type_of(b, inst_operands(inst)[0]);
     if (!is_exact && type_scalar(type_is_basic(type) ? type : type_info(b->module, type)->element) == TYPE_F64)
         fail_in_hlsl(b->module, job_format(b->module->job, "'%s' on 64-bit floats", op_table[op].name));

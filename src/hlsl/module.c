@@ -36,11 +36,6 @@ static void mark_loop(CWriter *w, Value loop, bool is_inside)
         put_line(&w->p, "[loop]\n");
 }
 
-static void put_opaque_type(CWriter *w, const Global *global)
-{
-    put(&w->p, global->origin.target_class == 'u' ? "RWByteAddressBuffer" : "ByteAddressBuffer");
-}
-
 static CDialect hlsl_dialect(void)
 {
     return (CDialect){
@@ -52,7 +47,8 @@ static CDialect hlsl_dialect(void)
                     [TYPE_U32 / 4] = {"uint", "uint", .suffix = "u"},
                     [TYPE_I64 / 4] = {"int64_t", "int64_t", .suffix = "ll", .needs = NEEDS_64_BIT_INTEGERS},
                     [TYPE_U64 / 4] = {"uint64_t", "uint64_t", .suffix = "ull", .needs = NEEDS_64_BIT_INTEGERS},
-                    [TYPE_F16 / 4] = {"float16_t", "float16_t", "float16_t", "h", "asfloat16(uint16_t($0))", NEEDS_16_BIT_TYPES},
+                    [TYPE_F16 / 4] = {"float16_t", "float16_t", "float16_t", "h", "asfloat16(uint16_t($0))",
+                                      NEEDS_16_BIT_TYPES},
                     [TYPE_F32 / 4] = {"float", "float", "float", "f", .from_bits = "asfloat($0)"},
                     [TYPE_F64 / 4] = {"double", "double", "double", "L", .from_bits = "asdouble($W)"}},
         .rules = hlsl_rules,
@@ -100,7 +96,7 @@ static void put_resource(CWriter *w, const Global *global)
     if (global->origin.target_class == 'u' && global->flags & (GLOBAL_COHERENT | GLOBAL_VOLATILE))
         put(p, "globallycoherent ");
     if (global->flags & GLOBAL_OPAQUE && global_pointer(p->module, global)->space == SPACE_STORAGE)
-        put_opaque_type(w, global);
+        put(p, byte_buffer_type(global->origin.target_class == 'u'));
     else
         c_put_base_type(w, global_pointer(p->module, global)->element);
     put(p, " ");
@@ -127,9 +123,9 @@ static void put_globals(CWriter *w)
     Module *module = w->p.module;
     c_section(w, SECTION_VARIABLES);
     array_for (const Global, global, &module->globals) {
-        Space space = global_pointer(module, global)->space;
         module->offset = module_inst(module, global->value)->offset;
-        if (space == SPACE_INPUT || space == SPACE_OUTPUT ? !note_on(w, global)->is_static : !c_is_used(w, global->value))
+        if (is_stage_variable(module, global) ? !note_on(w, global)->is_static
+                                                          : !c_is_used(w, global->value))
             continue;
         if (global->origin.target_class == 'b')
             put_constant_buffer(w, global);
@@ -162,8 +158,9 @@ static uint32_t choose_model(CWriter *w)
         if (!(w->needs & BIT(i)) || features[i].model <= model)
             continue;
         if (asked)
-            job_fail(module->job, WEFT_UNSUPPORTED, NOWHERE, "shader model %u.%u lacks %s; --shader-model %u.%u will do",
-                     asked / 10, asked % 10, features[i].what, features[i].model / 10, features[i].model % 10);
+            job_fail(module->job, WEFT_UNSUPPORTED, NOWHERE,
+                     "shader model %u.%u lacks %s; --shader-model %u.%u will do", asked / 10, asked % 10,
+                     features[i].what, features[i].model / 10, features[i].model % 10);
         model = features[i].model;
     }
     return model;
@@ -172,7 +169,8 @@ static uint32_t choose_model(CWriter *w)
 /* HLSL has no way to name its version, so a comment gives the compiler's arguments. */
 static void put_arguments(CWriter *w, uint32_t model)
 {
-    static const char *const profiles[STAGE_COUNT] = {[STAGE_VERTEX] = "vs_", [STAGE_FRAGMENT] = "ps_", [STAGE_COMPUTE] = "cs_"};
+    static const char *const profiles[STAGE_COUNT] = {
+        [STAGE_VERTEX] = "vs_", [STAGE_FRAGMENT] = "ps_", [STAGE_COMPUTE] = "cs_"};
     Printer *p = &w->p;
     c_section(w, SECTION_DIRECTIVES);
     array_for (const EntryPoint, entry, &p->module->entry_points) {
@@ -182,7 +180,8 @@ static void put_arguments(CWriter *w, uint32_t model)
         put(p, " -E ");
         put_name(p, entry->name);
         put(p, w->needs & NEEDS_16_BIT_TYPES ? " -enable-16bit-types" : "");
-        put(p, w->needs & NEEDS_UNBOUNDED_ARRAYS && model == OLDEST_MODEL ? " -enable_unbounded_descriptor_tables\n" : "\n");
+        put(p, w->needs & NEEDS_UNBOUNDED_ARRAYS && model == OLDEST_MODEL ? " -enable_unbounded_descriptor_tables\n"
+                                                                          : "\n");
     }
 }
 
@@ -196,16 +195,27 @@ static void choose_statements(CWriter *w)
             op_set_add_range(statements, OP_SAMPLE, OP_IMAGE_LOAD);
 }
 
+/* Few inputs and outputs need a variable, so each borrows its struct's name until put_stage_variable finds that it does. */
+static void name_globals(HlslWriter *w)
+{
+    Printer *p = &w->c.p;
+    w->input = claim_name(&p->namer, SCOPE_MODULE, NO_NAME, "stage_in");
+    w->output = claim_name(&p->namer, SCOPE_MODULE, NO_NAME, "stage_out");
+    array_for (const Global, global, &p->module->globals)
+        if (is_stage_variable(p->module, global))
+            *value_name(p, global->value) = w->input;
+    c_name_declarations(&w->c);
+}
+
 Text hlsl_write(Module *module, const ReservedWords *reserved)
 {
     Arena arena = arena_open(module->job);
     HlslWriter *h = NEW_ZEROED(&arena, HlslWriter, 1);
     CWriter *w = &h->c;
     CDialect dialect = hlsl_dialect();
-    c_begin(w, module, &arena, &dialect, reserved);
+    c_open(w, module, &arena, &dialect, reserved);
     h->globals = NEW_ZEROED(&arena, GlobalNote, module->globals.count);
-    h->input = claim_name(&w->p.namer, SCOPE_MODULE, NO_NAME, "input");
-    h->output = claim_name(&w->p.namer, SCOPE_MODULE, NO_NAME, "output");
+    name_globals(h);
     choose_statements(w);
     plan_constant_buffers(w);
     c_put_functions(w);

@@ -3,15 +3,25 @@
 
 enum { HALF = CLASS_OF(TYPE_F16), DOUBLE = CLASS_OF(TYPE_F64) };
 
-#define WAVE(opcode, name, ...) {OP_##opcode, name, .needs = NEEDS_WAVES, __VA_ARGS__}
+#define WAVE(opcode, name, ...) \
+    { \
+        OP_##opcode, name, .needs = NEEDS_WAVES, __VA_ARGS__ \
+    }
 /* HLSL has these only for unsigned integers. */
 #define WAVE_BITS(opcode, name) \
     WAVE(opcode, name, .of = CLASS_UINT), WAVE(opcode, "$T(" name "($V($0)))", .of = CLASS_SINT), \
         WAVE(opcode, "$T(" name "($U($0)))", .of = CLASS_BOOL)
-#define UNSIGNED(opcode, name) {OP_##opcode, name, .of = CLASS_UINT}, {OP_##opcode, "$T(" name "($V($0)))", .of = 0}
+#define UNSIGNED(opcode, name) \
+    {OP_##opcode, name, .of = CLASS_UINT}, \
+    { \
+        OP_##opcode, "$T(" name "($V($0)))", .of = 0 \
+    }
 #define DERIVATIVE(opcode, name) \
     {OP_##opcode, name "_coarse", .immediates = BIT(DERIVATIVE_COARSE)}, \
-        {OP_##opcode, name "_fine", .immediates = BIT(DERIVATIVE_FINE)}, {OP_##opcode, name, .of = 0}
+        {OP_##opcode, name "_fine", .immediates = BIT(DERIVATIVE_FINE)}, \
+    { \
+        OP_##opcode, name, .of = 0 \
+    }
 
 /* clang-format off */
 const Rule hlsl_rules[] = {
@@ -90,7 +100,9 @@ static void put_interpolation(CWriter *w, Value value, const Inst *inst)
 {
     static const Rule centroid = {.text = "EvaluateAttributeCentroid"}, sample = {.text = "EvaluateAttributeAtSample"},
                       offset = {.text = "EvaluateAttributeSnapped($0, clamp(int2(floor(#1 * 16.0f)), -8, 7))"};
-    const Rule *rule = inst->count == 1 ? &centroid : type_is_vector(inst_at(&w->p, inst->few[1])->type) ? &offset : &sample;
+    const Rule *rule = inst->count == 1                                     ? &centroid
+                       : type_is_vector(inst_at(&w->p, inst->few[1])->type) ? &offset
+                                                                            : &sample;
     c_put_rule(w, rule, value, inst, ANYTHING);
 }
 
@@ -107,7 +119,7 @@ static void put_barrier(Printer *p, uint32_t flags)
 
 bool put_hlsl_operation(CWriter *w, Value value, const Inst *inst, uint32_t place)
 {
-    static const Rule byte_length = {.text = "byte_length{uint size;\n$0.GetDimensions(size);\nreturn size;}"};
+
     Printer *p = &w->p;
     switch (inst->op) {
     case OP_LOAD:
@@ -121,7 +133,7 @@ bool put_hlsl_operation(CWriter *w, Value value, const Inst *inst, uint32_t plac
             return false;
         put_lane_selection(w, value, inst);
         return true;
-    case OP_ARRAY_LENGTH: put_byte_length(w, &byte_length, inst); return true;
+    case OP_ARRAY_LENGTH: put_byte_length(w, inst->few[0]); return true;
     case OP_INTERPOLATE: put_interpolation(w, value, inst); return true;
     case OP_BARRIER: put_barrier(p, inst->immediate); return true;
     case OP_RESIDENCY:
@@ -166,7 +178,8 @@ bool put_hlsl_reference(CWriter *w, Value pointer, const Inst *inst, uint32_t pl
     (void)place;
     Printer *p = &w->p;
     if (inst->op == OP_GLOBAL)
-        return put_stage_variable(w, value_global(p->module, pointer));
+        return is_stage_variable(p->module, value_global(p->module, pointer)) &&
+               put_stage_variable(w, value_global(p->module, pointer));
     if (inst->op == OP_TEXEL_POINTER) {
         put_texel(w, inst);
         return true;

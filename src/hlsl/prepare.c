@@ -22,7 +22,7 @@ static void lower_handles(Module *module, Arena *scratch)
         return;
     specialize_handle_parameters(module, scratch);
     ResourceUses uses = find_resource_uses(module, scratch);
-    split_combined_images(module, scratch, &uses, true);
+    split_and_type_samplers(module, scratch, &uses);
 }
 
 static void lower_resources(Module *module, Arena *scratch)
@@ -47,11 +47,29 @@ static void lower_control_flow(Module *module, Arena *scratch)
 
 void hlsl_prepare(Module *module)
 {
-    static const Op lacking[] = {
-        OP_LEADING_ZEROS, OP_TRAILING_ZEROS, OP_MUL_HIGH,     OP_EXTRACT_BITS,   OP_INSERT_BITS,  OP_DOT,
-        OP_REM,           OP_ASINH,          OP_ACOSH,        OP_ATANH,          OP_LDEXP,        OP_SIGNIFICAND,
-        OP_EXPONENT,      OP_IS_NAN,         OP_IS_INF,       OP_INVERSE,        OP_UNIFORM_LOAD, OP_SAMPLE_CLAMPED,
-        OP_PACK_I8,       OP_PACK_U8,        OP_UNPACK_I8,    OP_UNPACK_U8,      OP_ATOMIC_TRY_EXCHANGE};
+    static const Op lacking[] = {OP_LEADING_ZEROS,
+                                 OP_TRAILING_ZEROS,
+                                 OP_MUL_HIGH,
+                                 OP_EXTRACT_BITS,
+                                 OP_INSERT_BITS,
+                                 OP_DOT,
+                                 OP_REM,
+                                 OP_ASINH,
+                                 OP_ACOSH,
+                                 OP_ATANH,
+                                 OP_LDEXP,
+                                 OP_SIGNIFICAND,
+                                 OP_EXPONENT,
+                                 OP_IS_NAN,
+                                 OP_IS_INF,
+                                 OP_INVERSE,
+                                 OP_UNIFORM_LOAD,
+                                 OP_SAMPLE_CLAMPED,
+                                 OP_PACK_I8,
+                                 OP_PACK_U8,
+                                 OP_UNPACK_I8,
+                                 OP_UNPACK_U8,
+                                 OP_ATOMIC_TRY_EXCHANGE};
     OpSet lowered = hlsl_lowered_operations();
     CPasses passes = {.resources = lower_resources,
                       .needs_flattening = hlsl_needs_flattening,

@@ -26,8 +26,8 @@ static void apply_options(const Module *module, Global *global)
         remap = find_remap(module, slot);
     } else if (offset && (offset->group || offset->binding)) {
         slot = (weft_slot){slot.group + offset->group, slot.binding + offset->binding};
-        remap = find_remap(module, (weft_slot){global->origin.group + offset->group,
-                                               global->origin.binding + offset->binding});
+        remap = find_remap(module,
+                           (weft_slot){global->origin.group + offset->group, global->origin.binding + offset->binding});
     }
     global->group = remap ? remap->group : slot.group;
     global->binding = remap ? remap->binding : slot.binding;
@@ -55,7 +55,8 @@ static void move_arrays(Module *module, Arena *scratch)
 {
     Words crowded = {0};
     for (uint32_t i = 0; i < module->globals.count; i++)
-        if (is_resource_array(module, &module->globals.items[i]) && runs_into_another(module, &module->globals.items[i]))
+        if (is_resource_array(module, &module->globals.items[i]) &&
+            runs_into_another(module, &module->globals.items[i]))
             words_add(scratch, &crowded, i);
     array_for (const uint32_t, index, &crowded) {
         Global *array = &module->globals.items[*index];

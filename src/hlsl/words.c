@@ -64,9 +64,8 @@ static const char *const built_ins[] = {
     "REORDER_SCOPE UAV_MEMORY RAY_FLAG CANDIDATE_TYPE COMMITTED_STATUS MEMORY_TYPE_FLAG BARRIER_SEMANTIC_FLAG",
     NULL};
 
-static const char *const prefixes[] = {"RAY_FLAG_",         "RAYQUERY_FLAG_",    "RAYTRACING_PIPELINE_",
-                                       "HIT_KIND_",         "COMMITTED_",        "CANDIDATE_",
-                                       "SAMPLER_FEEDBACK_", "STATE_OBJECT_FLAG", "RasterizerOrdered",
-                                       "WaveMultiPrefix",   NULL};
+static const char *const prefixes[] = {
+    "RAY_FLAG_",         "RAYQUERY_FLAG_",    "RAYTRACING_PIPELINE_", "HIT_KIND_",       "COMMITTED_", "CANDIDATE_",
+    "SAMPLER_FEEDBACK_", "STATE_OBJECT_FLAG", "RasterizerOrdered",    "WaveMultiPrefix", NULL};
 
 const WordLists hlsl_words = {keywords, built_ins, prefixes};

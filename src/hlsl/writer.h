@@ -28,14 +28,16 @@ enum {
 };
 
 typedef struct GlobalNote {
-    const char *alias; /* Of an input or output: its place in the current entry point's structs, if it can stay there. */
-    bool is_static;    /* Or whether a variable stands for it. */
-    Name *members;     /* Of a constant buffer whose members are declared one by one. */
+    const char
+        *alias;     /* Of an input or output: its place in the current entry point's structs, if it can stay there. */
+    bool is_static; /* Or whether a variable stands for it. */
+    Name *members;  /* Of a constant buffer whose members are declared one by one. */
 } GlobalNote;
 
 typedef struct HlslWriter {
     CWriter c;
     GlobalNote *globals;
+    Name length_helpers[2]; /* For a buffer that is read, and one that is written. */
     Stagework stage;
     Name input, output; /* The entry point's parameter, and the variable that it returns. */
 } HlslWriter;
@@ -50,6 +52,12 @@ static inline GlobalNote *note_on(CWriter *w, const Global *global)
     return &hlsl_writer_of(w)->globals[global - w->p.module->globals.items];
 }
 
+static inline bool is_stage_variable(const Module *module, const Global *global)
+{
+    Space space = global_pointer(module, global)->space;
+    return space == SPACE_INPUT || space == SPACE_OUTPUT;
+}
+
 static inline bool may_go_to_fxc(const Module *module)
 {
     return module->target->shader_model < FIRST_DXC_MODEL;
@@ -58,6 +66,11 @@ static inline bool may_go_to_fxc(const Module *module)
 static inline bool is_writable_image(const TypeInfo *image)
 {
     return image->flags & IMAGE_STORAGE && image->dimension != DIM_SUBPASS;
+}
+
+static inline const char *byte_buffer_type(bool is_writable)
+{
+    return is_writable ? "RWByteAddressBuffer" : "ByteAddressBuffer";
 }
 
 static inline _Noreturn void fail_in_hlsl(const Module *module, const char *feature)
@@ -82,6 +95,7 @@ void plan_constant_buffers(CWriter *w);
 void put_constant_buffer(CWriter *w, const Global *global);
 bool put_constant_reference(CWriter *w, const Inst *access);
 void put_struct_members(CWriter *w, Type type);
+void put_byte_length(CWriter *w, Value buffer);
 /* Of a load or a store through a view, and of any atomic. */
 void put_buffer_access(CWriter *w, const Inst *inst);
 void put_atomic(CWriter *w, Value value, const Inst *inst);

@@ -91,8 +91,9 @@ static Value simplify(const Builder *b, Op op, Type type, uint32_t immediate, co
         if (type_in(type, CLASS_BITS) && is_zero_constant(module, operands[0]))
             return operands[1];
         return type_in(type, CLASS_BITS) && is_zero_constant(module, operands[1]) ? operands[0] : NO_VALUE;
+    case OP_SUB:
     case OP_SHL:
-    case OP_SHR: return is_zero_constant(module, operands[1]) ? operands[0] : NO_VALUE;
+    case OP_SHR: return type_in(type, CLASS_INTEGER) && is_zero_constant(module, operands[1]) ? operands[0] : NO_VALUE;
     case OP_SELECT:
         if (is_constant(module, operands[2]) && type_of(b, operands[2]) == TYPE_BOOL)
             return operands[constant_lane(module, operands[2], 0)];

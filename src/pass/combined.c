@@ -7,7 +7,9 @@
 
 typedef struct Separator {
     Rewriter w;
-    Value *samplers; /* By global. */
+    const ResourceUse *uses;
+    bool types_samplers;
+    Value (*samplers)[2]; /* By global: the one that is split from it, and the comparison twin. */
 } Separator;
 
 /* The same arrays, around another handle. */
@@ -34,20 +36,40 @@ static bool retype_image(Module *module, const Global *global, const ResourceUse
     return after != before;
 }
 
-/* The sampler's address that matches an image's. */
-static Value sampler_address(Separator *s, Value image)
+static Type sampler_pointer(Module *module, const Global *like, bool compares)
+{
+    Type one = type_intern(module, (TypeInfo){.kind = KIND_SAMPLER, .flags = compares ? IMAGE_DEPTH : 0});
+    Type all = with_descriptor(module, global_pointer(module, like)->element, one);
+    return type_pointer(module, SPACE_HANDLE, ACCESS_READ, all);
+}
+
+/* Returns whether code must change. */
+static bool retype_sampler(Module *module, const Global *global, const ResourceUse *use)
+{
+    Type before = module_inst(module, global->value)->type;
+    Type after = sampler_pointer(module, global, use->compares && !use->samples);
+    module->values.items[value_index(global->value)].type = after;
+    return after != before || (use->compares && use->samples);
+}
+
+/* The address of the sampler to use, given that of a combined image or of the source's sampler. */
+static Value sampler_address(Separator *s, Value handle, bool compares)
 {
     Module *module = s->w.module;
-    Inst step = *inst_of(&s->w.b, image);
+    Inst step = *inst_of(&s->w.b, handle);
     if (step.op == OP_ACCESS)
-        return build_access(&s->w.b, sampler_address(s, step.few[0]), step.few[1], step.flags);
-    Value *sampler = &s->samplers[step.immediate];
+        return build_access(&s->w.b, sampler_address(s, step.few[0], compares), step.few[1], step.flags);
+    const Global *owner = &module->globals.items[step.immediate];
+    bool is_twin = compares && s->uses[step.immediate].samples;
+    bool is_split = descriptor_info(module, owner)->kind == KIND_IMAGE;
+    if (!is_split && !is_twin)
+        return handle;
+    Value *sampler = &s->samplers[step.immediate][is_twin];
     if (!*sampler) {
-        Type one = type_intern(module, (TypeInfo){.kind = KIND_SAMPLER});
-        Type all = with_descriptor(module, type_info(module, step.type)->element, one);
-        Global *global =
-            derive_resource(module, step.immediate, "sampler", type_pointer(module, SPACE_HANDLE, ACCESS_READ, all));
-        global->origin.is_split_sampler = true;
+        Global *global = derive_resource(module, step.immediate, is_twin ? "comparison" : "sampler",
+                                         sampler_pointer(module, owner, compares));
+        global->origin.is_split_sampler = is_split;
+        global->origin.is_twin = is_twin;
         *sampler = global->value;
     }
     return *sampler;
@@ -57,9 +79,12 @@ static void separate_instruction(Separator *s)
 {
     Rewriter *w = &s->w;
     Inst *inst = &w->inst;
-    if (op_is_image(inst->op) && inst->op <= OP_GATHER && !(inst->immediate & BIT(ROLE_SAMPLER))) {
+    bool compares = s->types_samplers && inst->immediate & BIT(ROLE_COMPARE);
+    if (op_is_image(inst->op) && inst->op <= OP_GATHER && (compares || !(inst->immediate & BIT(ROLE_SAMPLER)))) {
         ImageOperands operands = image_operands(inst);
-        operands.role[ROLE_SAMPLER] = build_load(&w->b, sampler_address(s, inst_of(&w->b, operands.image)->few[0]));
+        Value *sampler = &operands.role[ROLE_SAMPLER];
+        Value address = inst_of(&w->b, *sampler ? *sampler : operands.image)->few[0];
+        *sampler = build_load(&w->b, sampler_address(s, address, compares));
         rewrite_as(w, build_image(&w->b, inst->op, inst->flags, inst->type, &operands));
     } else if (inst->op == OP_ACCESS && space_of(&w->b, inst->few[0]) == SPACE_HANDLE) {
         rewrite_as(w, build_access(&w->b, inst->few[0], inst->few[1], inst->flags));
@@ -70,15 +95,21 @@ static void separate_instruction(Separator *s)
     }
 }
 
-void split_combined_images(Module *module, Arena *scratch, const ResourceUses *uses)
+static void separate(Module *module, Arena *scratch, const ResourceUses *uses, bool types_samplers)
 {
     bool has_changes = false;
-    for (uint32_t i = 0; i < module->globals.count; i++)
-        if (uses->globals[i].is_mentioned && descriptor_info(module, &module->globals.items[i])->kind == KIND_IMAGE)
-            has_changes |= retype_image(module, &module->globals.items[i], &uses->globals[i]);
+    for (uint32_t i = 0; i < module->globals.count; i++) {
+        const Global *global = &module->globals.items[i];
+        TypeKind kind = uses->globals[i].is_mentioned ? descriptor_info(module, global)->kind : KIND_VOID;
+        if (kind == KIND_IMAGE)
+            has_changes |= retype_image(module, global, &uses->globals[i]);
+        else if (kind == KIND_SAMPLER && types_samplers)
+            has_changes |= retype_sampler(module, global, &uses->globals[i]);
+    }
     if (!has_changes)
         return;
-    Separator s = {rewriter(module, scratch), NEW_ZEROED(scratch, Value, module->globals.count)};
+    Separator s = {rewriter(module, scratch), uses->globals, types_samplers,
+                   arena_zeroed(scratch, array_bytes(module->globals.count, sizeof *s.samplers))};
     OpSet wanted = {0};
     op_set_add(&wanted, OP_ACCESS);
     op_set_add(&wanted, OP_LOAD);
@@ -89,4 +120,14 @@ void split_combined_images(Module *module, Arena *scratch, const ResourceUses *u
             separate_instruction(&s);
         rewrite_finish(&s.w);
     }
+}
+
+void split_combined_images(Module *module, Arena *scratch, const ResourceUses *uses)
+{
+    separate(module, scratch, uses, false);
+}
+
+void split_and_type_samplers(Module *module, Arena *scratch, const ResourceUses *uses)
+{
+    separate(module, scratch, uses, true);
 }

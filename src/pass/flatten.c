@@ -85,10 +85,12 @@ static Value view_at(Builder *b, const Place *place, Type type)
     return emit(b, OP_VIEW, 0, type_pointer(b->module, buffer.space, buffer.access, type), 0, operands, 2);
 }
 
-/* A double goes as two words, which every target can address. */
+/* Every target can address words. */
 static Type viewed_type(const Place *place)
 {
-    return place->type == TYPE_F64 ? type_vector(TYPE_U32, 2) : place->type;
+    if (place->type == TYPE_F64)
+        return type_vector(TYPE_U32, 2);
+    return type_width(place->type) == 32 ? type_unsigned(place->type) : place->type;
 }
 
 static uint32_t unit_width(const Builder *b, const Place *place)

@@ -43,6 +43,8 @@ void lower_images(Module *module, Arena *scratch, const ResourceUses *uses);
 /* combined.c. Gives each combined image that is sampled a sampler of its own, and keeps arrays as arrays. Images take
  * the access and the depth flag that their uses need. */
 void split_combined_images(Module *module, Arena *scratch, const ResourceUses *uses);
+/* The same, and a sampler's type says whether it compares. One that is used both ways gets a twin. */
+void split_and_type_samplers(Module *module, Arena *scratch, const ResourceUses *uses);
 
 /* buffer_access.c. Makes storage buffers read-only unless they are written, and push constants a uniform buffer. */
 void lower_buffers(Module *module, Arena *scratch, const ResourceUses *uses);
@@ -93,6 +95,16 @@ static inline const TypeInfo *descriptor_info(const Module *module, const Global
     while (info->kind == KIND_ARRAY && info->holds & HOLDS_HANDLE)
         info = type_info(module, info->element);
     return global->flags & GLOBAL_ARRAYED ? type_info(module, info->element) : info;
+}
+
+/* 0 for an array of no fixed length. */
+static inline uint32_t descriptor_count(const Module *module, const Global *global)
+{
+    const TypeInfo *info = type_info(module, global_pointer(module, global)->element);
+    uint64_t count = 1;
+    for (const TypeInfo *one = descriptor_info(module, global); info != one; info = type_info(module, info->element))
+        count = count * info->count > UINT32_MAX ? UINT32_MAX : count * info->count;
+    return (uint32_t)count;
 }
 
 static inline void retype_resource(Module *module, const Global *global, Space space, Access access, Type pointee)

@@ -7,8 +7,12 @@
 static void put_non_finite(CWriter *w, const Inst *inst, const char *from_bits)
 {
     Printer *p = &w->p;
-    const char *hole = strstr(from_bits, "$0");
+    const char *hole = strchr(from_bits, '$');
     text_bytes(&p->out, from_bits, (size_t)(hole - from_bits));
+    if (hole[1] == 'W') {
+        text_format(&p->out, "0x%xu, 0x%xu%s", (uint32_t)inst->bits, (uint32_t)(inst->bits >> 32), hole + 2);
+        return;
+    }
     put_hexadecimal(p, inst->bits);
     const char *suffix = w->dialect->scalars[(type_width(inst->type) == 64 ? TYPE_U64 : TYPE_U32) / 4].suffix;
     put(p, suffix ? suffix : "u");

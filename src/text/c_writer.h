@@ -22,7 +22,7 @@ typedef struct ScalarSpelling {
     const char *name;            /* NULL if the language lacks the type. */
     const char *vector, *matrix; /* What comes before "3" and "3x2", which is three columns. */
     const char *suffix;          /* Of a literal. NULL if it has none, and is written `name(1)`. */
-    const char *from_bits;       /* For an infinity or a NaN: a template, in which $0 is the bits. */
+    const char *from_bits;       /* For an infinity or a NaN: a template, with $0 for the bits or $W for two words. */
     uint64_t needs;
 } ScalarSpelling;
 
