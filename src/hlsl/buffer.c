@@ -53,8 +53,7 @@ static bool packs_itself(const Module *module, Type type, const Member *member, 
 {
     const TypeInfo *info = type_info(module, type);
     switch (info->kind) {
-    case KIND_STRUCT: fits[type] = fits[type] || members_fit(module, info, false, fits);
- return fits[type];
+    case KIND_STRUCT: fits[type] = fits[type] || members_fit(module, info, false, fits); return fits[type];
     case KIND_ARRAY:
         return info->count && packs_itself(module, info->element, member, fits) &&
                info->stride == round_up(packed_size(module, info->element, member), ROW_BYTES);

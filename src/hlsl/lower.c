@@ -157,16 +157,20 @@ static Value lower_bitcast(Builder *b, Type to, Value value)
 static void give_type(Builder *b, Value *operand)
 {
     if (is_constant(b->module, *operand) && type_of(b, *operand) == TYPE_I32)
-        *operand = emit(b, OP_CONVERT, 0, TYPE_I32, 0, operand, 1);
+        *operand = emit(b, OP_BITCAST, 0, TYPE_I32, 0, (Value[]){build_bitcast(b, TYPE_U32, *operand)}, 1);
 }
 
+/* A word that no atomic can reach is still loaded or stored whole. */
 static Value lower_atomic(Builder *b, Inst *inst)
 {
     Value *operands = (Value *)inst_operands(inst);
     Type type = pointee_of(b, operands[0]);
-    if (inst->op == OP_ATOMIC_LOAD && type_info(b->module, type_of(b, operands[0]))->access == ACCESS_READ &&
-        space_of(b, operands[0]) != SPACE_HANDLE)
-        return build_load(b, operands[0]);
+    const TypeInfo *pointer = type_info(b->module, type_of(b, operands[0]));
+    bool is_plain = type_in(type, CLASS_FLOAT) || (pointer->access == ACCESS_READ && pointer->space != SPACE_HANDLE);
+    if (is_plain && inst->op <= OP_ATOMIC_STORE) {
+        inst->op = inst->op == OP_ATOMIC_LOAD ? OP_LOAD : OP_STORE;
+        return NO_VALUE;
+    }
     if (inst->op == OP_ATOMIC_LOAD)
         return emit(b, OP_ATOMIC_OR, 0, type, 0, (Value[]){operands[0], constant_zero(b->module, type)}, 2);
     if (inst->op == OP_ATOMIC_SUB) {
@@ -265,10 +269,7 @@ static Value lowered_value(Lowerer *l, Inst *inst)
     case OP_DOT:
         return inst->type == TYPE_F64 ? combine_lanes(b, OP_ADD, build_binary(b, OP_MUL, operands[0], operands[1]))
                                       : NO_VALUE;
-    case OP_SELECT:
-        if (is_constant(b->module, operands[0]) && !is_constant(b->module, operands[2]))
-            give_type(b, &operands[1]);
-        return NO_VALUE;
+
     default: break;
     }
     if (inst->op >= OP_FLOOR && inst->op <= OP_DETERMINANT)
@@ -280,7 +281,7 @@ static Value lowered_value(Lowerer *l, Inst *inst)
 
 OpSet hlsl_lowered_operations(void)
 {
-    static const Op singles[] = {OP_SWITCH, OP_LOAD, OP_STORE, OP_BITCAST, OP_SELECT, OP_ABS};
+    static const Op singles[] = {OP_SWITCH, OP_LOAD, OP_STORE, OP_BITCAST, OP_ABS};
     OpSet set = {0};
     for (uint32_t i = 0; i < COUNT_OF(singles); i++)
         op_set_add(&set, singles[i]);

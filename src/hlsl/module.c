@@ -28,12 +28,32 @@ static void put_precision(CWriter *w, Value value)
         put(&w->p, "precise ");
 }
 
-/* Otherwise FXC unrolls a loop that samples, and fails if it cannot. */
+/* Whether the loop has no way out, or nothing in it can decide to take one. */
+static bool seems_endless(const Printer *p, Value loop)
+{
+    if (!(step_of(&p->plan, loop)->flags & (STEP_LEFT | STEP_RETURNS)))
+        return true;
+    for (uint32_t at = loop; at < inst_at(p, loop)->immediate; at++) {
+        const Inst *inst = inst_at(p, at);
+        bool decides = inst->op == OP_IF || inst->op == OP_SWITCH || inst->op == OP_BREAK_IF;
+        if (decides && value_is_code(inst_operands(inst)[inst->op == OP_BREAK_IF]))
+            return false;
+    }
+    return true;
+}
+
+/* Both compilers refuse an endless loop, so it stops after 2^32 turns, long after the device has given up on it.
+ * Without [loop], FXC unrolls a loop that samples, and fails if it cannot. */
 static void mark_loop(CWriter *w, Value loop, bool is_inside)
 {
-    (void)loop;
-    if (!is_inside && may_go_to_fxc(w->p.module))
-        put_line(&w->p, "[loop]\n");
+    Printer *p = &w->p;
+    if (seems_endless(p, loop)) {
+        start_line(p);
+        put_number(p, is_inside ? "if (++_" : "uint _", loop);
+        put(p, is_inside ? "_turns == 0u) break;\n" : "_turns = 0u;\n");
+    }
+    if (!is_inside && may_go_to_fxc(p->module))
+        put_line(p, "[loop]\n");
 }
 
 static CDialect hlsl_dialect(void)
@@ -124,8 +144,7 @@ static void put_globals(CWriter *w)
     c_section(w, SECTION_VARIABLES);
     array_for (const Global, global, &module->globals) {
         module->offset = module_inst(module, global->value)->offset;
-        if (is_stage_variable(module, global) ? !note_on(w, global)->is_static
-                                                          : !c_is_used(w, global->value))
+        if (is_stage_variable(module, global) ? !note_on(w, global)->is_static : !c_is_used(w, global->value))
             continue;
         if (global->origin.target_class == 'b')
             put_constant_buffer(w, global);
@@ -195,7 +214,8 @@ static void choose_statements(CWriter *w)
             op_set_add_range(statements, OP_SAMPLE, OP_IMAGE_LOAD);
 }
 
-/* Few inputs and outputs need a variable, so each borrows its struct's name until put_stage_variable finds that it does. */
+/* Few inputs and outputs need a variable, so each borrows its struct's name until put_stage_variable finds that it
+ * does. */
 static void name_globals(HlslWriter *w)
 {
     Printer *p = &w->c.p;

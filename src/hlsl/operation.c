@@ -86,14 +86,22 @@ const Rule hlsl_rules[] = {
 
 const uint32_t hlsl_rule_count = COUNT_OF(hlsl_rules);
 
-/* HLSL 2021 has no `?:` for a vector of conditions, and earlier versions have no `select`. */
-static void put_lane_selection(CWriter *w, Value value, const Inst *inst)
+/* HLSL 2021 has no `?:` for a vector of conditions, and earlier versions have no `select`. A choice between two bare
+ * literals would have 64 bits in DXC. */
+static bool put_selection(CWriter *w, Value value, const Inst *inst, uint32_t place)
 {
+    static const Rule literals = {.text = "#2 ? int($1) : $0", .binds = BINDS_TERNARY};
     static const Rule helpers[] = {
         {.text = "choose{return $T($2.x ? $1.x : $0.x, $2.y ? $1.y : $0.y);}"},
         {.text = "choose{return $T($2.x ? $1.x : $0.x, $2.y ? $1.y : $0.y, $2.z ? $1.z : $0.z);}"},
         {.text = "choose{return $T($2.x ? $1.x : $0.x, $2.y ? $1.y : $0.y, $2.z ? $1.z : $0.z, $2.w ? $1.w : $0.w);}"}};
-    c_put_rule(w, &helpers[type_lanes(inst->type) - 2], value, inst, ANYTHING);
+    if (type_is_vector(inst_at(&w->p, inst->many[2])->type))
+        c_put_rule(w, &helpers[type_lanes(inst->type) - 2], value, inst, place);
+    else if (inst->type == TYPE_I32 && are_constant(w->p.module, inst->many, 2))
+        c_put_rule(w, &literals, value, inst, place);
+    else
+        return false;
+    return true;
 }
 
 static void put_interpolation(CWriter *w, Value value, const Inst *inst)
@@ -128,11 +136,7 @@ bool put_hlsl_operation(CWriter *w, Value value, const Inst *inst, uint32_t plac
             return false;
         put_buffer_access(w, inst);
         return true;
-    case OP_SELECT:
-        if (inst_at(p, inst->many[2])->type == TYPE_BOOL)
-            return false;
-        put_lane_selection(w, value, inst);
-        return true;
+    case OP_SELECT: return put_selection(w, value, inst, place);
     case OP_ARRAY_LENGTH: put_byte_length(w, inst->few[0]); return true;
     case OP_INTERPOLATE: put_interpolation(w, value, inst); return true;
     case OP_BARRIER: put_barrier(p, inst->immediate); return true;
@@ -143,7 +147,6 @@ bool put_hlsl_operation(CWriter *w, Value value, const Inst *inst, uint32_t plac
         return true;
     default: break;
     }
-    (void)place;
     if (!op_is_image(inst->op))
         return false;
     put_image_operation(w, value, inst);

@@ -206,15 +206,14 @@ static bool is_word_atomic(const Builder *b, Op op, const Place *place)
            (is_ordering_atomic(op) ? place->type == unit : type_width(place->type) == type_width(unit));
 }
 
-static void rewrite_atomic(Rewriter *w, const Place *place)
+static void rewrite_atomic(Rewriter *w, Value pointer)
 {
-    Type unit = unit_of(&w->b, place), type = w->inst.type;
-    Value operands[3] = {unit_pointer(&w->b, place)};
+    Type unit = pointee_of(&w->b, pointer), type = w->inst.type;
+    Value operands[3] = {pointer};
     for (uint32_t i = 1; i < w->inst.count; i++)
         operands[i] = build_bitcast(&w->b, unit, inst_operands(&w->inst)[i]);
     Value old = emit(&w->b, w->inst.op, w->inst.flags, type ? unit : TYPE_VOID, 0, operands, w->inst.count);
-    if (type)
-        rewrite_as(w, build_bitcast(&w->b, type, old));
+    rewrite_as(w, type ? build_bitcast(&w->b, type, old) : old);
 }
 
 static bool picks_descriptor(const Rewriter *w, const Place *place)
@@ -233,12 +232,12 @@ static void rewrite_use(PlaceRewriter *f, Place *place)
         return;
     }
     if (op_is_atomic(w->inst.op) && unit_of(&w->b, place) == TYPE_U8) {
-        operands[0] = view_at(&w->b, place, place->type);
-        rewrite_copy(w);
+        Type type = type_in(place->type, CLASS_FLOAT) ? type_unsigned(place->type) : place->type;
+        rewrite_atomic(w, view_at(&w->b, place, type));
         return;
     }
     if (is_word_atomic(&w->b, w->inst.op, place)) {
-        rewrite_atomic(w, place);
+        rewrite_atomic(w, unit_pointer(&w->b, place));
         return;
     }
     switch (w->inst.op) {

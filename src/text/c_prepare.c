@@ -30,8 +30,16 @@ void fix_all_overrides(Module *module, Arena *scratch)
     if (!module->overrides.count)
         return;
     Value *choices = NEW(scratch, Value, module->overrides.count);
-    for (uint32_t i = 0; i < module->overrides.count; i++)
+    Words live = module_live_functions(module, scratch);
+    const uint8_t *used = module_used_values(module, scratch, &live, false);
+    for (uint32_t i = 0; i < module->overrides.count; i++) {
+        const Override *override = &module->overrides.items[i];
+        if (!override->initializer && used[value_index(override->value)])
+            job_fail(module->job, WEFT_UNSUPPORTED, module_inst(module, override->value)->offset,
+                     "the target has no pipeline constants, and the override '%s' has no default; --override sets it",
+                     module_name(module, override->name));
         choices[i] = OVERRIDE_DEFAULT;
+    }
     substitute_overrides(module, scratch, choices);
 }
 

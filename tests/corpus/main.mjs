@@ -30,7 +30,9 @@ const { values: options, positionals } = parseArgs({
     help: { type: 'boolean' },
   },
 });
-if (options.help || positionals.some((name) => !(name in routes))) {
+const routesCalled = (/** @type {string | undefined} */ word) =>
+  Object.keys(routes).filter((name) => name === word || routes[name].set === word);
+if (options.help || positionals.some((word) => !routesCalled(word).length)) {
   console.log(USAGE);
   process.exit(options.help ? 0 : 2);
 }
@@ -109,7 +111,7 @@ let mended = 0;
 rmSync(workFolder, { recursive: true, force: true });
 mkdirSync(workFolder, { recursive: true });
 
-for (const route of positionals.length ? positionals : Object.keys(routes)) {
+for (const route of positionals.length ? positionals.flatMap(routesCalled) : routesCalled(undefined)) {
   const { inputs: all, isAdvisory } = routes[route];
   if (!all.length) throw new Error(`the route ${route} has no files`);
   const inputs = all.filter(({ name }) => pattern.test(name) && (!options.failed || latest.has(keyOf(route, name))));

@@ -1,5 +1,6 @@
 // Every route: the files that it starts from, and the steps that each must get through. To add one, add a row.
 import { glsl } from '../generator/dialects.mjs';
+import { hlslRoutes } from '../hlsl/routes.mjs';
 import { caseTo, runByDawn, runOnLavapipe, runOnNewerLavapipe } from './cases.mjs';
 import * as corpora from './corpora.mjs';
 import { survivesDamage } from './damage.mjs';
@@ -17,6 +18,7 @@ const dawn = acceptedBy('dawn');
  * @property {import('./corpora.mjs').Input[]} inputs
  * @property {import('./steps.mjs').Step[]} steps
  * @property {boolean} [isAdvisory] Its rate is reported, but a failure may be the checker's own.
+  * @property {string} [set] It is slow, and runs only if it or this set is named.
  */
 
 /** @type {Record<string, Route>} */
@@ -67,6 +69,7 @@ export const routes = {
     inputs: generatedPrograms('.comp'),
     steps: [generate(glsl), glslang, spirvOpt, to('wgsl'), runByDawn, to('spirv'), runOnNewerLavapipe],
   },
-  ...optimizerRoutes,
+    ...optimizerRoutes,
+  ...hlslRoutes,
   'draw-spirv-wgsl-spirv': { inputs: corpora.drawableSpirv, steps: [toOrRefused('wgsl'), drawsTheSame] },
 };

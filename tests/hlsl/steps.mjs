@@ -1,0 +1,81 @@
+// The steps that judge HLSL as text.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { conda, run } from '../../tools/lib/programs.mjs';
+import { to } from '../corpus/steps.mjs';
+import { compile, profilesOf, suitsFxc } from './compilers.mjs';
+
+/** @typedef {import('../corpus/steps.mjs').Step} Step */
+/** @typedef {import('../corpus/steps.mjs').Shader} Shader */
+
+/** @type {Record<string, string>} */
+const GLSLANG_STAGES = { vs: 'vert', ps: 'frag', cs: 'comp' };
+/** By SPIR-V's execution model. @type {Record<number, string>} */
+const PROFILES = { 0: 'vs', 4: 'ps', 5: 'cs' };
+
+/** @param {Shader} shader */
+export const textOf = ({ file }) => readFileSync(file, 'utf8');
+
+/** An `unsupported` error passes, and they are listed by cause. @param {string[]} flags @returns {Step} */
+export const toHlsl = (...flags) => async (shaders) => {
+  const outcomes = await to('hlsl', ...flags)(shaders);
+  const causes = outcomes.map(({ error }) => error?.match(/^unsupported: (.*)/)?.[1]);
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  for (const cause of causes.filter((each) => each !== undefined)) {
+    const general = cause.replace(/^.*?instruction \d+.*?: /, '').replace(/ \(.*|(?<=(override|constant) )'.*?'/g, '');
+    counts.set(general, (counts.get(general) ?? 0) + 1);
+  }
+  console.log(`${causes.filter(Boolean).length} of ${shaders.length} are refused`);
+  for (const [cause, count] of [...counts].sort((a, b) => b[1] - a[1])) console.log(`  ${count} x ${cause}`);
+  return outcomes.map((outcome, i) => (causes[i] ? { isDone: true } : outcome));
+};
+
+/** @type {Step} */
+export const acceptedByDxc = async (shaders) => (await compile('DXC', shaders.map(textOf))).map(({ error }) => ({ error }));
+
+/** What needs a later model than 5.1 passes without the steps that follow. @type {Step} */
+export async function onlyForFxc(shaders) {
+  const outcomes = shaders.map((shader) => ({ isDone: !suitsFxc(textOf(shader)) }));
+  console.log(`${outcomes.filter(({ isDone }) => !isDone).length} of ${shaders.length} are in shader model 5.1`);
+  return outcomes;
+}
+
+/** @type {Step} */
+export const acceptedByFxc = async (shaders) => (await compile('FXC', shaders.map(textOf))).map(({ error }) => ({ error }));
+
+/** Compiles the first entry point to SPIR-V with glslang's HLSL front end. @type {Step} */
+export async function throughGlslang(shaders) {
+  const outcomes = [];
+  for (const shader of shaders) {
+    const [[{ stage, entry }], file] = [profilesOf(textOf(shader)), `${shader.file}.spv`];
+    const args = ['-D', '-V', '--target-env', 'vulkan1.1', '-S', GLSLANG_STAGES[stage], '-e', entry];
+    const { status, stdout } = await run(conda('glslang'), [...args, shader.file, '-o', file]);
+    outcomes.push(status === 0 ? { file } : { error: `glslang: ${stdout.match(/ERROR: \S+ (.*)/)?.[1]}\n${stdout}` });
+  }
+  return outcomes;
+}
+
+/** The peer's HLSL, under a comment like Weft's. @type {Step} */
+export async function throughSpirvCross(shaders) {
+  const outcomes = [];
+  for (const { source } of shaders) {
+    const args = ['--hlsl', '--shader-model', '67', '--hlsl-enable-16bit-types', '--hlsl-enable-compat', source];
+    const { status, stdout, stderr } = await run('spirv-cross', args);
+    const file = `${source}.cross.hlsl`;
+    const stage = PROFILES[executionModelOf(readFileSync(source))];
+    writeFileSync(file, `// Compile with -T ${stage}_6_7 -E main\n${stdout}`);
+    outcomes.push(status === 0 ? { file } : { error: stderr || `status ${status}` });
+  }
+  return outcomes;
+}
+
+/** Each instruction's opcode and operands, which can be changed in place. @param {Buffer} spirv */
+export function* instructionsOf(spirv) {
+  const words = new Uint32Array(spirv.buffer, spirv.byteOffset, spirv.length / 4);
+  for (let at = 5; at < words.length; at += words[at] >>> 16) {
+    yield { op: words[at] & 0xffff, operands: words.subarray(at + 1, at + (words[at] >>> 16)) };
+  }
+}
+
+/** @param {Buffer} spirv */
+const executionModelOf = (spirv) => [...instructionsOf(spirv)].filter(({ op }) => op === 15)[0].operands[0];
