@@ -27,4 +27,7 @@ typedef struct Computation {
 
 void rdna_compute(Builder *b, const Instruction *inst, Computation *computation);
 
+/* Whether a word is the result of v_cvt_pkrtz_f16_f32, and then the two f32 that it was given. */
+bool find_packed_floats(Builder *b, Value word, Value floats[2]);
+
 #endif
