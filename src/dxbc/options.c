@@ -136,7 +136,7 @@ void dxbc_apply_formats(Module *module)
             view->format = global->origin.format;
         any_lacks_alpha |= lacks_alpha(module, global);
     }
-    const Function *function = module->functions.items[module->entry_points.items[0].function];
-    if (any_lacks_alpha && op_set_has(&function->ops, OP_IMAGE_LOAD))
+    if (any_lacks_alpha &&
+        op_set_has(&module->functions.items[module->entry_points.items[0].function]->ops, OP_IMAGE_LOAD))
         default_missing_alphas(module);
 }
