@@ -128,7 +128,7 @@ bool write_file(const char *path, const void *data, size_t size);
 bool make_parent_folders(const char *path);
 
 /* output.c. Each of these reports its own failure. */
-bool write_output(const Task *task, const void *data, size_t size, bool is_binary);
+bool save_output(const Task *task, const void *data, size_t size, bool is_binary);
 bool write_depfile(const Options *options, const Tasks *tasks);
 
 /* assemble.c */

@@ -27,7 +27,7 @@ static char *c_header(const char *name, const void *data, size_t size, bool is_w
     return header;
 }
 
-bool write_output(const Task *task, const void *data, size_t size, bool is_binary)
+bool save_output(const Task *task, const void *data, size_t size, bool is_binary)
 {
     if (task->array_name) {
         char *header = c_header(task->array_name, data, size, is_binary);

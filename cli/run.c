@@ -16,12 +16,12 @@ static bool write_result(const Options *options, const Task *task, const weft_re
     if (options->out_dir && !make_parent_folders(task->output))
         return false;
     if (options->command == COMMAND_TRANSLATE)
-        return write_output(task, result->data, result->size,
-                            weft_language_traits(options->target.language) & WEFT_BINARY);
+        return save_output(task, result->data, result->size,
+                           weft_language_traits(options->target.language) & WEFT_BINARY);
     char *text = result->reflection ? reflection_json(result->reflection) : writable_buffers_text(&options->dispatch);
     if (!text)
         report_error("the reflection of '%s' is too large to write", task->input);
-    bool is_written = text && write_output(task, text, strlen(text), false);
+    bool is_written = text && save_output(task, text, strlen(text), false);
     free(text);
     return is_written;
 }

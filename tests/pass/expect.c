@@ -15,7 +15,7 @@ static void run_trial(void *argument)
     weft_context *context = test_context();
     const char *text = formatted("weft-ir 1 %s", trial->text);
     Module *module =
-        read_module(context, &context->job.arena, &(weft_source){.data = text, .size = strlen(text)}, false);
+        read_module(context, &context->job.arena, &(weft_source){.data = text, .size = strlen(text)}, (Purpose){0});
     module->checks_bounds = module->is_narrowed = true;
     Arena scratch = arena_open(module->job);
     if (trial->pass)
