@@ -35,6 +35,13 @@ if(WEFT_SANITIZE)
   add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
   add_compile_definitions(WEFT_VALIDATE)
+  # Sanitized code runs three times as fast at -Og, and with only line tables it builds no slower than at -O0 -g.
+  # The optimised build is the one to ask about uninitialised variables. Gold links the many test programs sooner.
+  set(CMAKE_C_FLAGS_DEBUG "-Og -g1")
+  add_compile_options($<$<C_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+  include(CheckLinkerFlag)
+  check_linker_flag(C -fuse-ld=gold WEFT_HAS_GOLD)
+  add_link_options($<$<BOOL:${WEFT_HAS_GOLD}>:-fuse-ld=gold>)
 endif()
 
 include(cmake/Languages.cmake)

@@ -48,10 +48,10 @@ const spirvIndex = spirvRows.map(([file, stage, capabilities, extensions, , webg
 export const webgpuSpirv = spirvIndex.filter(({ isWebgpu }) => isWebgpu);
 export const nonWebgpuSpirv = spirvIndex.filter(({ isWebgpu }) => !isWebgpu);
 export const coreSpirv = spirvIndex.filter(({ isWebgpu, isCore }) => isWebgpu || isCore);
-/** Drawing is slow, so it takes one in five unless WEFT_PICTURES is `all`. */
+/** Drawing is slow, so it takes one in ten unless WEFT_PICTURES is `all`. */
 export const drawableSpirv = coreSpirv
   .filter(({ name, stage }) => /^spirv\/(real|unity)\//.test(name) && ['vertex', 'fragment'].includes(stage))
-  .filter((_, i) => process.env.WEFT_PICTURES === 'all' || i % 5 === 0);
+  .filter((_, i) => process.env.WEFT_PICTURES === 'all' || i % 10 === 0);
 export const extendedSpirv = spirvIndex.filter(({ isWebgpu, isCore }) => !isWebgpu && !isCore);
 
 export const dxbc = filesUnder(shared('corpus/dxbc'), '.dxbc').map((file) => ({

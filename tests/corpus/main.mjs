@@ -115,10 +115,12 @@ for (const route of positionals.length ? positionals.flatMap(routesCalled) : rou
   const { inputs: all, isAdvisory } = routes[route];
   if (!all.length) throw new Error(`the route ${route} has no files`);
   const inputs = all.filter(({ name }) => pattern.test(name) && (!options.failed || latest.has(keyOf(route, name))));
+  const started = performance.now();
   const failures = await follow(route, inputs);
+  const seconds = ((performance.now() - started) / 1000).toFixed(1);
   const isExcused = (/** @type {Failure} */ { name }) => isAdvisory || options.update || known.has(keyOf(route, name));
   const news = failures.filter((failure) => failure.isFatal || !isExcused(failure));
-  console.log(`${route}: ${failures.length} of ${inputs.length} failed, ${news.length} unexpectedly`);
+  console.log(`${route}: ${failures.length} of ${inputs.length} failed, ${news.length} unexpectedly (${seconds} s)`);
   listByCause(options.verbose ? failures : news);
   table.push(...rates(route, inputs, failures));
   regressions += news.length;

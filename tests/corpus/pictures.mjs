@@ -7,8 +7,8 @@ const BATCH = 50;
 /** If more pictures than this prove nothing, and they are over a quarter of all, the check itself has broken. */
 const FEW = 20;
 
-/** With one thread, a shader that writes memory gives one picture. Optimising would take longer than drawing. */
-const LAVAPIPE = { LP_NUM_THREADS: '0', GALLIVM_PERF: 'nopt' };
+/** With one thread, a shader that writes memory gives one picture. */
+const LAVAPIPE = { LP_NUM_THREADS: '0' };
 /** Debian's spirv-val does not know Slang. */
 const PATH = conda('');
 

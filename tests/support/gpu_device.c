@@ -10,7 +10,7 @@ static VkPhysicalDeviceVulkan11Properties properties_11;
 static VkPhysicalDeviceVulkan12Properties properties_12;
 
 /* The driver and its compiler keep memory that they never free. */
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): LeakSanitizer chose the names. */
+/* NOLINTBEGIN(bugprone-reserved-identifier): the sanitizers chose the names. */
 __attribute__((visibility("default"))) const char *__lsan_default_suppressions(void)
 {
     return "leak:libvulkan\nleak:libLLVM\n";
@@ -18,15 +18,22 @@ __attribute__((visibility("default"))) const char *__lsan_default_suppressions(v
 
 __attribute__((visibility("default"))) const char *__lsan_default_options(void)
 {
-    return "print_suppressions=0";
+        return "print_suppressions=0";
 }
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+/* Following the thread-local storage of a driver that is loaded late sometimes crashes the search for leaks. */
+__attribute__((visibility("default"))) const char *__asan_default_options(void)
+{
+    return "intercept_tls_get_addr=0";
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 static void find_lavapipe(void)
 {
     setenv("VK_LOADER_DRIVERS_SELECT", "*lvp*", 0);
     setenv("NODEVICE_SELECT", "1", 0);
     setenv("MESA_SHADER_CACHE_DISABLE", "true", 0);
+    setenv("GALLIVM_PERF", "nopt", 0); /* Optimising a test's shader takes longer than running it. */
     VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_3};
     VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
     VkPhysicalDevice found[16];

@@ -34,7 +34,8 @@ export async function ask(peer, questions) {
   const answers = [];
   while (answers.length < questions.length) {
     const input = JSON.stringify(questions.slice(answers.length));
-    const { status, stdout, stderr } = await run(program, args, { input, env: newerLavapipe() });
+    const env = { ...newerLavapipe(), GALLIVM_PERF: 'nopt' }; // Optimising would take longer than running.
+    const { status, stdout, stderr } = await run(program, args, { input, env });
     const [greeting, ...replies] = lines(stdout).filter((line) => line.startsWith('{'));
     if (!greeting) throw new Error(`${peer} did not start (${status}):\n${stderr}`);
     answers.push(...replies.map((reply) => JSON.parse(reply)));
