@@ -31,6 +31,24 @@ static void wrong_code_is_refused(void **state)
                             piece->name);
 }
 
+/* Along the surface, a refracted ray is the ratio times the incident one. */
+static void a_ratio_of_refraction_may_have_another_width(void **state)
+{
+    (void)state;
+    Blob code =
+        assemble(framed("\n;declarations\n%d = OpTypeFloat 64 %d2 = OpTypeVector %d 2 %d0 = OpConstant %d 0"
+                        " %d1 = OpConstant %d 1 %up = OpConstantComposite %d2 %d0 %d1"
+                        " %east = OpConstantComposite %d2 %d1 %d0 %ratio = OpConstant %r 0.5\n;code\n"
+                        "%ray = OpExtInst %d2 %glsl Refract %east %up %ratio %along = OpCompositeExtract %d %ray 0"
+                        " %twice = OpFAdd %d %along %along %y = OpConvertFToU %u %twice OpReturnValue %y"));
+    uint32_t words[16] = {0};
+    weft_result result =
+        weft_run(test_context(), &(weft_source){.data = code.data, .size = code.size}, NULL,
+                 &(weft_dispatch){.buffers = &(weft_buffer){.data = words, .size = sizeof words}, .buffer_count = 1});
+    assert_int_equal(result.status, WEFT_OK);
+    assert_int_equal(words[0], 1);
+}
+
 static void features_are_refused_by_name(void **state)
 {
     (void)state;
@@ -144,10 +162,13 @@ static void the_command_reads_assembly(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(wrong_code_is_refused),       cmocka_unit_test(features_are_refused_by_name),
-        cmocka_unit_test(the_header_is_checked),       cmocka_unit_test(byte_order_does_not_matter),
-        cmocka_unit_test(every_truncation_is_refused), cmocka_unit_test(changed_words_never_break_weft),
-        test_in_folder(the_command_reads_assembly)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(wrong_code_is_refused),
+                                       cmocka_unit_test(a_ratio_of_refraction_may_have_another_width),
+                                       cmocka_unit_test(features_are_refused_by_name),
+                                       cmocka_unit_test(the_header_is_checked),
+                                       cmocka_unit_test(byte_order_does_not_matter),
+                                       cmocka_unit_test(every_truncation_is_refused),
+                                       cmocka_unit_test(changed_words_never_break_weft),
+                                       test_in_folder(the_command_reads_assembly)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

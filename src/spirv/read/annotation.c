@@ -55,6 +55,9 @@ Value spv_read_annotation(Reader *r, const Rule *rule)
     SpvOp opcode = spv_opcode_at(r, r->at);
     if (opcode == SpvOpDecorate || opcode == SpvOpMemberDecorate) {
         Note note = note_for(spv_word(r, 1u + rule->detail));
+        if (r->operands[1u + rule->detail] == SpvDecorationFPRoundingMode &&
+            spv_word(r, 2u + rule->detail) != SpvFPRoundingModeRTE)
+            spv_unsupported(r, "a conversion with its own rounding mode, other than to the nearest");
         if (note == NOTE_NONE)
             return NO_VALUE;
         spv_require_count(r, 2u + rule->detail + (note < NOTE_NUMBER_COUNT));

@@ -3,19 +3,33 @@
 
 #include "spirv/read/reader.h"
 
-/* The IR has these only for vectors, so a scalar gets a second component of zero. */
+/* The IR has these only for vectors, so each of the first `scalars` gets a second component of zero. */
+static Value build_in_plane(Reader *r, Op op, Value *values, uint32_t scalars)
+{
+    for (uint32_t i = 0; i < scalars; i++)
+        values[i] = spv_build(r, OP_CONSTRUCT, type_vector(r->type, 2), 0,
+                              (Value[]){values[i], constant_zero(r->module, r->type)}, 2);
+    return spv_extract(r, spv_operation(r, op, values, r->count), 0);
+}
+
 static Value read_geometry(Reader *r, const Rule *rule)
 {
     if (!type_is_scalar(r->type))
         return spv_read_plain(r, rule);
     Value *values = spv_operands_from(r, 0);
     spv_require(r, r->count && r->count <= 3 && type_in(r->type, CLASS_FLOAT));
-    if (rule->op == OP_NORMALIZE)
-        return spv_unary(r, OP_SIGN, values[0]);
-    for (uint32_t i = 0; i < (rule->op == OP_REFRACT ? min_u32(r->count, 2) : r->count); i++)
-        values[i] = spv_build(r, OP_CONSTRUCT, type_vector(r->type, 2), 0,
-                              (Value[]){values[i], constant_zero(r->module, r->type)}, 2);
-    return spv_extract(r, spv_operation(r, rule->op, values, r->count), 0);
+    return rule->op == OP_NORMALIZE ? spv_unary(r, OP_SIGN, values[0]) : build_in_plane(r, rule->op, values, r->count);
+}
+
+/* Older compilers give the ratio 32 bits, whatever the vectors have. */
+static Value read_refraction(Reader *r, const Rule *rule)
+{
+    spv_require_count(r, 3);
+    spv_require(r, type_in(r->type, CLASS_FLOAT));
+    Value *values = spv_operands_from(r, 0);
+    spv_require(r, type_is_scalar(spv_type_of(r, spv_take_as(r, AS_FLOAT, values[2]))));
+    values[2] = build_convert(&r->b, type_scalar(r->type), values[2]);
+    return type_is_scalar(r->type) ? build_in_plane(r, rule->op, values, 2) : spv_operation(r, rule->op, values, 3);
 }
 
 /* Modf and Frexp. The rule's detail says whether the second result goes through a pointer. */
@@ -81,7 +95,7 @@ static const Rule rules[GLSLstd450Count] = {
     PLAIN(FindSMsb, FIRST_LEADING_BIT, SIGNED),          PLAIN(FindUMsb, FIRST_LEADING_BIT, UNSIGNED),
     OTHER(Determinant, spv_read_typed, DETERMINANT),     OTHER(MatrixInverse, spv_read_typed, INVERSE),
     OTHER(Normalize, read_geometry, NORMALIZE),          OTHER(FaceForward, read_geometry, FACE_FORWARD),
-    OTHER(Reflect, read_geometry, REFLECT),              OTHER(Refract, read_geometry, REFRACT),
+    OTHER(Reflect, read_geometry, REFLECT),              OTHER(Refract, read_refraction, REFRACT),
     RULE(Modf, read_split, TRUNC, GIVEN, true),          OTHER(ModfStruct, read_split, TRUNC),
     RULE(Frexp, read_split, EXPONENT, GIVEN, true),      OTHER(FrexpStruct, read_split, EXPONENT),
     OTHER(Ldexp, read_ldexp, LDEXP),
