@@ -77,7 +77,8 @@ static uint32_t translate_loop(Reader *r, uint32_t at)
 /* Labels that follow one another, and the code after them. */
 typedef struct Arm {
     uint32_t first_label, code, end;
-    Region entrance; /* A scope whose end is the start of the code, in a switch that falls through. */
+    bool is_fallen_into;
+    Region entrance; /* If it is: a scope whose end is the start of the code. */
 } Arm;
 
 typedef ARRAY(Arm) Arms;
@@ -85,8 +86,7 @@ typedef ARRAY(Arm) Arms;
 static bool falls_through(const Reader *r, const Arm *arm)
 {
     Opcode last = instruction_at(r, arm->end - 1)->opcode;
-    return last != DX_BREAK && last != DX_RET && last != DX_CONTINUE &&
-           instruction_at(r, arm->end)->opcode != DX_ENDSWITCH;
+    return last != DX_BREAK && last != DX_RET && last != DX_CONTINUE;
 }
 
 static Arms find_arms(Reader *r, uint32_t at)
@@ -98,7 +98,9 @@ static Arms find_arms(Reader *r, uint32_t at)
         registers_spend(&r->registers, 1);
         if (next == label + 1 && instruction_at(r, next)->opcode != DX_ENDSWITCH)
             continue;
-        *array_add(r->arena, &arms) = (Arm){.first_label = first, .code = label + 1, .end = next};
+        bool is_fallen_into = arms.count && falls_through(r, array_last(&arms));
+        *array_add(r->arena, &arms) =
+            (Arm){.first_label = first, .code = label + 1, .end = next, .is_fallen_into = is_fallen_into};
         first = next;
     }
     return arms;
@@ -121,9 +123,16 @@ static bool open_arm(Reader *r, Region choice, const Arm *arm, Type type)
     return is_default;
 }
 
-/* Where code falls through, each arm follows a scope that the switch leaves:
+static void translate_arm(Reader *r, const Arms *arms, const Arm *arm)
+{
+    translate_block(r, arm->code, arm->end);
+    if (!is_terminated(&r->b))
+        region_exit(&r->registers, arm == array_last(arms) ? *r->targets.breakable : arm[1].entrance);
+}
+
+/* An arm that is fallen into follows a scope, which both its case and the arm before it leave:
  *
- *     scope ^all { scope ^b { scope ^a { switch { case 0: exit ^a; case 1: exit ^b } } A } B } */
+ *     scope ^all { scope ^b { switch { case 0: A; exit ^b; case 1: exit ^b; case 2: C; exit ^all } } B } */
 static uint32_t translate_switch(Reader *r, uint32_t at)
 {
     Input input = read_input(r, r->instruction->operands, 1);
@@ -132,29 +141,31 @@ static uint32_t translate_switch(Reader *r, uint32_t at)
     Arms arms = find_arms(r, at);
     bool has_fallthrough = false, has_default = false;
     array_for (const Arm, arm, &arms)
-        has_fallthrough |= falls_through(r, arm);
+        has_fallthrough |= arm->is_fallen_into;
     Targets outer = r->targets;
     Region all = has_fallthrough ? region_open(&r->registers, OP_SCOPE, NO_VALUE) : (Region){0};
-    for (uint32_t i = arms.count; has_fallthrough && i--;)
-        arms.items[i].entrance = region_open(&r->registers, OP_SCOPE, NO_VALUE);
+    for (uint32_t i = arms.count; i--;)
+        if (arms.items[i].is_fallen_into)
+            arms.items[i].entrance = region_open(&r->registers, OP_SCOPE, NO_VALUE);
     Region choice = region_open(&r->registers, OP_SWITCH, selector);
     r->targets.breakable = has_fallthrough ? &all : &choice;
     array_for (const Arm, arm, &arms) {
         has_default |= open_arm(r, choice, arm, type);
-        if (has_fallthrough)
+        if (arm->is_fallen_into)
             region_exit(&r->registers, arm->entrance);
         else
-            translate_block(r, arm->code, arm->end);
+            translate_arm(r, &arms, arm);
     }
     if (!has_default) {
         region_block(&r->registers, choice, NULL, 0, true);
         region_exit(&r->registers, *r->targets.breakable);
     }
     region_close(&r->registers, choice);
-    for (uint32_t i = 0; has_fallthrough && i < arms.count; i++) {
-        region_close(&r->registers, arms.items[i].entrance);
-        translate_block(r, arms.items[i].code, arms.items[i].end);
-    }
+    array_for (const Arm, arm, &arms)
+        if (arm->is_fallen_into) {
+            region_close(&r->registers, arm->entrance);
+            translate_arm(r, &arms, arm);
+        }
     if (has_fallthrough)
         region_close(&r->registers, all);
     r->targets = outer;

@@ -28,6 +28,11 @@ static const struct {
      "iadd r1.x, r1.x, l(100); endswitch",
      "",
      {10, 111, 100, 110}},
+    {"switch r0.x; case l(0); mov r1.x, l(1); case l(1); iadd r1.x, r1.x, l(10); break; case l(5); case l(2); mov "
+     "r1.x, l(2);"
+     "if_z r0.x; break; endif; case l(7); iadd r1.x, r1.x, l(20); break; default; mov r1.x, l(3); endswitch",
+     "",
+     {11, 10, 22, 3}},
     {"loop; iadd r1.x, r1.x, l(1); switch r1.x; case l(1); continue; case l(2); break; endswitch; ult r2.x, r0.x, r1.x;"
      "breakc_nz r2.x; endloop",
      "",

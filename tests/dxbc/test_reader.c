@@ -174,6 +174,16 @@ static void a_render_target_gets_four_channels_in_wgsl(void **state)
                     "-> @location(0) vec4f");
 }
 
+static void one_fallthrough_does_not_nest_every_case(void **state)
+{
+    (void)state;
+    const char *text = COMPUTE "dcl_uav_raw u0; switch vThreadID.x; case l(0); mov r0.x, l(1);";
+    for (uint32_t i = 1; i < 300; i++)
+        text = formatted("%s case l(%u); iadd r0.x, r0.x, l(%u); break;", text, i, i);
+    assert_contains(translate_assembly(formatted("%s endswitch; store_raw u0.x, l(0), r0.x", text), &wgsl).data,
+                    "case 299");
+}
+
 static void registers_get_types(void **state)
 {
     (void)state;
@@ -261,6 +271,7 @@ int main(void)
                                        cmocka_unit_test(an_array_that_is_given_integers_holds_integers),
                                        cmocka_unit_test(stencil_and_inner_coverage_reach_only_spirv),
                                        cmocka_unit_test(a_render_target_gets_four_channels_in_wgsl),
+                                       cmocka_unit_test(one_fallthrough_does_not_nest_every_case),
                                        cmocka_unit_test(registers_get_types),
                                        cmocka_unit_test(only_the_flag_allows_refactoring),
                                        cmocka_unit_test(rdef_gives_names),
