@@ -24,6 +24,17 @@ typedef struct FlowPlace {
 /* place.c. Returns a place for each block, and forgets the merge and continuing blocks that turn out not to be. */
 FlowPlace *flow_place_blocks(FlowGraph *graph, Arena *scratch);
 
+/* Each block's innermost loop, which is named by its header. A header is in its own loop. */
+typedef struct LoopPlace {
+    uint32_t loop;
+    uint32_t outer, depth; /* Of a header: the loop around its own, and how many it is in. */
+    Words members;         /* Of a header: every other block of its loop, but for inner dispatchers. */
+} LoopPlace;
+
+/* loops.c. Finds the loops of any graph. One with several entries gets a new block for its header, a dispatcher: a
+ * switch over the entries. An edge that now leads there has, as its `match`, the case that it wants. */
+LoopPlace *flow_find_loops(FlowGraph *graph, Module *module, Arena *scratch);
+
 /* carry.c. Brings every use into the scope of its value. */
 void flow_carry_values(Module *module, uint32_t function, Arena *scratch);
 

@@ -13,13 +13,13 @@ typedef struct Nest {
     uint32_t label_place; /* A register for the dispatchers. */
 
     void *reader;
-    /* Builds a block's instructions, but no terminator, and returns its condition if it branches. */
+    /* Builds a block's instructions, and returns its condition if it branches. One that leaves also gets a return. */
     Value (*build_block)(void *reader, uint32_t block);
     /* Calls loop_will_set for each register that a block may set. */
     void (*list_writes)(void *reader, uint32_t block);
 } Nest;
 
-/* Builds the graph where the builder stands. Blocks that leave all lead to what is built next. */
+/* Builds the rest of the function. No edge may lead to the entry block. */
 void nest_build(Nest *nest, Arena *scratch);
 
 #endif

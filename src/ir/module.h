@@ -31,7 +31,8 @@ enum {
     INST_PRECISE = BIT(2),    /* Not to be fused or reassociated. */
     INST_NONUNIFORM = BIT(3), /* May pick a different descriptor in each invocation. */
     INST_VOLATILE = BIT(4),   /* On `to_pointer`: each access through it is made, and is coherent. */
-    INST_DEFAULT = BIT(5)     /* A switch's default block. */
+    INST_DEFAULT = BIT(5),    /* A switch's default block. */
+    INST_MASKED = BIT(6)      /* Only while a wave is recompiled: see pass/wave.h. */
 };
 
 enum { INLINE_OPERANDS = 2 };

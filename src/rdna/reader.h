@@ -7,6 +7,7 @@
 #define WEFT_RDNA_READER_H
 
 #include "flow/nest.h"
+#include "rdna/alu.h"
 #include "rdna/program.h"
 
 /* A scalar register has two places: its word, and the lane's own bit of it, for when it is a mask. In wave64 a pair
@@ -49,8 +50,14 @@ typedef struct Reader {
     Registers registers;
     uint64_t stale_bits[SCALAR_REGISTERS / 64]; /* Whose word has changed in this block, and not yet its bit. */
     ARRAY(Spill) spills;
+    Map spill_places;
+    uint64_t spilled_lanes[VECTOR_REGISTERS];
+    Map quad_patterns; /* Of each shuffle within quads, plus one. */
     Value lane, local_index;
-    Value exec; /* The lane's bit, as a vector instruction finds it. */
+    Value lane_bit, is_upper_half; /* Where a mask has this lane. */
+    Value exec;                    /* The lane's bit, as a vector instruction finds it. */
+    bool is_scc_dead;              /* Nothing reads the SCC that the current instruction sets. */
+    bool reads_descriptors;        /* The code may do arithmetic on an image's descriptor. */
     uint32_t masked_writes;
     uint32_t barrier_flags; /* What s_barrier orders. */
 
@@ -58,12 +65,15 @@ typedef struct Reader {
     Graphics *graphics;
 } Reader;
 
-/* reader.c. Fails at the current instruction. */
+/* reader.c. Both fail at the current instruction. */
 _Noreturn COLD void rdna_refuse(Reader *r, weft_status status, const char *format, ...) PRINTF_LIKE(3, 4);
 _Noreturn COLD void refuse_instruction(Reader *r, const Instruction *inst);
 
 /* blocks.c. Decodes what can be reached, and fills `code`, `blocks` and the graph of `nest`. */
 void find_blocks(Reader *r);
+
+/* lift.c. Builds the wave's function, and adds its entry point. */
+void lift_wave(Reader *r);
 
 /* state.c */
 
@@ -72,27 +82,36 @@ static inline Value u32_word(Reader *r, uint32_t bits)
     return constant_u32(r->module, bits);
 }
 
+Piece operand_piece(Reader *r, const Operand *operand, uint32_t word);
 /* `type` is u32, i32 or f32, or TYPE_VOID for whichever is at hand. */
+Value piece_value(Reader *r, Piece piece, Type type);
 Value read_word(Reader *r, const Operand *operand, uint32_t word, Type type);
 Value read_vgpr(Reader *r, uint32_t reg, Type type);
-Piece operand_piece(Reader *r, const Operand *operand, uint32_t word);
 /* To a scalar register, or under `exec` to a vector one. The value is a u32, an i32 or an f32. */
 void write_word(Reader *r, const Operand *operand, uint32_t word, Value value);
 void write_piece(Reader *r, const Operand *operand, uint32_t word, Piece piece);
 /* What the lanes of `mask` get. With NO_VALUE, all lanes. */
 void write_vgpr(Reader *r, uint32_t reg, Value value, Value mask);
-/* The lane's own bit of a mask. */
-Value read_mask(Reader *r, const Operand *operand);
-void write_mask(Reader *r, const Operand *operand, Value bit);
-/* Whether a scalar operand's word is known to be made of lanes' bits. */
-bool holds_mask(Reader *r, const Operand *operand);
 Value read_flag(Reader *r, uint32_t place);
 void write_flag(Reader *r, uint32_t place, Value flag);
-/* Whether some lane has the bit. */
-Value any_lane(Reader *r, Value bit);
-void settle_bits(Reader *r);
 /* Looks through bitcasts and masked writes, to what the active lanes got. */
 Value unmasked(Reader *r, Value value);
+
+/* The lane's own bit of a mask. */
+Value read_mask(Reader *r, const Operand *operand);
+Value read_exec(Reader *r);
+void write_mask(Reader *r, const Operand *operand, Value bit);
+/* Gives the bit of words that have just been written. */
+void note_bit(Reader *r, const Operand *operand, Value bit);
+/* Works out the bits of the words that a block has written, for the blocks after it. */
+void settle_bits(Reader *r);
+bool is_mask_sized(const Reader *r, const Operand *operand);
+bool has_fresh_bit(const Reader *r, const Operand *operand);
+/* Whether a scalar operand's word is known to be made of lanes' bits. */
+bool holds_mask(Reader *r, const Operand *operand);
+Value any_lane(Reader *r, Value bit);
+/* Whether SCC, VCC or EXEC is other than zero. */
+Value is_set(Reader *r, const Operand *operand);
 
 /* Effects go between these two calls, and happen in the lanes of `exec` for which `condition` holds. That may be
  * NO_VALUE. No register may be written meanwhile. The values are replaced by ones that are zero in other lanes. */
@@ -101,29 +120,45 @@ void close_guard(Reader *r, Value guard, Value *values, uint32_t count);
 
 /* start.c */
 void start_wave(Reader *r);
+Value held_value(Reader *r, const Held *held);
 Value load_builtin(Reader *r, Builtin builtin, Type type);
+uint32_t workgroup_lanes(const RdnaProgram *program);
+bool uses_host_subgroups(const Reader *r);
 
-/* scalar.c, vector.c and lanes.c. The last two return false for an instruction that is not theirs. */
+/* scalar.c */
 void translate_scalar(Reader *r, const Instruction *inst);
-void translate_vector(Reader *r, const Instruction *inst);
+
+/* arithmetic.c. `first`, if given, stands for source 0. */
+void translate_arithmetic(Reader *r, const Instruction *inst, Value first);
+/* Returns false unless it swaps registers, or picks them by M0. */
 bool translate_relative(Reader *r, const Instruction *inst);
-bool translate_lanes(Reader *r, const Instruction *inst);
-/* The registers that an instruction which M0 indexes may write, or an OPERAND_NONE. */
-Operand relative_destination(const Reader *r, const Instruction *inst);
-void find_spills(Reader *r);
+/* How many registers of a destination, or of source 0, an instruction may write. */
+uint32_t written_words(const Reader *r, const Instruction *inst, const Operand *operand);
+
+/* lanes.c. The first two return false for an instruction that is not theirs. */
+bool translate_across(Reader *r, const Instruction *inst);
+bool translate_derivative(Reader *r, const Instruction *inst, Computation *computation);
 /* Source 0 of a DPP instruction. This narrows `exec` to the lanes that it writes. */
 Value read_across(Reader *r, const Instruction *inst);
 Value read_lane(Reader *r, Value value, Value lane);
+/* A lane that v_writelane names is also kept as a scalar, so that reading it back is no cross-lane work. */
+void find_spills(Reader *r);
+void list_spill_writes(Reader *r, const Instruction *inst, uint32_t reg);
+void refresh_spills(Reader *r, uint32_t reg);
 
-/* memory.c: SMEM, MUBUF, MTBUF, FLAT, GLOBAL, SCRATCH and DS. */
+/* memory.h's files: SMEM, MUBUF, MTBUF, FLAT, GLOBAL, SCRATCH and DS. */
 void start_memory(Reader *r);
 /* A first word that is a pointer, a descriptor or a push constant. NO_VALUE for any other. */
 Value held_by_memory(Reader *r, const Held *held);
-void translate_memory(Reader *r, const Instruction *inst);
-/* Before registers_finish, while the merges can still be followed. */
+uint32_t aperture_word(Reader *r, const Operand *operand, uint32_t word);
+void translate_access(Reader *r, const Instruction *inst);
+void translate_program_counter(Reader *r, const Instruction *inst);
+/* Before the builder finishes, while the merges can still be followed. */
 void check_memory(Reader *r);
 /* On the module, once its masked selects and dead code are gone. */
-void finish_memory(Reader *r);
+void resolve_addresses(Reader *r);
+/* Last of all: makes each resource no larger and no more writable than the code needs. */
+void narrow_resources(Reader *r);
 
 /* graphics.c and image.c */
 void start_graphics(Reader *r);

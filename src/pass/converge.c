@@ -1,0 +1,210 @@
+/* Takes every invocation through each construct that holds a barrier or a call, whichever way it wanted to go. One that
+ * has jumped ahead waits, with the place that it wants in a variable, and meanwhile has no effects.
+ *
+ *     if %c { A; barrier; B }    =>    if !%c { waiting = end }
+ *                                      if !waiting { A }; barrier; if !waiting { B }
+ *                                      if waiting == end { waiting = 0 }
+ *
+ * A loop repeats while some invocation of the workgroup wants it to. What jumps carry goes through variables. */
+#include "pass/rewrite.h"
+#include "pass/uniformity.h"
+#include "pass/wave.h"
+
+typedef struct Converger {
+    Rewriter w;
+    Builder *b;
+    bool *is_flat;    /* By old control instruction. */
+    Value *variables; /* By old result or block parameter. */
+    Value waiting, vote;
+    Value wrapper;    /* The `if` round what is being copied as it is, if anything is. */
+    uint32_t wrapped; /* Where the values that leave it start, in the old code. */
+    Words values;
+} Converger;
+
+static Value place_number(Converger *c, uint32_t place)
+{
+    return constant_u32(c->w.module, place);
+}
+
+static Value is_waiting_for(Converger *c, uint32_t place)
+{
+    return build_with(c->b, OP_EQ, build_load(c->b, c->waiting), place);
+}
+
+static void replace_waiting(Converger *c, uint32_t place, Value next)
+{
+    Value old = build_load(c->b, c->waiting);
+    build_store(c->b, c->waiting, build_select(c->b, build_with(c->b, OP_EQ, old, place), next, old));
+}
+
+static Value variable_for(Converger *c, uint32_t arrival)
+{
+    if (!c->variables[arrival])
+        c->variables[arrival] = add_variable(c->b, NO_NAME, c->w.old->code.items[arrival].type);
+    return c->variables[arrival];
+}
+
+static void record_jump(Converger *c)
+{
+    Rewriter *w = &c->w;
+    const Inst *jump = &w->old->code.items[w->at];
+    Transfer edge = {.before = w->old->code.count};
+    if (jump->op != OP_RETURN)
+        edge = (jump->op == OP_EXIT ? transfer_to_results : transfer_to_parameters)(w->old, jump);
+    for (uint32_t i = 0; i < edge.count; i++)
+        build_store(c->b, variable_for(c, edge.before + 1 + i), rewritten(w, edge.values[i]));
+    build_store(c->b, c->waiting, place_number(c, edge.before));
+}
+
+/* With the values of what was wrapped, or with zeros. */
+static void leave_wrapper(Converger *c, bool has_values)
+{
+    Rewriter *w = &c->w;
+    c->values.count = 0;
+    for (uint32_t at = c->wrapped; at == c->wrapped || w->old->code.items[at].op == OP_RESULT; at++) {
+        Type type = w->old->code.items[at].type;
+        if (type != TYPE_VOID)
+            words_add(w->scratch, &c->values, has_values ? rewritten(w, at) : constant_zero(w->module, type));
+    }
+    build_exit(c->b, c->wrapper, c->values.items, c->values.count);
+}
+
+static void copy_wrapped(Converger *c)
+{
+    Rewriter *w = &c->w;
+    c->wrapped = op_has(w->inst.op, OP_CONTROL) ? w->inst.immediate : w->at;
+    uint32_t last = c->wrapped + count_following(w->old, c->wrapped, OP_RESULT);
+    c->wrapper = build_if(c->b, is_waiting_for(c, 0));
+    do {
+        if (w->inst.op == OP_RETURN || (op_has_target(w->inst.op) && c->is_flat[old_operands(w)[0]])) {
+            record_jump(c);
+            leave_wrapper(c, false);
+        } else {
+            rewrite_copy(w);
+        }
+    } while (w->at < last && rewrite_next(w));
+    leave_wrapper(c, true);
+    build_block(c->b);
+    leave_wrapper(c, false);
+    build_end(c->b);
+    for (uint32_t at = c->wrapped; at <= last; at++)
+        if (w->old->code.items[at].type != TYPE_VOID)
+            w->values.items[at] = build_result(c->b, c->wrapper, w->old->code.items[at].type);
+}
+
+static void choose_block(Converger *c)
+{
+    Rewriter *w = &c->w;
+    Value chosen = place_number(c, w->at + 1);
+    for (uint32_t block = w->at + 1; block < w->inst.immediate; block = next_block(w->old, block))
+        if (w->old->code.items[block].flags & INST_DEFAULT || w->inst.op == OP_IF)
+            chosen = place_number(c, block);
+    if (w->inst.op == OP_IF)
+        chosen = build_select(c->b, w->inst.few[0], place_number(c, w->at + 1), chosen);
+    for (uint32_t block = w->at + 1; block < w->inst.immediate; block = next_block(w->old, block))
+        for (uint32_t i = 1; i < w->old->code.items[block].count; i++) {
+            Value matches = build_binary(c->b, OP_EQ, w->inst.few[0], inst_operands(&w->old->code.items[block])[i]);
+            chosen = build_select(c->b, matches, place_number(c, block), chosen);
+        }
+    replace_waiting(c, 0, chosen);
+}
+
+static Value does_anyone(Converger *c, Value condition)
+{
+    Builder *b = c->b;
+    Module *module = b->module;
+    if (!c->vote)
+        c->vote = module_add_global(module, module_intern(module, "goes_on"),
+                                    type_pointer(module, SPACE_WORKGROUP, ACCESS_READ_WRITE, TYPE_BOOL))
+                      ->value;
+    build_store(b, c->vote, constant_bool(module, false));
+    build_workgroup_barrier(b);
+    build_if(b, condition);
+    build_store(b, c->vote, constant_bool(module, true));
+    build_end_if(b);
+    return emit(b, OP_UNIFORM_LOAD, 0, TYPE_BOOL, 0, &c->vote, 1);
+}
+
+static void close_loop(Converger *c, uint32_t body)
+{
+    Builder *b = c->b;
+    Value loop = array_last(&b->open)->control;
+    build_if(b, build_unary(b, OP_NOT, does_anyone(c, is_waiting_for(c, body))));
+    build_exit(b, loop, NULL, 0);
+    build_end_if(b);
+    build_jump(b, OP_CONTINUE, loop, NULL, 0);
+    build_block(b);
+    build_jump(b, OP_NEXT, loop, NULL, 0);
+    build_end(b);
+}
+
+static void reach_place(Converger *c)
+{
+    Rewriter *w = &c->w;
+    Value control = old_operands(w)[0];
+    uint32_t body = w->old->code.items[control].op == OP_LOOP ? next_block(w->old, control + 1) : 0;
+    if (w->at == body) {
+        Value loop = build_control(c->b, OP_LOOP, NO_VALUE);
+        build_block(c->b);
+        build_jump(c->b, OP_NEXT, loop, NULL, 0);
+        build_block(c->b);
+    } else if (body && w->inst.op == OP_END) {
+        close_loop(c, body);
+    }
+    replace_waiting(c, w->at, place_number(c, 0));
+}
+
+static void flatten(Converger *c)
+{
+    Rewriter *w = &c->w;
+    Op op = w->inst.op;
+    if (op == OP_BLOCK || op == OP_END) {
+        reach_place(c);
+    } else if (op == OP_RESULT || op == OP_BLOCK_PARAMETER) {
+        rewrite_as(w, build_load(c->b, variable_for(c, w->at)));
+    } else if (c->is_flat[w->at]) {
+        choose_block(c);
+    } else if (w->next == w->old->code.count) {
+        emit(c->b, OP_RETURN, 0, TYPE_VOID, 0, NULL, 0);
+    } else if (op_has_target(op) || op == OP_RETURN) {
+        build_if(c->b, is_waiting_for(c, 0));
+        record_jump(c);
+        build_end_if(c->b);
+    } else if (op_has(op, OP_CONTROL | OP_WRITES) && op != OP_BARRIER && op != OP_CALL) {
+        copy_wrapped(c);
+    } else if (op != OP_UNREACHABLE) {
+        rewrite_copy(w);
+    }
+}
+
+static bool *find_flat_constructs(const Function *function, Arena *scratch)
+{
+    bool *is_flat = NEW_ZEROED(scratch, bool, function->code.count);
+    uint32_t last_barrier = 0;
+    for (uint32_t at = 1; at < function->code.count; at++) {
+        const Inst *inst = &function->code.items[at];
+        if (inst->op == OP_BARRIER || inst->op == OP_CALL)
+            last_barrier = at;
+        else if (inst->op == OP_END)
+            is_flat[inst->few[0]] = last_barrier > inst->few[0];
+    }
+    return is_flat;
+}
+
+bool converge_at_barriers(Module *module, Arena *scratch)
+{
+    uint32_t index = array_last(&module->entry_points)->function, offset;
+    const Function *function = module->functions.items[index];
+    if ((!op_set_has(&function->ops, OP_BARRIER) && !op_set_has(&function->ops, OP_CALL)) ||
+        !(find_nonuniform_demands(module, &offset) & NONUNIFORM_BARRIER))
+        return false;
+    Converger c = {rewriter(module, scratch), &c.w.b, find_flat_constructs(function, scratch),
+                   .variables = NEW_ZEROED(scratch, Value, function->code.count)};
+    rewrite_begin(&c.w, index);
+    c.waiting = add_variable(c.b, module_intern(module, "waiting"), TYPE_U32);
+    build_store(c.b, c.waiting, place_number(&c, 0));
+    while (rewrite_next(&c.w))
+        flatten(&c);
+    rewrite_finish(&c.w);
+    return true;
+}

@@ -1,0 +1,229 @@
+/* Finds each bool's formula, and the condition under which a lane reaches each instruction.
+ *
+ * A loop's parameter is first supposed to stay as it starts, then only to shrink, and else is a new atom: the mask of
+ * one turn is not that of the next. The walk repeats until no back edge contradicts it. */
+#include "pass/masks.h"
+
+/* Past these heights a formula is replaced by one that says less, which keeps the work near linear. */
+enum { MOST_TRUTH_HEIGHT = 20, MOST_PATH_HEIGHT = 40 };
+enum { MOST_ROUNDS = 6, MOST_CANDIDATES = 4, BUDGET_BASE = 200000, BUDGET_FACTOR = 400 };
+
+typedef struct Walk {
+    Masks *m;
+    Logic *l;
+    Formula path, someone;
+    bool is_contradicted, has_given_up;
+} Walk;
+
+Transfer masks_transfer(const Masks *m, const Inst *jump)
+{
+    return jump->op == OP_EXIT ? transfer_to_results(m->function, jump) : transfer_to_parameters(m->function, jump);
+}
+
+bool masks_combine(Masks *m, const Inst *inst, const Formula *operands, Formula *result)
+{
+    Logic *l = &m->logic;
+    if (!inst->count || !is_mask(m, inst_operands(inst)[0]))
+        return false;
+    switch (inst->op) {
+    case OP_NOT: *result = logic_not(l, operands[0]); return true;
+    case OP_AND: *result = logic_and(l, operands[0], operands[1]); return true;
+    case OP_OR: *result = logic_or(l, operands[0], operands[1]); return true;
+    case OP_XOR:
+    case OP_NE: *result = logic_differ(l, operands[0], operands[1]); return true;
+    case OP_EQ: *result = logic_not(l, logic_differ(l, operands[0], operands[1])); return true;
+    case OP_SELECT: *result = logic_if(l, operands[2], operands[1], operands[0]); return true;
+    default: return false;
+    }
+}
+
+static Formula operation_truth(Masks *m, Value at)
+{
+    Logic *l = &m->logic;
+    const Inst *inst = &m->code[at];
+    Formula operands[3] = {0}, truth;
+    for (uint32_t i = 0; i < min_u32(inst->count, 3); i++)
+        operands[i] = truth_of(m, inst_operands(inst)[i]);
+    if (inst->op == OP_SUBGROUP_ANY || inst->op == OP_SUBGROUP_CLUSTER)
+        return logic_or(l, operands[0], logic_atom(l, at));
+    return masks_combine(m, inst, operands, &truth) && logic_height(l, truth) <= MOST_TRUTH_HEIGHT ? truth
+                                                                                                   : logic_atom(l, at);
+}
+
+static Formula carried_truth(const Masks *m, uint32_t jump, uint32_t index)
+{
+    return truth_of(m, inst_operands(&m->code[jump])[1 + index]);
+}
+
+static bool is_always_carried(Masks *m, uint32_t place, uint32_t index, Formula truth)
+{
+    for (uint32_t jump = m->facts[place].edge; jump; jump = m->facts[jump].edge) {
+        m->logic.budget--;
+        if (!logic_excludes(&m->logic, m->facts[jump].path,
+                            logic_differ(&m->logic, truth, carried_truth(m, jump, index))))
+            return false;
+    }
+    return true;
+}
+
+/* Atoms above `last` belong to one turn of a loop that has been left. */
+static Formula joined_truth(Masks *m, uint32_t place, uint32_t index, uint32_t last)
+{
+    for (Formula truth = NEVER; truth <= ALWAYS; truth++)
+        if (is_always_carried(m, place, index, truth))
+            return truth;
+    uint32_t tried = 0;
+    for (uint32_t jump = m->facts[place].edge; jump && tried++ < MOST_CANDIDATES; jump = m->facts[jump].edge) {
+        Formula truth = carried_truth(m, jump, index);
+        if (m->logic.decisions.items[truth].atom <= last && is_always_carried(m, place, index, truth))
+            return truth;
+    }
+    return logic_atom(&m->logic, place + 1 + index);
+}
+
+static Formula bounded(Walk *w, Formula formula, Formula weaker)
+{
+    return logic_height(w->l, formula) <= MOST_PATH_HEIGHT ? formula : weaker;
+}
+
+static void join(Walk *w, uint32_t place, Value control)
+{
+    Masks *m = w->m;
+    bool leaves_loop = m->code[place].op == OP_END && m->code[control].op == OP_LOOP;
+    uint32_t last = leaves_loop ? control : place;
+    Formula path = NEVER, someone = NEVER;
+    for (uint32_t jump = m->facts[place].edge; jump; jump = m->facts[jump].edge) {
+        path = bounded(w, logic_or(w->l, path, logic_forget_after(w->l, m->facts[jump].path, last)),
+                       m->facts[control].path);
+        someone = bounded(w, logic_or(w->l, someone, logic_forget_after(w->l, m->facts[jump].someone, last)), ALWAYS);
+    }
+    w->path = path;
+    /* Each of the two is so, and the first is the one that a restored mask needs. */
+    w->someone = logic_implies(w->l, m->facts[control].someone, someone) ? m->facts[control].someone : someone;
+    for (uint32_t at = place + 1; !m->is_alone && at <= m->facts[place].horizon; at++)
+        if (m->code[at].type == TYPE_BOOL)
+            m->facts[at].truth = joined_truth(m, place, at - place - 1, last);
+}
+
+static void enter_body(Walk *w, uint32_t body)
+{
+    Masks *m = w->m;
+    for (uint32_t at = body + 1; !m->is_alone && at <= m->facts[body].horizon; at++) {
+        MaskFacts *facts = &m->facts[at];
+        if (m->code[at].type != TYPE_BOOL)
+            continue;
+        Formula first = carried_truth(m, body - 1, at - body - 1);
+        facts->flags |= w->has_given_up ? MASK_CHANGES : 0;
+        if (facts->flags & MASK_SHRINKS && logic_height(w->l, first) >= MOST_TRUTH_HEIGHT)
+            facts->flags |= MASK_CHANGES;
+        facts->truth = facts->flags & MASK_CHANGES   ? logic_atom(w->l, at)
+                       : facts->flags & MASK_SHRINKS ? logic_and(w->l, first, logic_atom(w->l, at))
+                                                     : first;
+    }
+}
+
+static void check_back_edge(Walk *w, uint32_t jump, uint32_t body)
+{
+    Masks *m = w->m;
+    for (uint32_t at = body + 1; at <= m->facts[body].horizon; at++) {
+        MaskFacts *facts = &m->facts[at];
+        if (m->code[at].type != TYPE_BOOL || facts->flags & MASK_CHANGES)
+            continue;
+        Formula first = carried_truth(m, body - 1, at - body - 1), next = carried_truth(m, jump, at - body - 1);
+        uint32_t before = facts->flags;
+        if (!logic_implies(w->l, logic_and(w->l, w->path, next), first))
+            facts->flags |= MASK_CHANGES;
+        else if (!logic_implies(w->l, logic_and(w->l, w->path, first), next))
+            facts->flags |= MASK_SHRINKS;
+        w->is_contradicted |= facts->flags != before;
+    }
+}
+
+static void enter_branch(Walk *w, Value branch, bool is_taken)
+{
+    Masks *m = w->m;
+    Value condition = m->code[branch].few[0];
+    bool is_any = is_code_op(m, condition, OP_SUBGROUP_ANY);
+    Formula own = is_any ? truth_of(m, m->code[condition].few[0]) : NEVER;
+    Formula truth = is_any && m->is_alone ? own : truth_of(m, condition);
+    truth = is_taken ? truth : logic_not(w->l, truth);
+    w->path = bounded(w, logic_and(w->l, w->path, truth), truth);
+    w->someone = is_any && is_taken ? own : w->someone;
+}
+
+static void enter_block(Walk *w, uint32_t block)
+{
+    Masks *m = w->m;
+    Value control = inst_operands(&m->code[block])[0];
+    w->path = m->facts[control].path;
+    w->someone = m->facts[control].someone;
+    if (m->code[control].op == OP_IF)
+        enter_branch(w, control, block == control + 1);
+    else if (m->code[control].op == OP_LOOP && block == next_block(m->function, control + 1))
+        enter_body(w, block);
+    else if (m->code[control].op == OP_LOOP && block != control + 1)
+        join(w, block, control);
+}
+
+static void walk(Walk *w)
+{
+    Masks *m = w->m;
+    w->path = w->someone = ALWAYS;
+    w->is_contradicted = false;
+    for (uint32_t at = 1; at < m->count; at++) {
+        const Inst *inst = &m->code[at];
+        if (inst->op == OP_BLOCK)
+            enter_block(w, at);
+        else if (inst->op == OP_END)
+            join(w, at, inst->few[0]);
+        m->facts[at].path = w->path;
+        m->facts[at].someone = w->someone;
+        if (m->is_alone)
+            continue;
+        if (inst->op == OP_NEXT && masks_transfer(m, inst).before < at)
+            check_back_edge(w, at, masks_transfer(m, inst).before);
+        else if (inst->type == TYPE_BOOL && inst->op > OP_RESULT)
+            m->facts[at].truth = operation_truth(m, at);
+    }
+}
+
+static void link_code(Masks *m)
+{
+    for (uint32_t at = m->count; --at;) {
+        Op next = at + 1 < m->count ? m->code[at + 1].op : OP_END;
+        m->facts[at].horizon = next == OP_RESULT || next == OP_BLOCK_PARAMETER ? m->facts[at + 1].horizon : at;
+        if (op_has_target(m->code[at].op)) {
+            uint32_t *last = &m->facts[masks_transfer(m, &m->code[at]).before].edge;
+            m->facts[at].edge = *last;
+            *last = at;
+        } else if (m->code[at].op == OP_SUBGROUP_CLUSTER) {
+            words_add(m->arena, &m->quad_masks, at);
+        }
+    }
+}
+
+Masks masks_analyse(Module *module, Arena *arena)
+{
+    const Function *function = module->functions.items[array_last(&module->entry_points)->function];
+    uint32_t count = function->code.count;
+    Masks m = {module,
+               arena,
+               function,
+               function->code.items,
+               count,
+               NEW_ZEROED(arena, MaskFacts, count),
+               .logic = logic_new(arena, count, BUDGET_BASE + (int64_t)BUDGET_FACTOR * count)};
+    link_code(&m);
+    Walk w = {&m, &m.logic, .is_contradicted = true};
+    for (uint32_t round = 1; w.is_contradicted; round++) {
+        w.has_given_up = round == MOST_ROUNDS;
+        walk(&w);
+    }
+    return m;
+}
+
+void masks_leave_alone(Masks *m)
+{
+    m->is_alone = true;
+    walk(&(Walk){.m = m, .l = &m->logic});
+}

@@ -1,0 +1,96 @@
+/* What the analyses of a wave's masks share. Each says things about one lane, as formulas whose atoms are the bools of
+ * the code that are not made of others. An atom has the number of its instruction. */
+#ifndef WEFT_PASS_MASKS_H
+#define WEFT_PASS_MASKS_H
+
+#include "ir/constant.h"
+#include "pass/logic.h"
+#include "pass/wave.h"
+
+enum {
+    MASK_VARIES = BIT(0),  /* It may differ between lanes, even once the copies are made. */
+    MASK_TAKEN = BIT(1),   /* An `if` whose true side every lane is to take. */
+    MASK_SHRINKS = BIT(2), /* A loop's parameter that changes, but is never true unless it started so. */
+    MASK_CHANGES = BIT(3)  /* One that changes in any way. */
+};
+
+typedef struct MaskFacts {
+    Formula truth;    /* Of a bool. */
+    Formula path;     /* Holds whenever the lane gets here. */
+    Formula someone;  /* Holds for some lane of the wave, here. */
+    Formula demand;   /* Holds whenever the lane's value can be observed. */
+    Value copy;       /* What it can be replaced with, as far as that goes. */
+    uint32_t horizon; /* The last instruction that comes into being with it. */
+    uint32_t edge;    /* Of an `end` or a block, the last jump that leads there. Of a jump, the one before. */
+    uint32_t flags;
+} MaskFacts;
+
+typedef struct Masks {
+    Module *module;
+    Arena *arena;
+    const Function *function;
+    const Inst *code;
+    uint32_t count;
+    MaskFacts *facts;
+    Logic logic;
+    Words quad_masks;
+    /* Each lane is alone: `subgroup_any` gives the lane's own bit, and the first lane is itself. Truths still hold for
+     * the wave. */
+    bool is_alone;
+} Masks;
+
+/* masks.c */
+Masks masks_analyse(Module *module, Arena *arena);
+/* Finds the paths again, for a lane that is alone. */
+void masks_leave_alone(Masks *m);
+/* The formula of an operation on bools, from those of its operands. Returns false for any other instruction. */
+bool masks_combine(Masks *m, const Inst *inst, const Formula *operands, Formula *result);
+/* The values that a jump carries, and the `end` or block that it leads to. */
+Transfer masks_transfer(const Masks *m, const Inst *jump);
+
+static inline bool is_code_op(const Masks *m, Value value, Op op)
+{
+    return value_is_code(value) && m->code[value].op == op;
+}
+
+static inline bool is_mask(const Masks *m, Value value)
+{
+    return value_inst(m->module, m->function, value)->type == TYPE_BOOL;
+}
+
+static inline Formula truth_of(const Masks *m, Value value)
+{
+    if (value_is_code(value))
+        return m->facts[value].truth;
+    return value_is_module(value) && module_inst(m->module, value)->op == OP_CONSTANT &&
+           module_inst(m->module, value)->bits;
+}
+
+/* If an instruction reads the first lane of a mask, that mask. */
+static inline Value first_lane_mask(const Masks *m, const Inst *inst)
+{
+    if (inst->op != OP_SHUFFLE || !is_code_op(m, inst->few[1], OP_BALLOT_LOWEST))
+        return NO_VALUE;
+    Value ballot = m->code[inst->few[1]].few[0];
+    return is_code_op(m, ballot, OP_SUBGROUP_BALLOT) ? m->code[ballot].few[0] : NO_VALUE;
+}
+
+/* demand.c */
+void find_demands(Masks *m);
+/* Gives a copy to each select that is observed on only one side. */
+void find_unobserved_selects(Masks *m);
+
+/* spread.c. Sets MASK_VARIES, and gives a copy to each read of a lane that all lanes agree on. */
+void find_varying_values(Masks *m);
+
+/* excursion.c. These need the demands of a lane that is alone. */
+typedef struct Excursion Excursion;
+Excursion *excursion_new(Masks *m);
+
+/* Whether a lane whose bit is clear cannot tell which way the others make the wave go, at an `if` on subgroup_any.
+ * `doubt` holds whenever that can happen. This may set MASK_TAKEN. */
+bool is_branch_harmless(Excursion *e, Value branch, Formula doubt);
+/* Whether a lane that gets another's value from the first lane only waits for the next turn of `loop`. */
+bool is_waiting_harmless(Excursion *e, Value first, Value loop);
+
+#endif

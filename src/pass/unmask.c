@@ -1,0 +1,173 @@
+/* Acts on what is known of a wave's masks.
+ *
+ *     %v = select %old, %new, %exec                     %w = add %new, 1
+ *     %w = add %v, 1                            =>      if %exec { store %p, %w }
+ *     if (subgroup_any %exec) { if %exec { store %p, %w } }
+ */
+#include "pass/masks.h"
+#include "pass/rewrite.h"
+
+typedef struct Unmasker {
+    Rewriter w;
+    Masks *m;
+    bool keeps_selects;
+    Map holders; /* From a formula to the last old value that has it. */
+    Words ends;  /* Of the open blocks. */
+    uint32_t *visible_until;
+} Unmasker;
+
+static Value constant_here(Unmasker *u, Value old)
+{
+    Masks *m = u->m;
+    if (!value_is_code(old) || !is_mask(m, old))
+        return NO_VALUE;
+    Formula path = m->facts[u->w.at].path, holds = logic_and(&m->logic, path, m->facts[old].truth);
+    return (holds == path || holds == NEVER) && !logic_is_spent(&m->logic) ? constant_bool(m->module, holds != NEVER)
+                                                                           : NO_VALUE;
+}
+
+/* A constant, or an earlier value with the same formula. */
+static Value simpler_mask(Unmasker *u)
+{
+    uint32_t at = u->w.at;
+    Value constant = constant_here(u, at);
+    if (constant)
+        return constant;
+    uint32_t *holder = map_at(u->w.scratch, &u->holders, u->m->facts[at].truth, 0);
+    if (*holder && u->visible_until[*holder] > at)
+        return rewritten(&u->w, *holder);
+    *holder = at;
+    u->visible_until[at] = *array_last(&u->ends);
+    return NO_VALUE;
+}
+
+static void follow_blocks(Unmasker *u)
+{
+    Rewriter *w = &u->w;
+    while (*array_last(&u->ends) <= w->at)
+        u->ends.count--;
+    if (w->inst.op == OP_BLOCK)
+        words_add(w->scratch, &u->ends, w->inst.immediate);
+}
+
+static bool is_kept(const Unmasker *u)
+{
+    return u->keeps_selects && u->w.inst.op == OP_SELECT;
+}
+
+static Value tidied(Unmasker *u)
+{
+    Rewriter *w = &u->w;
+    const MaskFacts *facts = &u->m->facts[w->at];
+    for (uint32_t i = 0; !is_kept(u) && i < w->inst.count; i++) {
+        Value constant = constant_here(u, old_operands(w)[i]);
+        if (constant)
+            rewrite_operands(w)[i] = constant;
+    }
+    if (facts->copy && !u->keeps_selects)
+        return rewritten(w, facts->copy);
+    if (needs_whole_wave(&w->inst) && facts->demand == NEVER)
+        return constant_zero(w->module, w->inst.type);
+    Value copy = rewrite_copy(w), simpler = w->inst.type == TYPE_BOOL ? simpler_mask(u) : NO_VALUE;
+    return simpler ? simpler : copy;
+}
+
+static Value separated(Unmasker *u)
+{
+    Rewriter *w = &u->w;
+    const MaskFacts *facts = &u->m->facts[w->at];
+    if (facts->copy && !is_kept(u))
+        return rewritten(w, facts->copy);
+    if (w->inst.op == OP_SUBGROUP_ANY || first_lane_mask(u->m, &u->m->code[w->at]))
+        return w->inst.few[0];
+    if (needs_whole_wave(&w->inst))
+        return constant_zero(w->module, w->inst.type);
+    if (facts->flags & MASK_TAKEN)
+        w->inst.few[0] = constant_bool(w->module, true);
+    return rewrite_copy(w);
+}
+
+static void rewrite_wave(Masks *m, bool keeps_selects)
+{
+    Unmasker u = {rewriter(m->module, m->arena), m, keeps_selects, .visible_until = NEW(m->arena, uint32_t, m->count)};
+    words_add(m->arena, &u.ends, m->count);
+    rewrite_begin(&u.w, array_last(&m->module->entry_points)->function);
+    while (rewrite_next(&u.w)) {
+        follow_blocks(&u);
+        rewrite_as(&u.w, m->is_alone ? separated(&u) : tidied(&u));
+    }
+    rewrite_finish(&u.w);
+}
+
+static Masks analyse_wave(Module *module, Arena *scratch)
+{
+    Masks m = masks_analyse(module, scratch);
+    find_demands(&m);
+    find_unobserved_selects(&m);
+    if (op_set_has(&m.function->ops, OP_SHUFFLE) || op_set_has(&m.function->ops, OP_SUBGROUP_ANY))
+        find_varying_values(&m);
+    return m;
+}
+
+void eliminate_selects(Module *module, Arena *scratch, bool keeps_selects)
+{
+    Masks m = analyse_wave(module, scratch);
+    if (!logic_is_spent(&m.logic))
+        rewrite_wave(&m, keeps_selects);
+}
+
+static int64_t if_shared(void *user, uint32_t atom)
+{
+    const Masks *m = user;
+    return m->facts[atom].flags & MASK_VARIES ? ATOM_FORGOTTEN : ATOM_KEPT;
+}
+
+/* Holds whenever a lane at this place lacks a bit that another may have. */
+static Formula doubt_about(Masks *m, Value any, uint32_t at)
+{
+    Formula own = truth_of(m, m->code[any].few[0]), others = logic_map(&m->logic, own, 1, if_shared, m);
+    return logic_and(&m->logic, m->facts[at].path, logic_if(&m->logic, own, NEVER, others));
+}
+
+static bool is_first_lane_harmless(Masks *m, Excursion *e, Value first, Value loop, bool keeps_selects)
+{
+    const MaskFacts *facts = &m->facts[first];
+    Value mask = first_lane_mask(m, &m->code[first]);
+    if (facts->copy && (!keeps_selects || !mask))
+        return true;
+    return mask && logic_implies(&m->logic, facts->demand, truth_of(m, mask)) &&
+           (facts->copy || (loop && is_waiting_harmless(e, first, loop)));
+}
+
+static bool is_harmless(Masks *m, Excursion *e, uint32_t at, Value loop, bool keeps_selects)
+{
+    const Inst *inst = &m->code[at];
+    Formula demand = m->facts[at].demand;
+    if (inst->op == OP_IF && is_code_op(m, inst->few[0], OP_SUBGROUP_ANY))
+        return is_branch_harmless(e, at, doubt_about(m, inst->few[0], at));
+    if (!needs_whole_wave(inst) || demand == NEVER)
+        return true;
+    if (inst->op == OP_SUBGROUP_ANY)
+        return logic_excludes(&m->logic, demand, doubt_about(m, at, at));
+    return inst->op == OP_SHUFFLE && is_first_lane_harmless(m, e, at, loop, keeps_selects);
+}
+
+uint32_t separate_lanes(Module *module, Arena *scratch, bool keeps_selects)
+{
+    Masks m = analyse_wave(module, scratch);
+    masks_leave_alone(&m);
+    find_demands(&m);
+    Excursion *e = excursion_new(&m);
+    Words loops = {0};
+    words_add(scratch, &loops, NO_VALUE);
+    for (uint32_t at = 1; at < m.count; at++) {
+        if (m.code[at].op == OP_LOOP)
+            words_add(scratch, &loops, at);
+        else if (m.code[at].op == OP_END && m.code[at].few[0] == *array_last(&loops))
+            loops.count--;
+        if (!is_harmless(&m, e, at, *array_last(&loops), keeps_selects) || logic_is_spent(&m.logic))
+            return m.code[at].offset;
+    }
+    rewrite_wave(&m, keeps_selects);
+    return NOWHERE;
+}

@@ -1,0 +1,40 @@
+/* The passes that make plain code of a wave: one function, in which all the lanes of a subgroup take each branch
+ * together. It has no calls and no `break_if`, and an `if` on a lane's own condition holds no subgroup operation.
+ *
+ * Its subgroup operations are over the whole wave:
+ *
+ *     subgroup_any, subgroup_ballot, shuffle
+ *     ballot_lowest           which gives 0 for an empty ballot. A shuffle from that lane reads "the first lane"
+ *     subgroup_cluster [or]   over a pixel's quad
+ *     subgroup_first          only says that its operand is the same in all lanes
+ *
+ * INST_MASKED marks a select that a masked write made, and a shuffle that stays within quads. Each pass works on the
+ * module's last entry point, and leaves dead code behind. */
+#ifndef WEFT_PASS_WAVE_H
+#define WEFT_PASS_WAVE_H
+
+#include "ir/module.h"
+
+/* unmask.c. Removes the selects that no lane can observe, and simplifies masks by what is known where they are. */
+void eliminate_selects(Module *module, Arena *scratch, bool keeps_selects);
+/* The same, and lets each lane take its own branches. Unless that is proven to change nothing, this leaves the code
+ * alone, and returns the source offset of the first obstacle. Otherwise it returns NOWHERE. */
+uint32_t separate_lanes(Module *module, Arena *scratch, bool keeps_selects);
+
+/* Whether an instruction needs the other lanes of its wave, and not only those of its quad. */
+static inline bool needs_whole_wave(const Inst *inst)
+{
+    return op_is_subgroup(inst->op) && inst->op != OP_SUBGROUP_FIRST && inst->op != OP_SUBGROUP_CLUSTER;
+}
+
+/* exchange.c. Afterwards the function is ordinary IR. With `lanes`, the size of the workgroup, it has no subgroup
+ * operations: each wave is that many invocations in a row, and they meet in workgroup memory. */
+void lower_wave(Module *module, Arena *scratch, uint32_t wave_size, uint32_t lanes);
+
+/* lockstep.c. Adds a barrier wherever one lane may meet what another has done to workgroup memory. */
+void order_workgroup_memory(Module *module, Arena *scratch);
+
+/* converge.c. Makes every invocation reach each barrier and each call, if some might not. Returns whether it did. */
+bool converge_at_barriers(Module *module, Arena *scratch);
+
+#endif

@@ -1,0 +1,181 @@
+/* Buffer accesses that convert between memory's format and registers. */
+#include "rdna/memory.h"
+
+typedef enum Numbers { UNORM, SNORM, USCALED, SSCALED, UINT, SINT, FLOAT } Numbers;
+
+typedef struct Format {
+    uint8_t widths[4];
+    Numbers numbers;
+} Format;
+
+static Format decode_format(Reader *r, uint32_t format)
+{
+    /* Each layout has one format for each kind of number, in their order. Whole words start at UINT. */
+    static const struct {
+        uint8_t first, widths[4];
+    } layouts[] = {{1, {8}},
+                   {7, {16}},
+                   {14, {8, 8}},
+                   {20, {32}},
+                   {23, {16, 16}},
+                   {30, {11, 11, 10}},
+                   {37, {10, 11, 11}},
+                   {44, {2, 10, 10, 10}},
+                   {50, {10, 10, 10, 2}},
+                   {56, {8, 8, 8, 8}},
+                   {62, {32, 32}},
+                   {65, {16, 16, 16, 16}},
+                   {72, {32, 32, 32}},
+                   {75, {32, 32, 32, 32}},
+                   {78, {0}}};
+    for (uint32_t i = 0; i + 1 < COUNT_OF(layouts); i++)
+        if (format >= layouts[i].first && format < layouts[i + 1].first) {
+            Format found = {.numbers = (Numbers)(format - layouts[i].first + (layouts[i].widths[0] == 32 ? UINT : 0))};
+            memcpy(found.widths, layouts[i].widths, sizeof found.widths);
+            return found;
+        }
+    rdna_refuse(r, WEFT_INVALID, "there is no buffer format %u", format);
+}
+
+static bool is_signed(Numbers numbers)
+{
+    return numbers == SNORM || numbers == SSCALED || numbers == SINT;
+}
+
+static bool is_integer(Numbers numbers)
+{
+    return numbers == UINT || numbers == SINT;
+}
+
+static Value float_of(Reader *r, double value)
+{
+    return constant_float(r->module, TYPE_F32, value);
+}
+
+static Value from_half(Reader *r, Value word, uint32_t half)
+{
+    return build_extract(&r->b, build_unary(&r->b, OP_UNPACK_HALF, word), half);
+}
+
+static Value to_half(Reader *r, Value value)
+{
+    Value pair = build_construct(&r->b, type_vector(TYPE_F32, 2), (Value[]){value, float_of(r, 0)}, 2);
+    return build_unary(&r->b, OP_PACK_HALF, pair);
+}
+
+/* A float of 10 or 11 bits is the top of a half, without its sign. */
+static uint32_t half_shift(uint32_t width)
+{
+    return width == 16 ? 0 : 15 - width;
+}
+
+static Value decode_field(Reader *r, Value word, uint32_t start, uint32_t width, Numbers numbers)
+{
+    Builder *b = &r->b;
+    if (width == 32)
+        return word;
+    Value typed = build_convert(b, is_signed(numbers) ? TYPE_I32 : TYPE_U32, word);
+    Value field = build_ternary(b, OP_EXTRACT_BITS, typed, u32_word(r, start), u32_word(r, width));
+    if (is_integer(numbers))
+        return field;
+    if (numbers == FLOAT)
+        return from_half(r, build_with(b, OP_SHL, field, half_shift(width)), 0);
+    Value value = build_convert(b, TYPE_F32, field);
+    if (numbers > SNORM)
+        return value;
+    value = build_with(b, OP_DIV, value, (int64_t)low_bits(width - is_signed(numbers)));
+    return numbers == SNORM ? build_with(b, OP_MAX, value, -1) : value;
+}
+
+static Value encode_field(Reader *r, Value word, uint32_t width, Numbers numbers)
+{
+    Builder *b = &r->b;
+    int64_t most = (int64_t)low_bits(width - is_signed(numbers)), least = is_signed(numbers) ? -most - 1 : 0;
+    Type integer = is_signed(numbers) ? TYPE_I32 : TYPE_U32;
+    Value value = build_bitcast(b, is_integer(numbers) ? integer : TYPE_F32, word);
+    if (width == 32)
+        return word;
+    if (numbers == FLOAT)
+        return build_with(b, OP_SHR, to_half(r, width == 16 ? value : build_with(b, OP_MAX, value, 0)),
+                          half_shift(width));
+    if (numbers <= SNORM)
+        value = build_unary(b, OP_ROUND, build_with(b, OP_MUL, build_with(b, OP_MAX, value, -1), most));
+    value = build_with(b, OP_MIN, build_with(b, OP_MAX, value, least), most);
+    return build_with(b, OP_AND, build_convert(b, TYPE_U32, build_convert(b, integer, value)),
+                      (int64_t)low_bits(width));
+}
+
+static uint32_t component_count(const Instruction *inst)
+{
+    return has_trait(inst, R_HIGH_HALF) ? 1 : opcode_info(inst)->number % 4u + 1;
+}
+
+/* A component of up to 16 bits is reached by itself, since only its own alignment is certain. */
+static uint32_t unit_bits(const Format *format)
+{
+    return format->widths[0] % 8 ? 32 : format->widths[0];
+}
+
+static void load_formatted(Reader *r, const Instruction *inst, const Area *area, Value offset, const Format *format)
+{
+    Builder *b = &r->b;
+    Value values[4], halves = NO_VALUE;
+    uint32_t unit = unit_bits(format), count = component_count(inst);
+    for (uint32_t i = 0, bit = 0; i < count; bit += format->widths[i++]) {
+        values[i] = is_integer(format->numbers) ? u32_word(r, i == 3) : float_of(r, i == 3);
+        if (!format->widths[i])
+            continue;
+        Value word = load_bytes(r, area, build_with(b, OP_ADD, offset, (bit - bit % unit) / 8), unit / 8);
+        values[i] = decode_field(r, word, bit % unit, format->widths[i], format->numbers);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (!has_trait(inst, R_HALVES | R_HIGH_HALF)) {
+            write_word(r, &inst->dst[0], i, values[i]);
+            continue;
+        }
+        Value half = is_integer(format->numbers) ? build_with(b, OP_AND, build_convert(b, TYPE_U32, values[i]), 0xffff)
+                                                 : to_half(r, build_bitcast(b, TYPE_F32, values[i]));
+        halves = i % 2 ? build_binary(b, OP_OR, halves, build_with(b, OP_SHL, half, 16)) : half;
+        if (i % 2) {
+            write_word(r, &inst->dst[0], i / 2, halves);
+        } else if (i + 1 == count) {
+            Operand last = {.kind = OPERAND_VECTOR, .words = 1, .reg = inst->dst[0].reg + i / 2};
+            write_half(r, inst, &last, half);
+        }
+    }
+}
+
+static Value stored_component(Reader *r, const Instruction *inst, Numbers numbers, uint32_t index)
+{
+    Builder *b = &r->b;
+    if (!has_trait(inst, R_HALVES | R_HIGH_HALF))
+        return read_word(r, &inst->src[SRC_DATA], index, TYPE_U32);
+    Value word = read_word(r, &inst->src[SRC_DATA], index / 2, TYPE_U32);
+    uint32_t half = has_trait(inst, R_HIGH_HALF) || index % 2;
+    Value value = is_integer(numbers) ? decode_field(r, word, 16 * half, 16, numbers) : from_half(r, word, half);
+    return build_bitcast(b, TYPE_U32, value);
+}
+
+static void store_formatted(Reader *r, const Instruction *inst, const Area *area, Value offset, const Format *format)
+{
+    Builder *b = &r->b;
+    uint32_t unit = unit_bits(format);
+    Value word = u32_word(r, 0);
+    for (uint32_t i = 0, bit = 0; i < 4 && format->widths[i]; bit += format->widths[i++]) {
+        if (i < component_count(inst)) {
+            Value field =
+                encode_field(r, stored_component(r, inst, format->numbers, i), format->widths[i], format->numbers);
+            word = build_binary(b, OP_OR, build_with(b, OP_SHL, field, bit % unit), word);
+        }
+        if ((bit + format->widths[i]) % unit == 0) {
+            store_bytes(r, area, build_with(b, OP_ADD, offset, (bit - bit % unit) / 8), word, unit / 8);
+            word = u32_word(r, 0);
+        }
+    }
+}
+
+void access_formatted(Reader *r, const Instruction *inst, const Area *area, Value offset, uint32_t format)
+{
+    Format decoded = decode_format(r, format);
+    (action_of(inst) == A_LOAD ? load_formatted : store_formatted)(r, inst, area, offset, &decoded);
+}
