@@ -118,6 +118,11 @@ static void fill_descriptor(cJSON *object, const weft_descriptor *descriptor)
         cJSON_AddNumberToObject(object, "count", descriptor->count);
     }
     add_word(object, "register", descriptor->register_name);
+    add_word(object, "attribute", descriptor->attribute);
+    if (descriptor->size_slot) {
+        cJSON_AddNumberToObject(object, "size_buffer", descriptor->size_slot->group);
+        cJSON_AddNumberToObject(object, "size_index", descriptor->size_slot->binding);
+    }
     cJSON_AddStringToObject(object, "access", access_words[descriptor->access]);
     if (descriptor->kind <= WEFT_PUSH_CONSTANTS)
         cJSON_AddNumberToObject(object, "min_size", descriptor->min_size);

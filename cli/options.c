@@ -160,6 +160,21 @@ static void keep_selects(Options *options, char *text)
     options->source_flags |= WEFT_NO_SELECT_ELIMINATION;
 }
 
+/* "2.1", or SPIRV-Cross's "20100". */
+static void set_msl_version(Options *options, char *text)
+{
+    uint32_t major, minor;
+    if (scan_number(text, &major, 0) && major >= 10000) {
+        minor = major / 100 % 100;
+        major /= 10000;
+    } else if (!scan_number(scan_number(text, &major, '.'), &minor, 0)) {
+        major = 0;
+    }
+    if (!major || major > 9 || minor > 9)
+        fail_usage("--msl-version needs a version such as 2.1, not '%s'", text);
+    options->target.msl_version = 10 * major + minor;
+}
+
 const Option translation_options[] = {
     {"format", "TARGET", set_format, .letter = 'f', .help = "the target, whatever the extension"},
     {"from", "SOURCE", set_from, .help = "the source language, whatever the content and extension"},
@@ -178,6 +193,9 @@ const Option translation_options[] = {
     {"sampler-offset", "G:B", set_sampler_offset, .help = "from an image to its split sampler (default: 0:500)"},
     {"push-constants", "G:B", set_push_constant_slot, .help = "where push constants go as a buffer (default: 0:999)"},
     {"texel-format", "G:B=FORMAT", add_texel_format, .help = "the format of a storage image or texel buffer"},
+
+    {"msl-version", "X.Y", set_msl_version, .help = "2.1 to 4.0 (default: the lowest that holds the shader)"},
+    {"argument-buffers", .flag = WEFT_ARGUMENT_BUFFERS, .help = "MSL: make each group an argument buffer"},
 
     {"shift", "CLASS=N", set_shift, .help = "bind Direct3D's b, s, t, u or counter registers from N"},
     {"dense-bindings", .flag = WEFT_DENSE_BINDINGS, .help = "bind Direct3D's registers from 0, with no gaps"},

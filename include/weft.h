@@ -116,13 +116,14 @@ typedef struct weft_shifts {
 /* clang-format on */
 
 enum {
-    WEFT_NO_BOUNDS_CHECKS = 1 << 0, /* Trust the shader's indices and texel coordinates. */
-    WEFT_FLIP_Y = 1 << 1,           /* Negate the y of the position that goes to the rasterizer. */
-    WEFT_REFLECT = 1 << 2,          /* Give the result a reflection, beside the output. */
-    WEFT_DENSE_BINDINGS = 1 << 3,   /* Number each space's Direct3D registers from 0, in the order b, s, t, u. */
-    WEFT_MINIFY = 1 << 4,           /* WGSL: short names and no spaces. Entry points and overrides keep their names. */
-    WEFT_SOURCE_LINES = 1 << 5,     /* SPIR-V: include the source, and say which line each instruction came from. */
-    WEFT_OPTIMIZE = 1 << 6,         /* Inline, fold, and remove dead code. */
+    WEFT_NO_BOUNDS_CHECKS = 1 << 0,  /* Trust the shader's indices and texel coordinates. */
+    WEFT_FLIP_Y = 1 << 1,            /* Negate the y of the position that goes to the rasterizer. */
+    WEFT_REFLECT = 1 << 2,           /* Give the result a reflection, beside the output. */
+    WEFT_DENSE_BINDINGS = 1 << 3,    /* Number each space's Direct3D registers from 0, in the order b, s, t, u. */
+    WEFT_MINIFY = 1 << 4,            /* WGSL: short names and no spaces. Entry points and overrides keep their names. */
+    WEFT_SOURCE_LINES = 1 << 5,      /* SPIR-V: include the source, and say which line each instruction came from. */
+    WEFT_OPTIMIZE = 1 << 6,          /* Inline, fold, and remove dead code. */
+    WEFT_ARGUMENT_BUFFERS = 1 << 10, /* MSL: each group is an argument buffer. */
 };
 
 typedef struct weft_target {
@@ -141,7 +142,7 @@ typedef struct weft_target {
     const weft_slot *push_constants; /* Where their uniform buffer goes. NULL: group 0, binding 999. */
     const weft_shifts *shifts;       /* NULL: WEFT_DEFAULT_SHIFTS. */
     uint32_t shader_model;           /* HLSL's: 51, or 60 to 69. 0: the lowest that holds the shader. */
-    uint32_t reserved;               /* Leave it zero. */
+    uint32_t msl_version;            /* 21 for 2.1, up to 40. 0: the lowest that holds the shader. */
     /* From weft_read. A vertex shader's outputs get the interpolation of its inputs, as WebGPU demands. */
     const weft_module *fragment_shader;
 } weft_target;
@@ -279,6 +280,12 @@ typedef struct weft_descriptor {
     uint32_t attachment_index; /* Of an input attachment, in its subpass. */
     uint32_t reserved;
     const char *register_name; /* In HLSL, as "t3". Its number is the binding, and its space is the group. */
+    /* In MSL: "buffer", "texture" or "sampler", whose index is the binding; or "id", in the argument buffer whose index
+     * is the group. */
+    const char *attribute;
+    /* In MSL, if the shader may ask for its size: the index of the buffer of sizes, and which word of that. Else NULL.
+     */
+    const weft_slot *size_slot;
 } weft_descriptor;
 
 /* A resource of the source, and what became of it. One that the target adds is its own source. */

@@ -11,6 +11,7 @@
 #include "hlsl/write.h"
 #include "ir/text_form.h"
 #include "ir/validate.h"
+#include "msl/write.h"
 #include "spirv/read.h"
 #include "spirv/write.h"
 #include "wgsl/write.h"
@@ -94,6 +95,14 @@ static inline Output write_hlsl(Module *module, const weft_target *target)
     return (Output){.data = text.data, .size = text.size};
 }
 
+static inline Output write_msl(Module *module, const weft_target *target)
+{
+    (void)target;
+    msl_prepare(module);
+    Text text = msl_write(module, reserved_words(module, WEFT_MSL, &msl_words));
+    return (Output){.data = text.data, .size = text.size};
+}
+
 static inline Output write_ir(Module *module, const weft_target *target)
 {
     (void)target;
@@ -137,7 +146,7 @@ static const Language languages[] = {
 
     [WEFT_WSL] = {"wsl", ".wsl", {NULL}, false, NULL, NULL},
 
-    [WEFT_MSL] = {"msl", ".metal", {NULL}, false, NULL, NULL},
+    [WEFT_MSL] = {"msl", ".metal", {NULL}, false, NULL, WRITER(MSL, write_msl)},
 
     [WEFT_HLSL] = {"hlsl", ".hlsl", {NULL}, false, NULL, WRITER(HLSL, write_hlsl)},
 
@@ -277,6 +286,6 @@ Output write_module(Module *module, const weft_target *target)
         return language->write(module, target);
     Reflector reflector = reflect_source(module);
     Output output = language->write(module, target);
-    output.reflection = reflect_target(&reflector, !language->is_binary);
+    output.reflection = reflect_target(&reflector, !language->is_binary && target->language != WEFT_MSL);
     return output;
 }

@@ -109,12 +109,17 @@ static weft_descriptor *describe(Reflector *r, const Survey *s, uint32_t index, 
     *descriptor = (weft_descriptor){.name = reflect_name(r, global->name),
                                     .format = "",
                                     .register_name = "",
+                                    .attribute = global->origin.attribute ? global->origin.attribute : "",
+
                                     .entry_points = s->entry_points[index].items,
                                     .entry_point_count = s->entry_points[index].count,
                                     .slot = slot,
                                     .count = descriptor_count(module, global),
                                     .element = global->origin.element,
                                     .access = WEFT_READ};
+    if (global->origin.has_size)
+        descriptor->size_slot =
+            NEW_COPY(r->arena, weft_slot, (&(weft_slot){global->origin.size_buffer, global->origin.size_index}), 1);
     if (global->origin.target_class)
         descriptor->register_name = job_format(module->job, "%c%u", global->origin.target_class, slot.binding);
     array_for (const uint32_t, entry, &s->entry_points[index])

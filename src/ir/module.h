@@ -87,8 +87,12 @@ typedef struct Origin {
     uint8_t format;          /* Of the texels, in a buffer that stands for a texel buffer. */
     uint32_t register_index; /* Direct3D's, if it has a class: 'b', 's', 't' or 'u'. The space is the group. */
     char register_class;
-    char target_class; /* The same, in HLSL that is written. */
-    bool is_counter;   /* The hidden counter of that register's view. */
+    char target_class;     /* The same, in HLSL that is written. */
+    const char *attribute; /* In MSL that is written: "buffer", "texture", "sampler" or "id". */
+    uint32_t size_index;   /* There, if `has_size`: where the buffer of sizes has this one's, and where that is. */
+    uint8_t size_buffer;
+    bool has_size;
+    bool is_counter; /* The hidden counter of that register's view. */
     bool is_split_sampler, is_push_constants;
     bool is_twin; /* A second binding of one resource, for uses that need another type. */
 } Origin;

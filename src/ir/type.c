@@ -79,6 +79,7 @@ static Type add_derived_type(Module *module, TypeInfo info)
     info.holds = element->holds;
     info.depth = element->depth + 1;
     switch (info.kind) {
+    case KIND_MATRIX: info.holds |= HOLDS_MATRIX; break;
     case KIND_ARRAY:
         info.holds |= HOLDS_ARRAY;
         if (!info.count)

@@ -125,7 +125,8 @@ enum {
     HOLDS_OVERRIDE_ARRAY = BIT(6),
     HOLDS_HANDLE = BIT(7),
     HOLDS_POINTER = BIT(8),
-    HOLDS_ATOMIC = BIT(9)
+    HOLDS_ATOMIC = BIT(9),
+    HOLDS_MATRIX = BIT(10)
 };
 
 typedef struct Member {

@@ -105,7 +105,7 @@ void remap_bindings(Module *module)
         global->binding = slot->binding;
         has_changes = true;
     }
-    if (has_changes)
+    if (has_changes && module->target->language != WEFT_MSL) /* There, a texture and a buffer may share a number. */
         array_for (const EntryPoint, entry, &module->entry_points)
             check_remapped_entry(module, entry);
 }

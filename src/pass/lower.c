@@ -3,6 +3,14 @@
 
 #include "pass/split.h"
 
+Value shared_builtin(Lowerer *l, Builtin builtin, Type type)
+{
+    Value *address = map_at(l->w.scratch, &l->tables, 0, builtin);
+    if (!*address)
+        *address = entry_point_builtin(l->w.module, &(EntryPoint){0}, SPACE_INPUT, builtin, type);
+    return *address;
+}
+
 static bool split_copy(Rewriter *w)
 {
     Builder *b = &w->b;

@@ -12,6 +12,9 @@ struct Lowerer {
     const uint8_t *finite; /* find_finite_loops of the old function, once something has asked. */
 };
 
+/* lower.c. The address of a builtin input that any function may read. It is in no entry point's interface. */
+Value shared_builtin(Lowerer *l, Builtin builtin, Type type);
+
 /* guard.c. Gives an instruction with INST_DEFINED its defined result. Returns whether it replaced the instruction;
  * otherwise it has at most changed its operands. */
 bool guard_instruction(Rewriter *w);

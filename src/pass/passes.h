@@ -31,6 +31,8 @@ void flatten_to_byte_addresses(Module *module, Arena *scratch, FlatteningRule *n
 
 /* retype.c. Gives memory atomic types and plain matrices. The IR is then fit only for a text writer. */
 void retype_memory(Module *module, Arena *scratch);
+/* The same for matrices alone, behind buffer addresses too. This leaves ordinary IR. */
+void retype_matrices(Module *module, Arena *scratch);
 
 /* discard.c. For targets that can only end an invocation, not make it a helper. */
 void lower_discard(Module *module, Arena *scratch);

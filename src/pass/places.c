@@ -15,18 +15,30 @@ static bool find_place(const PlaceRewriter *r, Value old_pointer, Place *place)
 {
     if (value_is_code(old_pointer) && r->indices.items[old_pointer])
         *place = r->places.items[r->indices.items[old_pointer] - 1];
-    else if (value_global(r->w.module, old_pointer) && original_type(r, old_pointer))
+    else if (r->original_types && value_global(r->w.module, old_pointer) && original_type(r, old_pointer))
         *place = (Place){.type = original_type(r, old_pointer), .pointer = old_pointer, .alignment = UINT32_MAX};
     else
         return false;
     return true;
 }
 
+static void rewrite_address(PlaceRewriter *r)
+{
+    Rewriter *w = &r->w;
+    TypeInfo pointer = *type_info(w->module, w->inst.type);
+    w->inst.type = type_pointer(w->module, pointer.space, pointer.access, r->addressed_type(r, pointer.element));
+    Place place = {.type = pointer.element, .pointer = rewrite_copy(w)};
+    *array_add(w->scratch, &r->places) = place;
+    r->indices.items[w->at] = r->places.count;
+}
+
 static void rewrite_instruction(PlaceRewriter *r)
 {
     Rewriter *w = &r->w;
     Place place;
-    if (!w->inst.count || !find_place(r, old_operands(w)[0], &place)) {
+    if (w->inst.op == OP_TO_POINTER && r->addressed_type) {
+        rewrite_address(r);
+    } else if (!w->inst.count || !find_place(r, old_operands(w)[0], &place)) {
         rewrite_copy(w);
     } else if (w->inst.op == OP_LOAD) {
         rewrite_as(w, split_load(&r->splitter, &place));
@@ -44,7 +56,10 @@ void rewrite_places(PlaceRewriter *r, const Words *functions)
     Rewriter *w = &r->w;
     OpSet pointer_users = {0};
     op_set_add_range(&pointer_users, OP_CALL, OP_ATOMIC_TRY_EXCHANGE);
-    for (uint32_t i = 0; r->original_types && i < functions->count; i++) {
+    for (uint32_t i = 0; i < functions->count; i++) {
+        if (!r->original_types &&
+            !(r->addressed_type && op_set_has(&w->module->functions.items[functions->items[i]]->ops, OP_TO_POINTER)))
+            continue;
         rewrite_begin(w, functions->items[i]);
         array_reserve(w->scratch, &r->indices, w->old->code.count);
         memset(r->indices.items, 0, w->old->code.count * sizeof(uint32_t));

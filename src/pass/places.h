@@ -12,6 +12,8 @@ typedef struct PlaceRewriter {
     Type *original_types; /* By global: what it held, if that has changed; else TYPE_VOID. */
     /* Any other instruction whose first operand is `place`. One that gives a pointer changes `place` to match. */
     void (*rewrite_use)(struct PlaceRewriter *r, Place *place);
+    /* If set, this gives the new type of what a buffer address leads to. */
+    Type (*addressed_type)(struct PlaceRewriter *r, Type type);
     Words indices; /* By old instruction: where its place is, plus one. */
     ARRAY(Place) places;
 } PlaceRewriter;

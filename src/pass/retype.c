@@ -168,7 +168,7 @@ static void rewrite_use(PlaceRewriter *r, Place *place)
     if (w->inst.op == OP_ACCESS) {
         place->flags = w->inst.flags;
         *place = retyped_part(&r->splitter, place, w->inst.few[1]);
-    } else if (op_is_atomic(w->inst.op) && place->type == TYPE_F32) {
+    } else if (op_is_atomic(w->inst.op) && place->type == TYPE_F32 && pointee_of(&w->b, place->pointer) != TYPE_F32) {
         rewrite_as(w, build_atomic_move(&w->b, w->inst.op, place, w->inst.count > 1 ? w->inst.few[1] : NO_VALUE));
     } else {
         rewrite_operands(w)[0] = place->pointer;
@@ -184,13 +184,19 @@ static void find_atomics(Retyper *t, const Function *function)
                 atomic_path(t, function, inst_operands(inst)[0]);
 }
 
-void retype_memory(Module *module, Arena *scratch)
+static Type addressed_type(PlaceRewriter *r, Type type)
+{
+    return storage_type((Retyper *)r, type, 0, NULL);
+}
+
+static void retype(Module *module, Arena *scratch, bool has_atomic_types)
 {
     Retyper t = {.r = {.w = rewriter(module, scratch), .rewrite_use = rewrite_use}};
     t.r.splitter = (Splitter){&t.r.w.b, retyped_is_whole, retyped_part, retyped_load, retyped_store};
     Words live = module_live_functions(module, scratch);
-    array_for (const uint32_t, function, &live)
-        find_atomics(&t, module->functions.items[*function]);
+    t.r.addressed_type = has_atomic_types ? NULL : addressed_type;
+    for (uint32_t i = 0; has_atomic_types && i < live.count; i++)
+        find_atomics(&t, module->functions.items[live.items[i]]);
     for (uint32_t i = 0; i < module->globals.count; i++) {
         TypeInfo pointer = *global_pointer(module, &module->globals.items[i]);
         uint32_t root = map_get(&t.paths, 0, i);
@@ -201,4 +207,14 @@ void retype_memory(Module *module, Arena *scratch)
             change_global_type(&t.r, i, root ? ACCESS_READ_WRITE : pointer.access, type);
     }
     rewrite_places(&t.r, &live);
+}
+
+void retype_memory(Module *module, Arena *scratch)
+{
+    retype(module, scratch, true);
+}
+
+void retype_matrices(Module *module, Arena *scratch)
+{
+    retype(module, scratch, false);
 }

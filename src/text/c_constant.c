@@ -186,7 +186,8 @@ static bool deserves_name(const CWriter *w, const Inst *inst)
 {
     if (inst->op > OP_UNDEF)
         return op_has(inst->op, OP_PURE) && inst->count > 1;
-    if (!is_aggregate(w, inst->type))
+    if (!is_aggregate(w, inst->type) ||
+        (w->dialect->has_no_matrix_tables && type_holds(w->p.module, inst->type, HOLDS_MATRIX)))
         return false;
     bool holds_array = type_holds(w->p.module, inst->type, HOLDS_ARRAY);
     if (inst->op == OP_COMPOSITE)

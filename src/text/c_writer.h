@@ -76,6 +76,7 @@ typedef struct CDialect {
     bool shortens_square_matrices; /* `mat4`, not `mat4x4`. */
     bool spells_out_splats;        /* A constant vector lists every component. */
     bool evaluates_both_sides;     /* Of && and ||. */
+    bool has_no_matrix_tables;     /* A constant that holds a matrix cannot be at module scope. */
     bool initializes_variables;    /* With zeros, where the IR leaves them undefined. */
 
     /* Types other than scalars, vectors, matrices, structs and arrays with declarators. */

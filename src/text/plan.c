@@ -240,7 +240,8 @@ static bool is_repeatable(const Plan *plan, const Inst *inst)
     if (inst->op == OP_EXTRACT)
         return !is_inlined(plan, inst->few[0]) ||
                (step_of(plan, inst->few[0])->flags & STEP_REPEATED && !step_of(plan, inst->few[0])->depth);
-    return type_holds(module, inst->type, HOLDS_POINTER | HOLDS_HANDLE);
+    return inst->op == OP_ACCESS || inst->op == OP_TO_POINTER ||
+           type_holds(module, inst->type, HOLDS_POINTER | HOLDS_HANDLE);
 }
 
 static void note_effects(Plan *plan, uint32_t at, const Inst *inst)

@@ -10,6 +10,7 @@ typedef struct Slot {
     Type type;
     Name name;
     bool is_invariant;
+    bool is_interpolant; /* For the writer to set, if the code chooses where to interpolate it. */
     uint32_t leaf_count;
 } Slot;
 

@@ -11,6 +11,7 @@ const USAGE = `Usage: make corpus ARGS='[OPTION...] [ROUTE...]'
   --only PATTERN  only the files whose names match this regular expression
   --failed        only the files that failed in the last run
   --verbose       list known failures too, and every file with its whole message
+  --refusals      list by cause the refusals that a route allows
   --update        write these routes' failures to the list of known ones
   --build DIR     the build to try (default: build-asan)
 Routes: ${Object.keys(routes).join(' ')}`;
@@ -25,6 +26,7 @@ const { values: options, positionals } = parseArgs({
     only: { type: 'string', default: '' },
     failed: { type: 'boolean' },
     verbose: { type: 'boolean' },
+    refusals: { type: 'boolean' },
     update: { type: 'boolean' },
     build: { type: 'string', default: join(ROOT, 'build-asan') },
     help: { type: 'boolean' },
@@ -67,16 +69,19 @@ function stage({ name, path }) {
 async function follow(route, inputs) {
   /** @type {Failure[]} */
   const failures = [];
+  /** @type {Failure[]} */
+  const refusals = [];
   let shaders = inputs.map(stage);
   for (const step of routes[route].steps) {
     const outcomes = shaders.length ? await step(shaders) : [];
     shaders = shaders.flatMap((shader, i) => {
-      const { error, isFatal, isDone, file = shader.file } = outcomes[i];
+      const { error, isFatal, isDone, refusal, file = shader.file } = outcomes[i];
+      if (refusal) refusals.push({ route, name: shader.name, file: shader.file, error: refusal.replace(/ \(.*/, '') });
       if (error) failures.push({ route, name: shader.name, file: shader.file, error, isFatal });
       return error || isDone ? [] : [{ ...shader, file }];
     });
   }
-  return failures;
+  return { failures, refusals };
 }
 
 /** @param {string} route @param {import('./corpora.mjs').Input[]} inputs @param {Failure[]} failures */
@@ -116,12 +121,14 @@ for (const route of positionals.length ? positionals.flatMap(routesCalled) : rou
   if (!all.length) throw new Error(`the route ${route} has no files`);
   const inputs = all.filter(({ name }) => pattern.test(name) && (!options.failed || latest.has(keyOf(route, name))));
   const started = performance.now();
-  const failures = await follow(route, inputs);
+  const { failures, refusals } = await follow(route, inputs);
   const seconds = ((performance.now() - started) / 1000).toFixed(1);
   const isExcused = (/** @type {Failure} */ { name }) => isAdvisory || options.update || known.has(keyOf(route, name));
   const news = failures.filter((failure) => failure.isFatal || !isExcused(failure));
   console.log(`${route}: ${failures.length} of ${inputs.length} failed, ${news.length} unexpectedly (${seconds} s)`);
   listByCause(options.verbose ? failures : news);
+  if (refusals.length) console.log(`  and ${refusals.length} were refused`);
+  if (options.refusals) listByCause(refusals);
   table.push(...rates(route, inputs, failures));
   regressions += news.length;
 

@@ -7,7 +7,8 @@ import { weft } from './weft.mjs';
 
 /**
  * @typedef {import('./weft.mjs').Target} Target
- * @typedef {import('./weft.mjs').Outcome & {isDone?: boolean}} Outcome `isDone` passes without the later steps.
+ * @typedef {import('./weft.mjs').Outcome & {isDone?: boolean, refusal?: string}} Outcome `isDone` passes without the
+ * later steps. A `refusal` is listed by its cause.
  * @typedef {{name: string, source: string, file: string}} Shader `file` is what the last step made of `source`.
  * @typedef {(shaders: Shader[]) => Promise<Outcome[]>} Step
  */
@@ -21,7 +22,9 @@ export const to = (target, ...flags) => (shaders) => weft(filesOf(shaders), targ
 /** Like `to`, but an `unsupported` error passes. @param {Target} target @param {string[]} flags @returns {Step} */
 export const toOrRefused = (target, ...flags) => async (shaders) => {
   const outcomes = await to(target, ...flags)(shaders);
-  return outcomes.map((outcome) => (outcome.error?.startsWith('unsupported:') ? { isDone: true } : outcome));
+  return outcomes.map(({ error, ...rest }) =>
+    error?.startsWith('unsupported:') ? { isDone: true, refusal: error } : { error, ...rest },
+  );
 };
 
 /** Only `invalid` will do: `unsupported` tells the user that the shader is right. @type {Step} */

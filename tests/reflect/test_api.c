@@ -189,7 +189,7 @@ static void structs_have_no_tail_padding(void **state)
     assert_ends_with(weft_shader_descriptor, sample_type);
     assert_ends_with(weft_member, reserved);
     assert_ends_with(weft_type, size);
-    assert_ends_with(weft_descriptor, register_name);
+    assert_ends_with(weft_descriptor, size_slot);
     assert_ends_with(weft_binding, register_name);
     assert_ends_with(weft_varying, is_per_patch);
     assert_ends_with(weft_override_info, has_default_value);

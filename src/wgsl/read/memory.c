@@ -117,7 +117,7 @@ static Operand call_view(Reader *r, const Call *call, uint32_t count)
     TypeInfo pointer = *info_of(r, call->arguments->type), view = *info_of(r, type);
     if (!is_buffer(r, buffer))
         fail_overload(r, call);
-    if (view.holds & ~(HOLDS_16_BITS | HOLDS_ARRAY | HOLDS_RUNTIME_ARRAY))
+    if (view.holds & ~(HOLDS_16_BITS | HOLDS_ARRAY | HOLDS_RUNTIME_ARRAY | HOLDS_MATRIX))
         fail(r, offset, "a buffer cannot be viewed as '%s'", type_name(r, type));
     uint64_t needed = bytes_needed(r, call, &view);
     uint32_t size = info_of(r, buffer)->count ? info_of(r, buffer)->count : UINT32_MAX;
