@@ -209,14 +209,16 @@ static Value simplify_select(Simplifier *s, const Inst *inst)
     if (arms[0] == arms[1] || has_bits(b, condition, &bits))
         return arms[bits];
     if (inst_of(b, condition)->op == OP_NOT)
-        return simplified_select(s, inst_of(b, condition)->few[0], arms[0], arms[1]);
+        return simplified(s, OP_SELECT, inst->flags, inst->type, 0,
+                          (Value[]){arms[1], arms[0], inst_of(b, condition)->few[0]}, 3);
     for (uint32_t i = 0; i < 2; i++) {
         const Inst *arm = inst_of(b, arms[i]);
         if (arm->op == OP_UNDEF)
             return arms[!i];
         if (arm->op == OP_SELECT && arm->many[2] == condition) {
             arms[i] = arm->many[i];
-            return simplified_select(s, condition, arms[1], arms[0]);
+            return simplified(s, OP_SELECT, inst->flags | arm->flags, inst->type, 0,
+                              (Value[]){arms[0], arms[1], condition}, 3);
         }
     }
     return inst->type == type_of(b, condition) ? select_bools(s, condition, arms[1], arms[0]) : NO_VALUE;

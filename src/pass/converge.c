@@ -1,11 +1,12 @@
-/* Takes every invocation through each construct that holds a barrier or a call, whichever way it wanted to go. One that
- * has jumped ahead waits, with the place that it wants in a variable, and meanwhile has no effects.
+/* Where some invocations might miss a barrier or a call, takes them all there, whichever way they wanted to go. One
+ * that has jumped ahead waits, with the place that it wants in a variable, and meanwhile has no effects.
  *
  *     if %c { A; barrier; B }    =>    if !%c { waiting = end }
  *                                      if !waiting { A }; barrier; if !waiting { B }
  *                                      if waiting == end { waiting = 0 }
  *
  * A loop repeats while some invocation of the workgroup wants it to. What jumps carry goes through variables. */
+#include "pass/optimize.h"
 #include "pass/rewrite.h"
 #include "pass/uniformity.h"
 #include "pass/wave.h"
@@ -177,34 +178,84 @@ static void flatten(Converger *c)
     }
 }
 
-static bool *find_flat_constructs(const Function *function, Arena *scratch)
+static bool *find_barrier_holders(const Function *function, Arena *scratch)
 {
-    bool *is_flat = NEW_ZEROED(scratch, bool, function->code.count);
+    bool *holds_barrier = NEW_ZEROED(scratch, bool, function->code.count);
     uint32_t last_barrier = 0;
     for (uint32_t at = 1; at < function->code.count; at++) {
         const Inst *inst = &function->code.items[at];
         if (inst->op == OP_BARRIER || inst->op == OP_CALL)
             last_barrier = at;
         else if (inst->op == OP_END)
-            is_flat[inst->few[0]] = last_barrier > inst->few[0];
+            holds_barrier[inst->few[0]] = last_barrier > inst->few[0];
     }
-    return is_flat;
+    return holds_barrier;
 }
 
-bool converge_at_barriers(Module *module, Arena *scratch)
+/* Marks the innermost closed constructs that all invocations enter, round the barriers that they might not all reach.
+ * Index 0 stands for the whole function. */
+static bool *find_regions(const Function *function, const bool *is_divergent, Arena *scratch)
 {
-    uint32_t index = array_last(&module->entry_points)->function, offset;
+    const bool *is_closed = find_closed_constructs(function, scratch);
+    bool *is_region = NEW_ZEROED(scratch, bool, function->code.count);
+    Words candidates = {0};
+    words_add(scratch, &candidates, 0);
+    for (uint32_t at = 1; at < function->code.count; at++) {
+        const Inst *inst = &function->code.items[at];
+        if (is_closed[at] && !is_divergent[at])
+            words_add(scratch, &candidates, at);
+        else if (inst->op == OP_END && inst->few[0] == *array_last(&candidates))
+            candidates.count--;
+        else if ((inst->op == OP_BARRIER || inst->op == OP_CALL) && is_divergent[at])
+            is_region[*array_last(&candidates)] = true;
+    }
+    return is_region;
+}
+
+static void flatten_regions(Module *module, uint32_t index, const bool *is_region, Arena *scratch)
+{
     const Function *function = module->functions.items[index];
-    if ((!op_set_has(&function->ops, OP_BARRIER) && !op_set_has(&function->ops, OP_CALL)) ||
-        !(find_nonuniform_demands(module, &offset) & NONUNIFORM_BARRIER))
-        return false;
-    Converger c = {rewriter(module, scratch), &c.w.b, find_flat_constructs(function, scratch),
+    Converger c = {rewriter(module, scratch), &c.w.b, find_barrier_holders(function, scratch),
                    .variables = NEW_ZEROED(scratch, Value, function->code.count)};
-    rewrite_begin(&c.w, index);
+    Rewriter *w = &c.w;
+    rewrite_begin(w, index);
     c.waiting = add_variable(c.b, module_intern(module, "waiting"), TYPE_U32);
     build_store(c.b, c.waiting, place_number(&c, 0));
-    while (rewrite_next(&c.w))
-        flatten(&c);
-    rewrite_finish(&c.w);
-    return true;
+    for (uint32_t flat_until = is_region[0] ? function->code.count : 0; rewrite_next(w);) {
+        if (w->at >= flat_until && is_region[w->at]) {
+            flat_until = w->inst.immediate + 1 + count_following(function, w->inst.immediate, OP_RESULT);
+            build_store(c.b, c.waiting, place_number(&c, 0));
+        }
+        if (w->at < flat_until)
+            flatten(&c);
+        else
+            rewrite_copy(w);
+    }
+    rewrite_finish(w);
+    promote_variables(module, scratch);
+    simplify_code(module, scratch);
+    remove_dead_code(module, scratch);
+}
+
+static bool has_divergent_barrier(Module *module)
+{
+    uint32_t offset;
+    return find_nonuniform_demands(module, &offset) & NONUNIFORM_BARRIER;
+}
+
+void converge_at_barriers(Module *module, Arena *scratch)
+{
+    uint32_t index = array_last(&module->entry_points)->function;
+    Function *function = module->functions.items[index];
+    if ((!op_set_has(&function->ops, OP_BARRIER) && !op_set_has(&function->ops, OP_CALL)) ||
+        !has_divergent_barrier(module))
+        return;
+    bool *is_region = find_regions(function, find_divergent_places(module, function, scratch), scratch);
+    flatten_regions(module, index, is_region, scratch);
+    /* What comes out of a region no longer counts as uniform, and a later barrier may have depended on that. */
+    if (!is_region[0] && has_divergent_barrier(module)) {
+        module->functions.items[index] = function;
+        is_region[0] = true;
+        flatten_regions(module, index, is_region, scratch);
+    }
 }

@@ -11,7 +11,6 @@ typedef struct Demands {
     Logic *l;
     uint32_t round;
     bool has_grown; /* At the top of a loop, which the walk comes to last. */
-    Transfer edge;
 } Demands;
 
 /* The demand is kept in terms of what exists when the value is made. So none speaks of a later turn of a loop. */
@@ -35,24 +34,36 @@ static void demand_operands(Demands *d, const Inst *inst, Formula when)
         demand(d, inst_operands(inst)[i], when);
 }
 
+typedef struct Crossing {
+    const Masks *m;
+    Transfer edge;
+} Crossing;
+
 static int64_t carried_truth(void *user, uint32_t atom)
 {
-    const Demands *d = user;
-    uint32_t index = atom - d->edge.before - 1;
-    return index < d->edge.count ? (int64_t)truth_of(d->m, d->edge.values[index]) : ATOM_FORGOTTEN;
+    const Crossing *c = user;
+    uint32_t index = atom - c->edge.before - 1;
+    return index < c->edge.count ? (int64_t)truth_of(c->m, c->edge.values[index]) : ATOM_FORGOTTEN;
+}
+
+Formula carried_demand(Masks *m, uint32_t jump, uint32_t index)
+{
+    Crossing c = {m, masks_transfer(m, &m->code[jump])};
+    Formula arriving = m->facts[c.edge.before + 1 + index].demand;
+    return logic_and(&m->logic, m->facts[jump].path,
+                     logic_map(&m->logic, arriving, c.edge.before + 1, carried_truth, &c));
 }
 
 static void follow_jump(Demands *d, uint32_t at)
 {
-    Masks *m = d->m;
-    d->edge = masks_transfer(m, &m->code[at]);
+    Transfer edge = masks_transfer(d->m, &d->m->code[at]);
+    const MaskFacts *arrivals = &d->m->facts[edge.before + 1];
     Formula arriving = NEVER, leaving = NEVER;
-    for (uint32_t i = 0; i < d->edge.count; i++) {
-        Formula wanted = m->facts[d->edge.before + 1 + i].demand;
-        if (wanted != arriving) /* Neighbours often have the same. */
-            leaving = logic_and(d->l, m->facts[at].path, logic_map(d->l, wanted, d->edge.before + 1, carried_truth, d));
-        arriving = wanted;
-        demand(d, d->edge.values[i], leaving);
+    for (uint32_t i = 0; i < edge.count; i++) {
+        if (arrivals[i].demand != arriving) /* Neighbours often have the same. */
+            leaving = carried_demand(d->m, at, i);
+        arriving = arrivals[i].demand;
+        demand(d, edge.values[i], leaving);
     }
 }
 
@@ -96,7 +107,7 @@ static void follow_first_lane(Demands *d, uint32_t at, Value mask)
     Masks *m = d->m;
     const MaskFacts *facts = &m->facts[at];
     Formula truth = truth_of(m, mask);
-    if (m->is_alone) {
+    if (is_alone(m, at)) {
         demand(d, m->code[at].few[0], facts->demand);
         demand(d, mask, facts->demand);
         return;
@@ -113,7 +124,7 @@ static void follow_collective(Demands *d, uint32_t at)
     const MaskFacts *facts = &m->facts[at];
     if (first_lane_mask(m, inst)) {
         follow_first_lane(d, at, first_lane_mask(m, inst));
-    } else if (inst->op == OP_SUBGROUP_FIRST || (inst->op == OP_SUBGROUP_ANY && m->is_alone)) {
+    } else if (inst->op == OP_SUBGROUP_FIRST || (inst->op == OP_SUBGROUP_ANY && is_alone(m, at))) {
         demand(d, inst->few[0], facts->demand);
     } else if (inst->op == OP_SHUFFLE) {
         demand(d, inst->few[0], facts->path);
@@ -133,7 +144,7 @@ static void follow(Demands *d, uint32_t at)
         return;
     if (op_has_target(inst->op))
         follow_jump(d, at);
-    else if (inst->op == OP_IF && m->is_alone && is_code_op(m, inst->few[0], OP_SUBGROUP_ANY))
+    else if (inst->op == OP_IF && is_alone(m, at) && is_code_op(m, inst->few[0], OP_SUBGROUP_ANY))
         demand(d, m->code[inst->few[0]].few[0], facts->path);
     else if (op_has(inst->op, OP_WRITES | OP_CONTROL | OP_TERMINATOR))
         demand_operands(d, inst, facts->path);

@@ -79,3 +79,26 @@ void join_enter(Graph *graph, const Join *join)
     array_for (const Binding, binding, &join->variables)
         graph->current.items[binding->variable] = binding->node;
 }
+
+bool *graph_dependents(const Graph *graph, Node last_source, Arena *arena)
+{
+    uint32_t count = graph->nodes.count;
+    /* An edge is twice its node, plus one for the right. */
+    uint32_t *first_in = NEW_ZEROED(arena, uint32_t, count), *next_in = NEW(arena, uint32_t, 2 * (size_t)count);
+    for (uint32_t edge = 2; edge < 2 * count; edge++) {
+        Node target = edge % 2 ? graph->nodes.items[edge / 2].right : graph->nodes.items[edge / 2].left;
+        next_in[edge] = first_in[target];
+        first_in[target] = edge;
+    }
+    bool *depends = NEW_ZEROED(arena, bool, count);
+    Words pending = {0};
+    for (Node source = 1; source <= last_source; source++)
+        words_add(arena, &pending, source);
+    while (pending.count) {
+        Node node = pending.items[--pending.count];
+        for (uint32_t edge = depends[node] ? 0 : first_in[node]; edge; edge = next_in[edge])
+            words_add(arena, &pending, edge / 2);
+        depends[node] = true;
+    }
+    return depends;
+}

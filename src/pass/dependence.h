@@ -56,6 +56,9 @@ static inline Node graph_union(Graph *graph, Node a, Node b)
 /* `from` was made by graph_node for the purpose. */
 void graph_add_edge(Graph *graph, Node from, Node to);
 
+/* For each node, whether it depends on one of the nodes from 1 to `last_source`. */
+bool *graph_dependents(const Graph *graph, Node last_source, Arena *arena);
+
 static inline void graph_assign(Graph *graph, uint32_t variable, Node node)
 {
     *array_add(graph->arena, &graph->log) = (Binding){variable, graph->current.items[variable]};

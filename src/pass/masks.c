@@ -100,7 +100,7 @@ static void join(Walk *w, uint32_t place, Value control)
     w->path = path;
     /* Each of the two is so, and the first is the one that a restored mask needs. */
     w->someone = logic_implies(w->l, m->facts[control].someone, someone) ? m->facts[control].someone : someone;
-    for (uint32_t at = place + 1; !m->is_alone && at <= m->facts[place].horizon; at++)
+    for (uint32_t at = place + 1; !m->has_truths && at <= m->facts[place].horizon; at++)
         if (m->code[at].type == TYPE_BOOL)
             m->facts[at].truth = joined_truth(m, place, at - place - 1, last);
 }
@@ -108,7 +108,7 @@ static void join(Walk *w, uint32_t place, Value control)
 static void enter_body(Walk *w, uint32_t body)
 {
     Masks *m = w->m;
-    for (uint32_t at = body + 1; !m->is_alone && at <= m->facts[body].horizon; at++) {
+    for (uint32_t at = body + 1; !m->has_truths && at <= m->facts[body].horizon; at++) {
         MaskFacts *facts = &m->facts[at];
         if (m->code[at].type != TYPE_BOOL)
             continue;
@@ -145,7 +145,7 @@ static void enter_branch(Walk *w, Value branch, bool is_taken)
     Value condition = m->code[branch].few[0];
     bool is_any = is_code_op(m, condition, OP_SUBGROUP_ANY);
     Formula own = is_any ? truth_of(m, m->code[condition].few[0]) : NEVER;
-    Formula truth = is_any && m->is_alone ? own : truth_of(m, condition);
+    Formula truth = is_any && is_alone(m, branch) ? own : truth_of(m, condition);
     truth = is_taken ? truth : logic_not(w->l, truth);
     w->path = bounded(w, logic_and(w->l, w->path, truth), truth);
     w->someone = is_any && is_taken ? own : w->someone;
@@ -178,7 +178,7 @@ static void walk(Walk *w)
             join(w, at, inst->few[0]);
         m->facts[at].path = w->path;
         m->facts[at].someone = w->someone;
-        if (m->is_alone)
+        if (m->has_truths)
             continue;
         if (inst->op == OP_NEXT && masks_transfer(m, inst).before < at)
             check_back_edge(w, at, masks_transfer(m, inst).before);
@@ -219,11 +219,11 @@ Masks masks_analyse(Module *module, Arena *arena)
         w.has_given_up = round == MOST_ROUNDS;
         walk(&w);
     }
+    m.has_truths = true;
     return m;
 }
 
-void masks_leave_alone(Masks *m)
+void masks_find_paths(Masks *m)
 {
-    m->is_alone = true;
     walk(&(Walk){.m = m, .l = &m->logic});
 }

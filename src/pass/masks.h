@@ -11,7 +11,10 @@ enum {
     MASK_VARIES = BIT(0),  /* It may differ between lanes, even once the copies are made. */
     MASK_TAKEN = BIT(1),   /* An `if` whose true side every lane is to take. */
     MASK_SHRINKS = BIT(2), /* A loop's parameter that changes, but is never true unless it started so. */
-    MASK_CHANGES = BIT(3)  /* One that changes in any way. */
+    MASK_CHANGES = BIT(3), /* One that changes in any way. */
+    /* Here each lane is supposed to be alone: `subgroup_any` gives its own bit, and the first lane is itself. That
+     * changes paths and demands, but truths still hold for the wave. */
+    MASK_ALONE = BIT(4)
 };
 
 typedef struct MaskFacts {
@@ -34,15 +37,13 @@ typedef struct Masks {
     MaskFacts *facts;
     Logic logic;
     Words quad_masks;
-    /* Each lane is alone: `subgroup_any` gives the lane's own bit, and the first lane is itself. Truths still hold for
-     * the wave. */
-    bool is_alone;
+    bool has_truths;
 } Masks;
 
 /* masks.c */
 Masks masks_analyse(Module *module, Arena *arena);
-/* Finds the paths again, for a lane that is alone. */
-void masks_leave_alone(Masks *m);
+/* Finds the paths again, once MASK_ALONE has changed. */
+void masks_find_paths(Masks *m);
 /* The formula of an operation on bools, from those of its operands. Returns false for any other instruction. */
 bool masks_combine(Masks *m, const Inst *inst, const Formula *operands, Formula *result);
 /* The values that a jump carries, and the `end` or block that it leads to. */
@@ -51,6 +52,11 @@ Transfer masks_transfer(const Masks *m, const Inst *jump);
 static inline bool is_code_op(const Masks *m, Value value, Op op)
 {
     return value_is_code(value) && m->code[value].op == op;
+}
+
+static inline bool is_alone(const Masks *m, uint32_t at)
+{
+    return m->facts[at].flags & MASK_ALONE;
 }
 
 static inline bool is_mask(const Masks *m, Value value)
@@ -77,6 +83,8 @@ static inline Value first_lane_mask(const Masks *m, const Inst *inst)
 
 /* demand.c */
 void find_demands(Masks *m);
+/* Holds whenever a value that a jump carries can be observed by way of that jump. */
+Formula carried_demand(Masks *m, uint32_t jump, uint32_t index);
 /* Gives a copy to each select that is observed on only one side. */
 void find_unobserved_selects(Masks *m);
 

@@ -58,6 +58,7 @@ typedef struct Analysis {
     const Join *entered; /* Whose values the next parameters or results are. */
     Demands demands;
     Words stack;
+    Node *controls; /* If set, gets the control flow at each instruction. */
 } Analysis;
 
 static inline Node node_of(const Analysis *a, Value value)
@@ -348,6 +349,8 @@ static void build_graph(Analysis *a)
     for (uint32_t at = 1; at < a->function->code.count; at++) {
         const Inst *inst = &code[at];
         Node *node = &a->nodes.items[at];
+        if (UNLIKELY(a->controls))
+            a->controls[at] = a->control;
         if (op_has(inst->op, OP_PURE) || inst->op == OP_ACCESS) {
             *node = operands_node(a, inst);
         } else if (inst->op == OP_LOAD) {
@@ -532,4 +535,20 @@ uint32_t find_nonuniform_demands(Module *module, uint32_t *barrier_offset)
     arena_release(&arena);
     *barrier_offset = a.barrier_offset;
     return a.failures;
+}
+
+bool *find_divergent_places(Module *module, const Function *function, Arena *arena)
+{
+    Analysis a = start_analysis(module, arena, NULL);
+    Words order = module_live_functions(module, arena);
+    array_for (const uint32_t, index, &order)
+        if (module->functions.items[*index] != function)
+            analyse_function(&a, module->functions.items[*index], &a.summaries[*index]);
+    a.controls = NEW_ZEROED(arena, Node, function->code.count);
+    analyse_function(&a, function, &(Summary){0});
+    const bool *differs = graph_dependents(&a.graph, DIFFERS_BETWEEN_SUBGROUPS, arena);
+    bool *is_divergent = NEW(arena, bool, function->code.count);
+    for (uint32_t at = 0; at < function->code.count; at++)
+        is_divergent[at] = differs[a.controls[at]];
+    return is_divergent;
 }

@@ -22,4 +22,7 @@ enum { NONUNIFORM_DERIVATIVE = BIT(0), NONUNIFORM_SUBGROUP = BIT(1), NONUNIFORM_
  * it, and gives the source offset of the first such barrier, or NOWHERE. A `kill` counts as a return. */
 uint32_t find_nonuniform_demands(Module *module, uint32_t *barrier_offset);
 
+/* For each instruction of an entry point's function, whether some invocations might reach it without the others. */
+bool *find_divergent_places(Module *module, const Function *function, Arena *arena);
+
 #endif

@@ -7,6 +7,8 @@
 #include "pass/masks.h"
 #include "pass/rewrite.h"
 
+enum { MOST_PARTITIONS = 4 };
+
 typedef struct Unmasker {
     Rewriter w;
     Masks *m;
@@ -55,6 +57,17 @@ static bool is_kept(const Unmasker *u)
     return u->keeps_selects && u->w.inst.op == OP_SELECT;
 }
 
+/* A register that only idle lanes carry along an edge then needs no merge. */
+static void drop_unobserved_values(Unmasker *u)
+{
+    Rewriter *w = &u->w;
+    for (uint32_t i = 1; i < w->inst.count; i++) {
+        Type type = type_of(&w->b, rewrite_operands(w)[i]);
+        if (type != TYPE_BOOL && carried_demand(u->m, w->at, i - 1) == NEVER && !logic_is_spent(&u->m->logic))
+            rewrite_operands(w)[i] = undef_value(w->module, type);
+    }
+}
+
 static Value tidied(Unmasker *u)
 {
     Rewriter *w = &u->w;
@@ -64,6 +77,8 @@ static Value tidied(Unmasker *u)
         if (constant)
             rewrite_operands(w)[i] = constant;
     }
+    if (op_has_target(w->inst.op) && !u->keeps_selects)
+        drop_unobserved_values(u);
     if (facts->copy && !u->keeps_selects)
         return rewritten(w, facts->copy);
     if (needs_whole_wave(&w->inst) && facts->demand == NEVER)
@@ -76,25 +91,30 @@ static Value separated(Unmasker *u)
 {
     Rewriter *w = &u->w;
     const MaskFacts *facts = &u->m->facts[w->at];
-    if (facts->copy && !is_kept(u))
+    /* With selects kept, a first lane differs from its copy in the lanes that are idle. */
+    if (facts->copy && (!u->keeps_selects || (!is_kept(u) && is_alone(u->m, w->at))))
         return rewritten(w, facts->copy);
+    if (!is_alone(u->m, w->at))
+        return rewrite_copy(w);
     if (w->inst.op == OP_SUBGROUP_ANY || first_lane_mask(u->m, &u->m->code[w->at]))
         return w->inst.few[0];
     if (needs_whole_wave(&w->inst))
         return constant_zero(w->module, w->inst.type);
+    if (w->inst.op == OP_IF && is_code_op(u->m, old_operands(w)[0], OP_SUBGROUP_ANY))
+        w->inst.few[0] = rewritten(w, u->m->code[old_operands(w)[0]].few[0]);
     if (facts->flags & MASK_TAKEN)
         w->inst.few[0] = constant_bool(w->module, true);
     return rewrite_copy(w);
 }
 
-static void rewrite_wave(Masks *m, bool keeps_selects)
+static void rewrite_wave(Masks *m, bool keeps_selects, Value (*rewrite)(Unmasker *u))
 {
     Unmasker u = {rewriter(m->module, m->arena), m, keeps_selects, .visible_until = NEW(m->arena, uint32_t, m->count)};
     words_add(m->arena, &u.ends, m->count);
     rewrite_begin(&u.w, array_last(&m->module->entry_points)->function);
     while (rewrite_next(&u.w)) {
         follow_blocks(&u);
-        rewrite_as(&u.w, m->is_alone ? separated(&u) : tidied(&u));
+        rewrite_as(&u.w, rewrite(&u));
     }
     rewrite_finish(&u.w);
 }
@@ -113,7 +133,7 @@ void eliminate_selects(Module *module, Arena *scratch, bool keeps_selects)
 {
     Masks m = analyse_wave(module, scratch);
     if (!logic_is_spent(&m.logic))
-        rewrite_wave(&m, keeps_selects);
+        rewrite_wave(&m, keeps_selects, tidied);
 }
 
 static int64_t if_shared(void *user, uint32_t atom)
@@ -152,22 +172,73 @@ static bool is_harmless(Masks *m, Excursion *e, uint32_t at, Value loop, bool ke
     return inst->op == OP_SHUFFLE && is_first_lane_harmless(m, e, at, loop, keeps_selects);
 }
 
-uint32_t separate_lanes(Module *module, Arena *scratch, bool keeps_selects)
+/* Returns the first obstacle to what MASK_ALONE supposes, or 0. With `is_obstacle`, it goes on to mark them all. */
+static uint32_t find_obstacles(Masks *m, bool keeps_selects, bool *is_obstacle)
+{
+    masks_find_paths(m);
+    find_demands(m);
+    Excursion *e = excursion_new(m);
+    Words loops = {0};
+    uint32_t first = 0;
+    words_add(m->arena, &loops, NO_VALUE);
+    for (uint32_t at = 1; at < m->count && (!first || is_obstacle); at++) {
+        m->facts[at].flags &= ~(uint32_t)MASK_TAKEN;
+        if (!is_alone(m, at))
+            continue;
+        if (m->code[at].op == OP_LOOP)
+            words_add(m->arena, &loops, at);
+        else if (m->code[at].op == OP_END && m->code[at].few[0] == *array_last(&loops))
+            loops.count--;
+        if (is_harmless(m, e, at, *array_last(&loops), keeps_selects) && !logic_is_spent(&m->logic))
+            continue;
+        first = first ? first : at;
+        if (is_obstacle)
+            is_obstacle[at] = true;
+    }
+    return first;
+}
+
+static Masks suppose_all_alone(Module *module, Arena *scratch)
 {
     Masks m = analyse_wave(module, scratch);
-    masks_leave_alone(&m);
-    find_demands(&m);
-    Excursion *e = excursion_new(&m);
-    Words loops = {0};
-    words_add(scratch, &loops, NO_VALUE);
-    for (uint32_t at = 1; at < m.count; at++) {
-        if (m.code[at].op == OP_LOOP)
-            words_add(scratch, &loops, at);
-        else if (m.code[at].op == OP_END && m.code[at].few[0] == *array_last(&loops))
-            loops.count--;
-        if (!is_harmless(&m, e, at, *array_last(&loops), keeps_selects) || logic_is_spent(&m.logic))
-            return m.code[at].offset;
-    }
-    rewrite_wave(&m, keeps_selects);
+    for (uint32_t at = 1; at < m.count; at++)
+        m.facts[at].flags |= MASK_ALONE;
+    return m;
+}
+
+uint32_t separate_lanes(Module *module, Arena *scratch, bool keeps_selects)
+{
+    Masks m = suppose_all_alone(module, scratch);
+    uint32_t obstacle = find_obstacles(&m, keeps_selects, NULL);
+    if (obstacle)
+        return m.code[obstacle].offset;
+    rewrite_wave(&m, keeps_selects, separated);
     return NOWHERE;
+}
+
+/* The lanes meet again at the end of a closed construct, so within one that has no obstacle they can part. */
+static void suppose_parts_alone(Masks *m, const bool *is_closed, const bool *is_obstacle)
+{
+    uint32_t obstacle = 0, alone_until = 0;
+    for (uint32_t at = 1; at < m->count; at++) {
+        while (obstacle < m->count && (obstacle < at || !is_obstacle[obstacle]))
+            obstacle++;
+        if (at > alone_until && is_closed[at] && m->code[at].immediate < obstacle)
+            alone_until = m->code[at].immediate;
+        m->facts[at].flags = (m->facts[at].flags & ~(uint32_t)MASK_ALONE) | (at <= alone_until ? MASK_ALONE : 0);
+    }
+}
+
+void separate_lanes_in_parts(Module *module, Arena *scratch, bool keeps_selects)
+{
+    Masks m = suppose_all_alone(module, scratch);
+    const bool *is_closed = find_closed_constructs(m.function, scratch);
+    bool *is_obstacle = NEW_ZEROED(scratch, bool, m.count);
+    for (uint32_t attempt = 0; attempt < MOST_PARTITIONS && !logic_is_spent(&m.logic); attempt++) {
+        if (!find_obstacles(&m, keeps_selects, is_obstacle)) {
+            rewrite_wave(&m, keeps_selects, separated);
+            return;
+        }
+        suppose_parts_alone(&m, is_closed, is_obstacle);
+    }
 }

@@ -17,9 +17,14 @@
 
 /* unmask.c. Removes the selects that no lane can observe, and simplifies masks by what is known where they are. */
 void eliminate_selects(Module *module, Arena *scratch, bool keeps_selects);
-/* The same, and lets each lane take its own branches. Unless that is proven to change nothing, this leaves the code
- * alone, and returns the source offset of the first obstacle. Otherwise it returns NOWHERE. */
+/* Lets each lane take its own branches, so that it needs no other. Unless that is proven to change nothing, this leaves
+ * the code alone, and returns the source offset of the first obstacle. Otherwise it returns NOWHERE. */
 uint32_t separate_lanes(Module *module, Arena *scratch, bool keeps_selects);
+/* The same, for just those constructs in which it is proven. */
+void separate_lanes_in_parts(Module *module, Arena *scratch, bool keeps_selects);
+
+/* regions.c. By control instruction. */
+bool *find_closed_constructs(const Function *function, Arena *arena);
 
 /* Whether an instruction needs the other lanes of its wave, and not only those of its quad. */
 static inline bool needs_whole_wave(const Inst *inst)
@@ -34,7 +39,7 @@ void lower_wave(Module *module, Arena *scratch, uint32_t wave_size, uint32_t lan
 /* lockstep.c. Adds a barrier wherever one lane may meet what another has done to workgroup memory. */
 void order_workgroup_memory(Module *module, Arena *scratch);
 
-/* converge.c. Makes every invocation reach each barrier and each call, if some might not. Returns whether it did. */
-bool converge_at_barriers(Module *module, Arena *scratch);
+/* converge.c. Makes every invocation reach each barrier and each call,  if some might not. */
+void converge_at_barriers(Module *module, Arena *scratch);
 
 #endif

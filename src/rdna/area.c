@@ -78,7 +78,14 @@ Value word_pointer(Reader *r, const Area *area, Value offset)
 
 static Value is_in_range(Reader *r, const Area *area, Value offset)
 {
-    return area->size ? build_binary(&r->b, OP_LT, offset, area->size) : NO_VALUE;
+    Builder *b = &r->b;
+    if (!area->size)
+        return NO_VALUE;
+    Inst size = *inst_of(b, area->size); /* Counting words spares a multiplication, and shares the index. */
+    bool is_words =
+        size.op == OP_MUL && size.few[1] == u32_word(r, 4) && inst_of(b, size.few[0])->op == OP_ARRAY_LENGTH;
+    return build_binary(b, OP_LT, is_words ? build_with(b, OP_SHR, offset, 2) : offset,
+                        is_words ? size.few[0] : area->size);
 }
 
 static Value byte_shift(Reader *r, Value offset)

@@ -75,6 +75,9 @@ static uint32_t unmask(Reader *r, Census *census)
         if (obstacle != NOWHERE)
             return obstacle;
         tidy(r, "separating lanes");
+    } else if (census->obstacle != NOWHERE) {
+        separate_lanes_in_parts(r->module, r->arena, keeps_selects);
+        tidy(r, "separating lanes in parts");
     }
     if (census->obstacle != NOWHERE || census->masked_selects) {
         eliminate_selects(r->module, r->arena, keeps_selects);
@@ -99,13 +102,10 @@ static void finish(Reader *r)
     bool is_emulated = r->has_whole_waves && !uses_host_subgroups(r);
     lower_wave(module, r->arena, r->wave_size,
                is_emulated ? (uint32_t)round_up(workgroup_lanes(r->program), r->wave_size) : 0);
-    narrow_resources(r);
-    if (converge_at_barriers(module, r->arena)) {
-        promote_variables(module, r->arena);
-        tidy(r, "converging at barriers");
-    } else if (r->has_whole_waves) {
+    if (r->has_whole_waves)
         tidy(r, "lowering the wave");
-    }
+    narrow_resources(r);
+    converge_at_barriers(module, r->arena);
 }
 
 static void add_statistics(const Reader *r, Census before, Census after)
