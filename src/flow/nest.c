@@ -87,7 +87,8 @@ static bool is_back_edge(const Nester *n, uint32_t from, const FlowEdge *edge)
 
 static uint32_t edge_weight(const Nester *n, uint32_t from, const FlowEdge *edge)
 {
-    return is_back_edge(n, from, edge) || n->spots[edge->target].is_join ? 0 : n->spots[edge->target].weight;
+    const Spot *target = &n->spots[edge->target];
+    return is_back_edge(n, from, edge) ? 1 : target->is_join ? 0 : 1 + target->weight;
 }
 
 /* Returns the block to build next, unless the edge became a jump. */

@@ -177,6 +177,8 @@ static Value simplify_comparison(Simplifier *s, const Inst *inst)
     uint64_t bits = 0;
     if (x == y && type_in(type, CLASS_BITS))
         return constant_bits(b->module, inst->type, op == OP_EQ || op == OP_LE || op == OP_GE);
+    if ((op == OP_LT || op == OP_GE) && type_in(type, CLASS_UINT) && is_zero_constant(b->module, y))
+        return constant_bits(b->module, inst->type, op == OP_GE);
     if (op > OP_NE || !type_in(type, CLASS_BITS) || !has_bits(b, y, &bits))
         return NO_VALUE;
     if (bits & ~possible_bits(b, x, 0))

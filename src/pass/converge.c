@@ -163,6 +163,8 @@ static void flatten(Converger *c)
         reach_place(c);
     } else if (op == OP_RESULT || op == OP_BLOCK_PARAMETER) {
         rewrite_as(w, build_load(c->b, variable_for(c, w->at)));
+        /* Or the loops around would carry it. */
+        build_store(c->b, variable_for(c, w->at), undef_value(w->module, w->inst.type));
     } else if (c->is_flat[w->at]) {
         choose_block(c);
     } else if (w->next == w->old->code.count) {

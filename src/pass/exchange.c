@@ -13,9 +13,9 @@ typedef struct Exchanger {
     uint32_t ballot, shuffle; /* The functions. */
 } Exchanger;
 
-static Value add_shared_words(Module *module, const char *name, uint32_t count)
+static Value add_shared(Module *module, const char *name, Type type)
 {
-    Type pointer = type_pointer(module, SPACE_WORKGROUP, ACCESS_READ_WRITE, type_array(module, TYPE_U32, count));
+    Type pointer = type_pointer(module, SPACE_WORKGROUP, ACCESS_READ_WRITE, type);
     return module_add_global(module, module_intern(module, name), pointer)->value;
 }
 
@@ -28,7 +28,6 @@ static uint32_t begin_helper(Builder *b, const char *name, Type result)
 
 static void finish_helper(Builder *b, Value result)
 {
-    build_workgroup_barrier(b);
     emit(b, OP_RETURN, 0, TYPE_VOID, 0, &result, 1);
     builder_finish(b);
 }
@@ -38,7 +37,8 @@ static uint32_t add_ballot(Exchanger *x)
 {
     Builder *b = x->b;
     Module *module = b->module;
-    Value masks = add_shared_words(module, "wave_masks", x->lanes / 32), zero = constant_u32(module, 0);
+    Value masks = add_shared(module, "wave_masks", type_array(module, TYPE_U32, x->lanes / 32)),
+          zero = constant_u32(module, 0);
     uint32_t function = begin_helper(b, "wave_ballot", type_vector(TYPE_U32, 4));
     Value index = add_parameter(b, module_intern(module, "index"), TYPE_U32);
     Value is_set = add_parameter(b, module_intern(module, "is_set"), TYPE_BOOL);
@@ -52,7 +52,15 @@ static uint32_t add_ballot(Exchanger *x)
         Value pointer = build_access(b, masks, build_with(b, OP_ADD, first, i), 0);
         words[i] = emit(b, OP_ATOMIC_LOAD, 0, TYPE_U32, 0, &pointer, 1);
     }
-    finish_helper(b, build_construct(b, type_vector(TYPE_U32, 4), words, 4));
+    Value ballot = build_construct(b, type_vector(TYPE_U32, 4), words, 4);
+    if (x->lanes == x->wave_size) { /* The only wave's branches can then be seen to be uniform. */
+        Value shared = add_shared(module, "wave_result", type_of(b, ballot));
+        build_store(b, shared, ballot);
+        ballot = emit(b, OP_UNIFORM_LOAD, 0, type_of(b, ballot), 0, &shared, 1);
+    } else {
+        build_workgroup_barrier(b);
+    }
+    finish_helper(b, ballot);
     return function;
 }
 
@@ -60,7 +68,7 @@ static uint32_t add_shuffle(Exchanger *x)
 {
     Builder *b = x->b;
     Module *module = b->module;
-    Value words = add_shared_words(module, "wave_words", x->lanes);
+    Value words = add_shared(module, "wave_words", type_array(module, TYPE_U32, x->lanes));
     uint32_t function = begin_helper(b, "wave_shuffle", TYPE_U32);
     Value index = add_parameter(b, module_intern(module, "index"), TYPE_U32);
     Value value = add_parameter(b, module_intern(module, "value"), TYPE_U32);
@@ -69,7 +77,9 @@ static uint32_t add_shuffle(Exchanger *x)
     build_workgroup_barrier(b);
     Value first = build_with(b, OP_AND, index, -(int64_t)x->wave_size);
     Value source = build_binary(b, OP_OR, first, build_with(b, OP_AND, lane, x->wave_size - 1));
-    finish_helper(b, build_load(b, build_access(b, words, source, 0)));
+    value = build_load(b, build_access(b, words, source, 0));
+    build_workgroup_barrier(b);
+    finish_helper(b, value);
     return function;
 }
 

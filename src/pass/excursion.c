@@ -1,3 +1,5 @@
+#include <stdio.h>  /*DBG*/
+#include <stdlib.h> /*DBG*/
 /* Proves that a lane loses nothing by being alone.
  *
  * In a wave, other lanes can drag a lane down a way that it would not take alone. This runs both ways on symbols, from
@@ -55,11 +57,23 @@ static Formula reached(const Excursion *e, uint32_t place)
     return is_set(e, place) ? e->slots[place].symbol : NEVER;
 }
 
+/* A symbol stands for bits, whatever their type. */
+static Value stripped(const Masks *m, Value value)
+{
+    while (value_is_code(value)) {
+        const Inst *inst = &m->code[value];
+        if (!keeps_word(m->module, m->function, inst) && !m->facts[value].copy)
+            break;
+        value = keeps_word(m->module, m->function, inst) ? inst->few[0] : m->facts[value].copy;
+    }
+    return value;
+}
+
 static uint32_t symbol_of(const Excursion *e, Value value)
 {
     if (value_is_code(value) && is_set(e, value))
         return e->slots[value].symbol;
-    return is_mask(e->m, value) ? truth_of(e->m, value) : value;
+    return is_mask(e->m, value) ? truth_of(e->m, value) : stripped(e->m, value);
 }
 
 static Formula anything(Excursion *e)
@@ -77,20 +91,6 @@ static Formula difference(Excursion *e, Value value, uint32_t a, uint32_t b)
     return is_mask(e->m, value) ? logic_differ(e->l, a, b) : a != b || a == UNKNOWN;
 }
 
-static Value stripped(const Masks *m, Value value)
-{
-    while (value_is_code(value)) {
-        const Inst *inst = &m->code[value];
-        bool is_cast =
-            inst->op == OP_BITCAST || (inst->op == OP_CONVERT && type_in(inst->type, CLASS_WORD) &&
-                                       type_in(value_inst(m->module, m->function, inst->few[0])->type, CLASS_WORD));
-        if (!is_cast && !m->facts[value].copy)
-            break;
-        value = is_cast ? inst->few[0] : m->facts[value].copy;
-    }
-    return value;
-}
-
 static bool tests_mismatch(const Excursion *e, const Inst *inst)
 {
     const Masks *m = e->m;
@@ -101,8 +101,9 @@ static bool tests_mismatch(const Excursion *e, const Inst *inst)
     return (a == e->mismatch && b == own) || (b == e->mismatch && a == own);
 }
 
-static uint32_t evaluate_mask(Excursion *e, const Inst *inst)
+static uint32_t evaluate_mask(Excursion *e, uint32_t at)
 {
+    const Inst *inst = &e->m->code[at];
     Formula operands[3] = {0}, truth;
     for (uint32_t i = 0; i < min_u32(inst->count, 3); i++)
         operands[i] = symbol_of(e, inst_operands(inst)[i]);
@@ -112,7 +113,11 @@ static uint32_t evaluate_mask(Excursion *e, const Inst *inst)
         return logic_or(e->l, operands[0], anything(e));
     if (tests_mismatch(e, inst))
         return inst->op == OP_NE;
-    return masks_combine(e->m, inst, operands, &truth) ? truth : anything(e);
+    if (masks_combine(e->m, inst, operands, &truth))
+        return truth;
+    bool is_as_before = inst->op >= OP_EQ && inst->op <= OP_GE && operands[0] == stripped(e->m, inst->few[0]) &&
+                        operands[1] == stripped(e->m, inst->few[1]);
+    return is_as_before ? truth_of(e->m, at) : anything(e);
 }
 
 static uint32_t evaluate(Excursion *e, uint32_t at)
@@ -123,13 +128,12 @@ static uint32_t evaluate(Excursion *e, uint32_t at)
     if (m->facts[at].copy)
         return symbol_of(e, m->facts[at].copy);
     if (inst->type == TYPE_BOOL)
-        return evaluate_mask(e, inst);
+        return evaluate_mask(e, at);
     if (inst->op == OP_SELECT && is_mask(m, operands[2])) {
         Formula taken = logic_and(e->l, e->path, symbol_of(e, operands[2]));
         return taken == NEVER || taken == e->path ? symbol_of(e, operands[taken != NEVER]) : UNKNOWN;
     }
-    /* A symbol stands for bits, whatever their type. */
-    return stripped(m, at) != at ? symbol_of(e, operands[0]) : UNKNOWN;
+    return keeps_word(m->module, m->function, inst) ? symbol_of(e, operands[0]) : UNKNOWN;
 }
 
 static void arrive(Excursion *e, Transfer edge)
@@ -269,6 +273,9 @@ static bool is_observed(Excursion *e, Formula when, Value value, uint32_t a, uin
 {
     Formula demand = e->m->facts[value].demand,
             differs = demand ? logic_and(e->l, when, difference(e, value, a, b)) : NEVER;
+    if (getenv("DBG") && differs &&
+        !logic_excludes(e->l, differs, is_at_goal ? logic_map(e->l, demand, 1, atom_when_alone, e) : demand))
+        fprintf(stderr, "observed %u: %u vs %u\n", value, a, b); /*DBG*/
     return differs &&
            !logic_excludes(e->l, differs, is_at_goal ? logic_map(e->l, demand, 1, atom_when_alone, e) : demand);
 }
@@ -294,6 +301,8 @@ static bool do_sides_agree(Excursion *e, Value branch, Formula doubt)
     Formula alone = run_side(e, branch, doubt, false), both = logic_and(e->l, dragged, alone);
     /* A lane might need the others to get out of a loop. */
     Formula ends = logic_or(e->l, e->escaping, logic_forget_after(e->l, alone, e->m->count));
+    if (getenv("DBG") && (e->has_effect || !logic_implies(e->l, logic_forget_after(e->l, dragged, e->m->count), ends)))
+        fprintf(stderr, "branch %u goal %u effect %d\n", branch, e->goal, e->has_effect); /*DBG*/
     if (e->has_effect || !logic_implies(e->l, logic_forget_after(e->l, dragged, e->m->count), ends))
         return false;
     for (uint32_t i = 1; both != NEVER && i <= count; i++)

@@ -37,6 +37,22 @@ bool masks_combine(Masks *m, const Inst *inst, const Formula *operands, Formula 
     }
 }
 
+/* Comparisons of the same two values share an atom where one is the other's opposite. */
+static Formula comparison_truth(Masks *m, Value at)
+{
+    const Inst *inst = &m->code[at];
+    bool is_equality = inst->op <= OP_NE,
+         is_total = type_in(value_inst(m->module, m->function, inst->few[0])->type, CLASS_BITS);
+    bool is_opposite = inst->op == OP_NE || inst->op == OP_LE || inst->op == OP_GE;
+    bool is_swapped = is_equality ? inst->few[0] > inst->few[1] : inst->op == OP_GT || inst->op == OP_LE;
+    if (!is_equality && is_opposite && !is_total)
+        return logic_atom(&m->logic, at);
+    uint32_t *atom = map_at(m->arena, &m->comparisons[is_equality], inst->few[is_swapped], inst->few[!is_swapped]);
+    *atom = *atom ? *atom : at;
+    Formula truth = logic_atom(&m->logic, *atom);
+    return is_opposite ? logic_not(&m->logic, truth) : truth;
+}
+
 static Formula operation_truth(Masks *m, Value at)
 {
     Logic *l = &m->logic;
@@ -46,6 +62,8 @@ static Formula operation_truth(Masks *m, Value at)
         operands[i] = truth_of(m, inst_operands(inst)[i]);
     if (inst->op == OP_SUBGROUP_ANY || inst->op == OP_SUBGROUP_CLUSTER)
         return logic_or(l, operands[0], logic_atom(l, at));
+    if (inst->op >= OP_EQ && inst->op <= OP_GE && !is_mask(m, inst->few[0]))
+        return comparison_truth(m, at);
     return masks_combine(m, inst, operands, &truth) && logic_height(l, truth) <= MOST_TRUTH_HEIGHT ? truth
                                                                                                    : logic_atom(l, at);
 }

@@ -37,6 +37,7 @@ typedef struct Masks {
     MaskFacts *facts;
     Logic logic;
     Words quad_masks;
+    Map comparisons[2]; /* The atoms of "less" and of "equal", by operands. */
     bool has_truths;
 } Masks;
 

@@ -83,6 +83,9 @@ static void order_operands(const Builder *b, Inst *inst)
 {
     Op op = inst->op;
     bool commutes = op == OP_ADD || op == OP_MUL || (op >= OP_AND && op <= OP_XOR) || op == OP_EQ || op == OP_NE;
+    /* The first of two conditions is the guard of the second, which pass/demand.c relies on. */
+    if (inst->type == TYPE_BOOL && (op == OP_AND || op == OP_OR) && !is_constant(b->module, inst->few[0]))
+        return;
     if (commutes && type_in(inst->type, CLASS_BITS) &&
         (value_is_module(inst->few[0]) == value_is_module(inst->few[1]) ? inst->few[0] > inst->few[1]
                                                                         : value_is_module(inst->few[0])) &&

@@ -32,6 +32,15 @@ static inline bool needs_whole_wave(const Inst *inst)
     return op_is_subgroup(inst->op) && inst->op != OP_SUBGROUP_FIRST && inst->op != OP_SUBGROUP_CLUSTER;
 }
 
+/* Whether an instruction only gives a word another type. */
+static inline bool keeps_word(const Module *module, const Function *function, const Inst *inst)
+{
+    if (inst->op != OP_BITCAST && inst->op != OP_CONVERT)
+        return false;
+    uint32_t words = inst->op == OP_BITCAST ? CLASS_WORD | CLASS_SINGLE : CLASS_WORD;
+    return type_in(inst->type, words) && type_in(value_inst(module, function, inst->few[0])->type, words);
+}
+
 /* exchange.c. Afterwards the function is ordinary IR. With `lanes`, the size of the workgroup, it has no subgroup
  * operations: each wave is that many invocations in a row, and they meet in workgroup memory. */
 void lower_wave(Module *module, Arena *scratch, uint32_t wave_size, uint32_t lanes);

@@ -38,6 +38,11 @@ static uint64_t areas_numbered(const Reader *r, uint32_t number)
     return number < AREA_VERTICES ? area_bit(number - AREA_DATA) : 0;
 }
 
+static const Inst *inst_of_old(const Resolver *x, Value value)
+{
+    return value_inst(x->w.module, x->w.old, value);
+}
+
 static Origins origins_of(const Resolver *x, Value value)
 {
     if (value_is_code(value))
@@ -58,7 +63,8 @@ static Origins joined(Origins a, Origins b)
 /* Zero is a register that has not been written, or a null pointer. */
 static Origins alternative(const Resolver *x, Value value)
 {
-    return is_zero_constant(x->w.module, value) ? (Origins){0} : origins_of(x, value);
+    return is_zero_constant(x->w.module, value) || inst_of_old(x, value)->op == OP_UNDEF ? (Origins){0}
+                                                                                         : origins_of(x, value);
 }
 
 static uint8_t with_carries(uint32_t low_bits)
@@ -76,7 +82,7 @@ static Origins operation_origins(const Resolver *x, const Inst *inst)
     bool is_integer = type_in(inst->type, CLASS_WORD);
     switch (is_integer || inst->op == OP_BITCAST || inst->op == OP_SELECT || inst->op == OP_SHUFFLE ? inst->op
                                                                                                     : OP_LOAD) {
-    case OP_CONVERT: return type_in(value_inst(x->w.module, x->w.old, operands[0])->type, CLASS_WORD) ? a : anything;
+    case OP_CONVERT: return type_in(inst_of_old(x, operands[0])->type, CLASS_WORD) ? a : anything;
     case OP_BITCAST:
     case OP_SHUFFLE:
     case OP_SUBGROUP_FIRST: return a;
@@ -179,7 +185,7 @@ static Value resolve_access(Resolver *x, const Inst *pointer)
 {
     Rewriter *w = &x->w;
     Builder *b = &w->b;
-    const Inst *address = value_inst(w->module, w->old, pointer->few[0]);
+    const Inst *address = inst_of_old(x, pointer->few[0]);
     Origins origins = address->op == OP_CONSTRUCT || address->op == OP_COMPOSITE
                           ? origins_of(x, address->count == 2 ? address->few[1] : NO_VALUE)
                           : anything;

@@ -28,7 +28,7 @@ void start_memory(Reader *r)
         const Descriptor *descriptor = &program->descriptors.items[i];
         uint64_t *next = has_address(descriptor) ? &buffers : &handles;
         r->memory->bindings[i] = (Binding){.descriptor = descriptor, .number = (uint32_t)*next};
-        *next += descriptor->count;
+        *next += descriptor->count + 1; /* A borrow from an address must not give another buffer's number. */
         if (buffers > AREA_LIMIT || handles > FIRST_SAMPLER)
             rdna_refuse(r, WEFT_LIMIT, "the shader has more than %d buffers, or %d images and samplers",
                         AREA_LIMIT - AREA_BUFFERS, FIRST_SAMPLER - FIRST_HANDLE);

@@ -1,5 +1,6 @@
 /* Reads and writes the wave's registers. A mask is kept as the lane's own bit, a bool, and as a word that a ballot
  * makes of those. The ballot is dead code unless something does arithmetic on the mask. */
+#include "pass/wave.h"
 #include "rdna/reader.h"
 
 enum { LOOKING_DEPTH = 4 };
@@ -284,8 +285,7 @@ Value unmasked(Reader *r, Value value)
 {
     while (value_is_code(value)) {
         const Inst *inst = inst_of(&r->b, value);
-        bool is_cast = inst->op == OP_BITCAST || (inst->op == OP_CONVERT && type_in(inst->type, CLASS_WORD) &&
-                                                  type_in(type_of(&r->b, inst->few[0]), CLASS_WORD));
+        bool is_cast = keeps_word(r->module, r->b.function, inst);
         if (!is_cast && !(inst->op == OP_SELECT && inst->flags & INST_MASKED))
             break;
         value = inst_operands(inst)[!is_cast];
