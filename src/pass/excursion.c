@@ -1,5 +1,3 @@
-#include <stdio.h>  /*DBG*/
-#include <stdlib.h> /*DBG*/
 /* Proves that a lane loses nothing by being alone.
  *
  * In a wave, other lanes can drag a lane down a way that it would not take alone. This runs both ways on symbols, from
@@ -273,9 +271,6 @@ static bool is_observed(Excursion *e, Formula when, Value value, uint32_t a, uin
 {
     Formula demand = e->m->facts[value].demand,
             differs = demand ? logic_and(e->l, when, difference(e, value, a, b)) : NEVER;
-    if (getenv("DBG") && differs &&
-        !logic_excludes(e->l, differs, is_at_goal ? logic_map(e->l, demand, 1, atom_when_alone, e) : demand))
-        fprintf(stderr, "observed %u: %u vs %u\n", value, a, b); /*DBG*/
     return differs &&
            !logic_excludes(e->l, differs, is_at_goal ? logic_map(e->l, demand, 1, atom_when_alone, e) : demand);
 }
@@ -301,8 +296,6 @@ static bool do_sides_agree(Excursion *e, Value branch, Formula doubt)
     Formula alone = run_side(e, branch, doubt, false), both = logic_and(e->l, dragged, alone);
     /* A lane might need the others to get out of a loop. */
     Formula ends = logic_or(e->l, e->escaping, logic_forget_after(e->l, alone, e->m->count));
-    if (getenv("DBG") && (e->has_effect || !logic_implies(e->l, logic_forget_after(e->l, dragged, e->m->count), ends)))
-        fprintf(stderr, "branch %u goal %u effect %d\n", branch, e->goal, e->has_effect); /*DBG*/
     if (e->has_effect || !logic_implies(e->l, logic_forget_after(e->l, dragged, e->m->count), ends))
         return false;
     for (uint32_t i = 1; both != NEVER && i <= count; i++)

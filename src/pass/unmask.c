@@ -1,5 +1,3 @@
-#include <stdio.h>  /*DBG*/
-#include <stdlib.h> /*DBG*/
 /* Acts on what is known of a wave's masks.
  *
  *     %v = select %old, %new, %exec                     %w = add %new, 1
@@ -212,23 +210,6 @@ uint32_t separate_lanes(Module *module, Arena *scratch, bool keeps_selects)
 {
     Masks m = suppose_all_alone(module, scratch);
     uint32_t obstacle = find_obstacles(&m, keeps_selects, NULL);
-    if (obstacle && getenv("DBG")) { /*DBG*/
-        fprintf(stderr, "OBST %u op %s off %x spent %d\n", obstacle, op_table[m.code[obstacle].op].name,
-                m.code[obstacle].offset, logic_is_spent(&m.logic)); /*DBG*/
-        for (uint32_t i = 1; getenv("DBG")[0] == '2' && i < m.count; i++) {
-            const Inst *n = &m.code[i];
-            fprintf(stderr, "%u @%x %s t%u", i, n->offset, op_table[n->op].name, n->type);
-            for (uint32_t k = 0; k < n->count; k++) {
-                Value v = inst_operands(n)[k];
-                if (value_is_code(v))
-                    fprintf(stderr, " %%%u", v);
-                else
-                    fprintf(stderr, " #%llx", (unsigned long long)module_inst(module, v)->bits);
-            }
-            fprintf(stderr, " | T%u D%u P%u c%u f%x\n", m.facts[i].truth, m.facts[i].demand, m.facts[i].path,
-                    m.facts[i].copy, m.facts[i].flags);
-        }
-    } /*DBG*/
     if (obstacle)
         return m.code[obstacle].offset;
     rewrite_wave(&m, keeps_selects, separated);
