@@ -134,6 +134,13 @@ static void fill_descriptor(cJSON *object, const weft_descriptor *descriptor)
     add_word(object, "sampler_type", sampler_words[descriptor->sampler_type]);
     if (descriptor->kind == WEFT_INPUT_ATTACHMENT)
         cJSON_AddNumberToObject(object, "attachment_index", descriptor->attachment_index);
+    if (descriptor->sampler) {
+        cJSON *sampler = cJSON_AddObjectToObject(object, "sampler");
+        cJSON_AddStringToObject(sampler, "name", descriptor->sampler->name);
+        cJSON_AddNumberToObject(sampler, "group", descriptor->sampler->slot.group);
+        cJSON_AddNumberToObject(sampler, "binding", descriptor->sampler->slot.binding);
+        cJSON_AddNumberToObject(sampler, "element", (double)descriptor->sampler_element);
+    }
     cJSON *stages = cJSON_AddArrayToObject(object, "stages");
     for (uint32_t rest = descriptor->stages; rest; rest &= rest - 1)
         cJSON_AddItemToArray(stages, cJSON_CreateString(stage_words[__builtin_ctz(rest)]));

@@ -175,6 +175,11 @@ static void set_msl_version(Options *options, char *text)
     options->target.msl_version = 10 * major + minor;
 }
 
+static void set_glsl_version(Options *options, char *text)
+{
+    options->target.glsl_version = text;
+}
+
 const Option translation_options[] = {
     {"format", "TARGET", set_format, .letter = 'f', .help = "the target, whatever the extension"},
     {"from", "SOURCE", set_from, .help = "the source language, whatever the content and extension"},
@@ -183,6 +188,8 @@ const Option translation_options[] = {
     {"optimize", .flag = WEFT_OPTIMIZE, .letter = 'O', .help = "inline, fold, and remove dead code"},
     {"no-bounds-checks", .flag = WEFT_NO_BOUNDS_CHECKS, .help = "trust the shader's indices"},
     {"flip-y", .flag = WEFT_FLIP_Y, .help = "negate the y of the output position"},
+    {"gl-depth-range", .flag = WEFT_GL_DEPTH_RANGE, .help = "move the position's z from 0..w to OpenGL's -w..w"},
+    {"glsl-version", "VERSION", set_glsl_version, .help = "330 to 460, 300es, 310es, 320es or vulkan"},
     {"minify", .flag = WEFT_MINIFY, .help = "WGSL: short names and no spaces"},
     {"debug", .flag = WEFT_SOURCE_LINES, .letter = 'g', .help = "SPIR-V: include the source and its line numbers"},
 

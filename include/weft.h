@@ -123,6 +123,7 @@ enum {
     WEFT_MINIFY = 1 << 4,            /* WGSL: short names and no spaces. Entry points and overrides keep their names. */
     WEFT_SOURCE_LINES = 1 << 5,      /* SPIR-V: include the source, and say which line each instruction came from. */
     WEFT_OPTIMIZE = 1 << 6,          /* Inline, fold, and remove dead code. */
+    WEFT_GL_DEPTH_RANGE = 1 << 8,    /* Move the position's z from the range 0 to w into OpenGL's, -w to w. */
     WEFT_ARGUMENT_BUFFERS = 1 << 10, /* MSL: each group is an argument buffer. */
 };
 
@@ -145,6 +146,9 @@ typedef struct weft_target {
     uint32_t msl_version;            /* 21 for 2.1, up to 40. 0: the lowest that holds the shader. */
     /* From weft_read. A vertex shader's outputs get the interpolation of its inputs, as WebGPU demands. */
     const weft_module *fragment_shader;
+    /* "330", "400" to "460", "300es", "310es", "320es" or "vulkan". NULL: the lowest for desktop OpenGL that will do.
+     */
+    const char *glsl_version;
 } weft_target;
 
 /* Memory for the interpreter to bind. This struct never grows. */
@@ -286,6 +290,8 @@ typedef struct weft_descriptor {
     /* In MSL, if the shader may ask for its size: the index of the buffer of sizes, and which word of that. Else NULL.
      */
     const weft_slot *size_slot;
+    const struct weft_descriptor *sampler; /* In GLSL, the source's sampler that a texture is combined with, or NULL. */
+    size_t sampler_element;                /* Which one, if that is an array. */
 } weft_descriptor;
 
 /* A resource of the source, and what became of it. One that the target adds is its own source. */

@@ -8,6 +8,7 @@
 #include "base/limits.h"
 #include "base/unicode.h"
 #include "dxbc/read.h"
+#include "glsl/write.h"
 #include "hlsl/write.h"
 #include "ir/text_form.h"
 #include "ir/validate.h"
@@ -51,6 +52,13 @@ static inline Output write_wgsl(Module *module, const weft_target *target)
     Text text = wgsl_write(module, vocabulary);
     if (target->flags & WEFT_MINIFY)
         text = wgsl_minify(text, vocabulary);
+    return (Output){.data = text.data, .size = text.size};
+}
+
+static inline Output write_glsl(Module *module, const weft_target *target)
+{
+    (void)target;
+    Text text = glsl_write(module, reserved_words(module, WEFT_GLSL, &glsl_words));
     return (Output){.data = text.data, .size = text.size};
 }
 
@@ -150,7 +158,7 @@ static const Language languages[] = {
 
     [WEFT_HLSL] = {"hlsl", ".hlsl", {NULL}, false, NULL, WRITER(HLSL, write_hlsl)},
 
-    [WEFT_GLSL] = {"glsl", ".glsl", {NULL}, false, NULL, NULL},
+    [WEFT_GLSL] = {"glsl", ".glsl", {NULL}, false, NULL, WRITER(GLSL, write_glsl)},
 };
 
 static bool equals_ignoring_case(const char *text, const char *lower)

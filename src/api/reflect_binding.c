@@ -163,12 +163,20 @@ void reflect_source_bindings(Reflector *r)
     }
 }
 
+typedef ARRAY(const weft_descriptor *) Descriptors;
+
+static void add_target(Reflector *r, weft_binding *binding, Descriptors *list, const weft_descriptor *target)
+{
+    *array_add(r->arena, list) = target;
+    binding->targets = list->items;
+    binding->target_count = list->count;
+}
+
 void reflect_target_bindings(Reflector *r)
 {
     const Module *module = r->module;
     Survey s = survey(r);
-    ARRAY(const weft_descriptor *) *lists =
-        arena_zeroed(&r->scratch, array_bytes(module->globals.count, sizeof *lists));
+    Descriptors *lists = NEW_ZEROED(&r->scratch, Descriptors, module->globals.count);
     for (uint32_t i = 0; i < module->globals.count; i++) {
         const Global *global = &module->globals.items[i];
         if (!s.entry_points[i].count)
@@ -180,9 +188,13 @@ void reflect_target_bindings(Reflector *r)
         /* A flattened buffer has forgotten what comes before its runtime array. */
         if (global->flags & GLOBAL_OPAQUE)
             descriptor->min_size = max_u32(descriptor->min_size, binding->source->min_size);
-        *array_add(r->arena, &lists[source]) = descriptor;
-        binding->targets = lists[source].items;
-        binding->target_count = lists[source].count;
+        add_target(r, binding, &lists[source], descriptor);
+        if (global->origin.sampler) {
+            uint32_t sampler = source_global(module, global->origin.sampler - 1);
+            descriptor->sampler = r->bindings_by_global[sampler]->source;
+            descriptor->sampler_element = module->globals.items[global->origin.sampler - 1].origin.element;
+            add_target(r, r->bindings_by_global[sampler], &lists[sampler], descriptor);
+        }
         if (descriptor->kind == WEFT_PUSH_CONSTANTS)
             array_for (const uint32_t, entry, &s.entry_points[i])
                 r->entry_points[*entry]->push_constant_size = descriptor->min_size;

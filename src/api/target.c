@@ -178,8 +178,8 @@ void apply_resource_options(Module *module)
     remap_bindings(module);
     if (target->fragment_shader)
         link_with_fragment_shader(module, target->fragment_shader->module, &scratch);
-    if (target->flags & WEFT_FLIP_Y)
-        flip_y(module, &scratch);
+    if (target->flags & (WEFT_FLIP_Y | WEFT_GL_DEPTH_RANGE))
+        convert_clip_space(module, &scratch);
     arena_release(&scratch);
 }
 

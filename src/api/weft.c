@@ -51,7 +51,7 @@ void weft_release(weft_module *module)
 
 enum {
     KNOWN_FLAGS = WEFT_NO_BOUNDS_CHECKS | WEFT_FLIP_Y | WEFT_REFLECT | WEFT_DENSE_BINDINGS | WEFT_OPTIMIZE |
-                  WEFT_ARGUMENT_BUFFERS | WEFT_MINIFY | WEFT_SOURCE_LINES
+                  WEFT_ARGUMENT_BUFFERS | WEFT_MINIFY | WEFT_SOURCE_LINES | WEFT_GL_DEPTH_RANGE
 };
 
 /* One call's arguments, at the sizes that this library knows, and what it has made. */

@@ -83,6 +83,7 @@ enum {
 typedef struct Origin {
     uint32_t global;         /* For a resource that a pass made, the index of the source's global plus one. */
     uint32_t element;        /* Which one, if that was an array. */
+    uint32_t sampler;        /* For a texture that a pass has combined with one, that global's index plus one. */
     uint32_t group, binding; /* The source's, whatever an option has made of them. */
     uint8_t format;          /* Of the texels, in a buffer that stands for a texel buffer. */
     uint32_t register_index; /* Direct3D's, if it has a class: 'b', 's', 't' or 'u'. The space is the group. */

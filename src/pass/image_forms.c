@@ -40,7 +40,7 @@ static Value build_base_size(Builder *b, const ImageOperands *operands)
 }
 
 /* An offset counts texels of the level that is read, so it can join the coordinate only when that is known. */
-static void lower_offset(Rewriter *w, Op op, ImageOperands *operands)
+void lower_offset(Rewriter *w, Op op, ImageOperands *operands)
 {
     Builder *b = &w->b;
     Value *role = operands->role;

@@ -9,6 +9,9 @@ enum { TEXEL_LANES = 4 };
 /* image_forms.c. Builds the instruction from the forms that WebGPU has. The handles have their final types. */
 Value build_image_form(Rewriter *w, ImageOperands *operands);
 
+/* Leaves an offset only if it is a small constant, and not that of a fetch. */
+void lower_offset(Rewriter *w, Op op, ImageOperands *operands);
+
 /* texel_buffers.c */
 /* The array that holds texels of this format. */
 Type texel_array(Module *module, TexelFormat format);

@@ -60,8 +60,8 @@ const weft_slot *find_remap(const Module *module, weft_slot from);
 /* Notes each resource's binding as the source's, then applies the target's remaps. */
 void remap_bindings(Module *module);
 
-/* flip_y.c. Negates the y of the position that each stage before the rasterizer gives. */
-void flip_y(Module *module, Arena *scratch);
+/* clip_space.c. Applies WEFT_FLIP_Y and WEFT_GL_DEPTH_RANGE to the position that each stage gives. */
+void convert_clip_space(Module *module, Arena *scratch);
 
 static inline uint32_t source_global(const Module *module, uint32_t global)
 {

@@ -74,6 +74,7 @@ void c_put_array_suffix(CWriter *w, Type type)
     Printer *p = &w->p;
     for (; has_suffix(w, type); type = type_info(p->module, type)->element) {
         const TypeInfo *info = type_info(p->module, type);
+        w->needs |= has_suffix(w, info->element) ? w->dialect->nested_array_needs : 0;
         put(p, "[");
         if (info->length)
             c_put_module_value(p, info->length, ANYTHING);

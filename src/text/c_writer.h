@@ -72,6 +72,7 @@ typedef struct CDialect {
     const char *pointer_prefix;    /* Around the type of a pointer parameter: "inout " and "", or "thread " and "&". */
     const char *pointer_suffix;    /* A pointer parameter is then used like a variable. */
     uint32_t passed_spaces;        /* A bit for each Space whose globals are to be listed in `passed_globals`. */
+    uint64_t nested_array_needs;   /* Of an array of arrays. */
     bool has_array_declarators;    /* `float a[2]`. If not, `type` writes arrays. */
     bool shortens_square_matrices; /* `mat4`, not `mat4x4`. */
     bool spells_out_splats;        /* A constant vector lists every component. */

@@ -128,6 +128,8 @@ static bool style_allows(const Plan *plan, uint32_t at, Value value, bool is_che
     const Step *part = step_of(plan, value);
     if (op_set_has(&style->statements, inst->op) || (!is_cheap && op_set_has(&style->names_operands, user->op)))
         return false;
+    if (inst->flags & INST_PRECISE && type_in(inst->type, CLASS_FLOAT)) /* Only a variable can be called so. */
+        return false;
     if (style->names_aggregates && inst->op == OP_CONSTRUCT && type_kind(plan->module, inst->type) > KIND_MATRIX)
         return false;
     return !op_set_has(&style->lazy, user->op) || !(part->flags & STEP_HAS_EFFECT || part->reads >> OTHER_INVOCATIONS);

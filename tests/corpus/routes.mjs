@@ -1,5 +1,6 @@
 // Every route: the files that it starts from, and the steps that each must get through. To add one, add a row.
 import { glsl } from '../generator/dialects.mjs';
+import { glslRoutes } from '../glsl/routes.mjs';
 import { hlslRoutes } from '../hlsl/routes.mjs';
 import { caseTo, runByDawn, runOnLavapipe, runOnNewerLavapipe } from './cases.mjs';
 import * as corpora from './corpora.mjs';
@@ -69,7 +70,8 @@ export const routes = {
     inputs: generatedPrograms('.comp'),
     steps: [generate(glsl), glslang, spirvOpt, to('wgsl'), runByDawn, to('spirv'), runOnNewerLavapipe],
   },
-    ...optimizerRoutes,
+  ...optimizerRoutes,
+  ...glslRoutes,
   ...hlslRoutes,
   'draw-spirv-wgsl-spirv': { inputs: corpora.drawableSpirv, steps: [toOrRefused('wgsl'), drawsTheSame] },
 };

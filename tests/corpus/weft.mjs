@@ -3,7 +3,9 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
 import { lines, run } from '../../tools/lib/programs.mjs';
 
-const EXTENSIONS = { spirv: '.spv', wgsl: '.wgsl', ir: '.ir', asm: '.asm', check: '', hlsl: '.hlsl', msl: '.metal' };
+const EXTENSIONS = {
+  spirv: '.spv', wgsl: '.wgsl', ir: '.ir', asm: '.asm', check: '', hlsl: '.hlsl', msl: '.metal', glsl: '.glsl',
+};
 const BATCH = 400;
 const SANITIZERS = { ASAN_OPTIONS: 'exitcode=99', UBSAN_OPTIONS: 'exitcode=99:print_stacktrace=1' };
 

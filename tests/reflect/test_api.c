@@ -182,14 +182,14 @@ static void only_a_successful_request_reflects(void **state)
 static void structs_have_no_tail_padding(void **state)
 {
     (void)state;
-    assert_ends_with(weft_target, fragment_shader);
+    assert_ends_with(weft_target, glsl_version);
     assert_ends_with(weft_source, flags);
     assert_ends_with(weft_result, statistics);
     assert_ends_with(weft_shader_info, ps_input_addr);
     assert_ends_with(weft_shader_descriptor, sample_type);
     assert_ends_with(weft_member, reserved);
     assert_ends_with(weft_type, size);
-    assert_ends_with(weft_descriptor, size_slot);
+    assert_ends_with(weft_descriptor, sampler_element);
     assert_ends_with(weft_binding, register_name);
     assert_ends_with(weft_varying, is_per_patch);
     assert_ends_with(weft_override_info, has_default_value);

@@ -1,12 +1,11 @@
-/* Negates the position's y wherever a stage hands it on: at each return, or before a geometry shader's each vertex.
+/* Negates the position's y, or makes its z into 2z - w, wherever a stage hands it on: at each return, or before a
+ * geometry shader's each vertex.
  *
  *     return    =>    %p = load @position
  *                     store @position, (construct %p.x, (neg %p.y), %p.zw)
  *                     return
  */
 #include "pass/resources.h"
-
-enum { SWIZZLE_ZW = SWIZZLE_IDENTITY >> 4 };
 
 static Value position_output(const Module *module, const EntryPoint *entry)
 {
@@ -20,24 +19,31 @@ static Value position_output(const Module *module, const EntryPoint *entry)
     return NO_VALUE;
 }
 
-static void flip_before(Rewriter *w, uint32_t function, Op op, Value position)
+static Value build_converted(Builder *b, Value position)
+{
+    Value parts[4];
+    for (uint32_t lane = 0; lane < 4; lane++)
+        parts[lane] = build_extract(b, position, lane);
+    if (b->module->target->flags & WEFT_FLIP_Y)
+        parts[1] = build_unary(b, OP_NEG, parts[1]);
+    if (b->module->target->flags & WEFT_GL_DEPTH_RANGE)
+        parts[2] = build_binary(b, OP_SUB, build_with(b, OP_MUL, parts[2], 2), parts[3]);
+    return build_construct(b, type_of(b, position), parts, 4);
+}
+
+static void convert_before(Rewriter *w, uint32_t function, Op op, Value position)
 {
     Builder *b = &w->b;
     rewrite_begin(w, function);
     while (rewrite_next(w)) {
-        if (w->inst.op == op) {
-            Value value = build_load(b, position), parts[3];
-            parts[0] = build_extract(b, value, 0);
-            parts[1] = build_unary(b, OP_NEG, build_extract(b, value, 1));
-            parts[2] = build_swizzle(b, value, SWIZZLE_ZW, 2);
-            build_store(b, position, build_construct(b, type_of(b, value), parts, 3));
-        }
+        if (w->inst.op == op)
+            build_store(b, position, build_converted(b, build_load(b, position)));
         rewrite_copy(w);
     }
     rewrite_finish(w);
 }
 
-void flip_y(Module *module, Arena *scratch)
+void convert_clip_space(Module *module, Arena *scratch)
 {
     Rewriter w = rewriter(module, scratch);
     uint8_t *seen = NEW_ZEROED(scratch, uint8_t, module->functions.count);
@@ -47,8 +53,8 @@ void flip_y(Module *module, Arena *scratch)
         if (position && entry->stage == STAGE_GEOMETRY)
             module_call_order(module, scratch, entry->function, seen, &emitters);
         else if (position)
-            flip_before(&w, entry->function, OP_RETURN, position);
+            convert_before(&w, entry->function, OP_RETURN, position);
         array_for (const uint32_t, function, &emitters)
-            flip_before(&w, *function, OP_EMIT_VERTEX, position);
+            convert_before(&w, *function, OP_EMIT_VERTEX, position);
     }
 }

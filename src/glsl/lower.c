@@ -1,0 +1,223 @@
+/* Builds the operations that GLSL lacks, as part of lower_instructions. */
+#include "glsl/writer.h"
+#include "pass/images.h"
+#include "pass/split.h"
+
+enum { LONGEST_LISTED_ZEROS = 256 };
+
+bool is_long_zero(const Module *module, Value value)
+{
+    const Inst *inst = value_is_module(value) ? module_inst(module, value) : NULL;
+    return inst && inst->op == OP_ZERO && type_info(module, inst->type)->size > LONGEST_LISTED_ZEROS;
+}
+
+/* An array of builtins may have another type in GLSL, and one with an element for each vertex has no known length. */
+static bool is_copied_by_parts(const Builder *b, Value pointer)
+{
+    Space space = space_of(b, pointer);
+    if (space != SPACE_INPUT && space != SPACE_OUTPUT)
+        return false;
+    const Global *global = value_global(b->module, pointer_root(b->function, pointer));
+    return global->varying.builtin || is_per_vertex(b->module, global) || profile_of(b->module)->version.is_es;
+}
+
+static bool lower_copy(Rewriter *w)
+{
+    Builder *b = &w->b;
+    Value pointer = w->inst.few[0];
+    Type type = w->inst.op == OP_LOAD ? w->inst.type : type_of(b, w->inst.few[1]);
+    if (type_is_basic(type) || type_kind(w->module, type) == KIND_MATRIX ||
+        !(is_copied_by_parts(b, pointer) || is_long_zero(w->module, w->inst.few[1])))
+        return false;
+    Splitter splitter = buffer_splitter(b);
+    Place place = {.type = type, .pointer = pointer};
+    if (w->inst.op == OP_LOAD)
+        rewrite_as(w, split_load(&splitter, &place));
+    else
+        split_store(&splitter, &place, w->inst.few[1]);
+    return true;
+}
+
+static Value select_by_lanes(Builder *b, Type type, const Value *operands)
+{
+    Value lanes[4];
+    for (uint32_t lane = 0; lane < type_lanes(type); lane++) {
+        Value condition = build_extract(b, operands[2], lane), if_true = build_extract(b, operands[1], lane);
+        lanes[lane] = build_select(b, condition, if_true, build_extract(b, operands[0], lane));
+    }
+    return build_construct(b, type, lanes, type_lanes(type));
+}
+
+/* One wide scalar from a vector of narrow ones, or the reverse. GLSL's functions for that take unsigned integers, but
+ * for two that need no integers of another width. */
+static Value build_repacking(Builder *b, Type type, Value value)
+{
+    Type from = type_of(b, value), wide = type_is_scalar(type) ? type : from,
+         narrow = type_is_scalar(type) ? from : type;
+    bool keeps_wide = wide == TYPE_F64 && type_width(narrow) == 32;
+    bool keeps_narrow = narrow == type_vector(TYPE_F16, 2);
+    wide = keeps_wide ? wide : type_unsigned(wide);
+    narrow = keeps_narrow ? narrow : type_unsigned(narrow);
+    value = build_bitcast(b, type_is_scalar(type) ? narrow : wide, value);
+    value = emit(b, OP_BITCAST, 0, type_is_scalar(type) ? wide : narrow, 0, &value, 1);
+    /* The builder would join this to the step before. */
+    return type_of(b, value) == type ? value : emit(b, OP_BITCAST, 0, type, 0, &value, 1);
+}
+
+static Value lower_bitcast(Builder *b, Type type, Value value)
+{
+    uint32_t from = type_lanes(type_of(b, value)), to = type_lanes(type), count = min_u32(from, to);
+    if (from == to)
+        return NO_VALUE;
+    Value parts[2];
+    for (uint32_t i = 0; i < count; i++) {
+        Value part = build_swizzle(b, value, SWIZZLE_IDENTITY >> 2 * i * from / count, from / count);
+        parts[i] = build_repacking(b, type_vector(type, to / count), part);
+    }
+    return build_construct(b, type, parts, count);
+}
+
+/* GLSL counts bits only in words. */
+static Value count_wide_ones(Builder *b, Type type, Value value)
+{
+    Type words = type_with_scalar(type, TYPE_U32);
+    value = build_bitcast(b, type_unsigned(type), value);
+    Value count = build_unary(b, OP_COUNT_ONES, build_convert(b, words, value));
+    if (type_width(type) == 64) {
+        Value high = build_convert(b, words, build_with(b, OP_SHR, value, 32));
+        count = build_binary(b, OP_ADD, count, build_unary(b, OP_COUNT_ONES, high));
+    }
+    return build_convert(b, type, count);
+}
+
+/* Direct3D's reader asks this to keep a read in bounds, which the driver can be left to do. */
+static bool is_bounds_check(const Rewriter *w)
+{
+    const Inst *next = &w->old->code.items[w->next];
+    return w->module->has_registers && next->op == OP_LT && next->few[1] == w->at;
+}
+
+/* GLSL gives an array of shadows an offset only with gradients, and a cube or an array of them no level at all. */
+static Op lower_comparison(Builder *b, Op op, const TypeInfo *image, Value *role)
+{
+    bool is_array = image->flags & IMAGE_ARRAYED, is_cube = image->dimension == DIM_CUBE;
+    if (op == OP_GATHER ||
+        !(is_cube || (is_array && (image->dimension == DIM_2D || profile_of(b->module)->version.is_es))))
+        return op;
+    bool is_first_level = is_zero_constant(b->module, role[ROLE_LEVEL]);
+    if (is_first_level && !(is_array && is_cube)) {
+        role[ROLE_DDX] = role[ROLE_DDY] = constant_zero(b->module, type_of(b, role[ROLE_COORDINATE]));
+        role[ROLE_LEVEL] = NO_VALUE;
+    } else if (op == OP_SAMPLE && role[ROLE_OFFSET] && !role[ROLE_BIAS]) {
+        role[ROLE_DDX] = build_unary(b, OP_DPDX, role[ROLE_COORDINATE]);
+        role[ROLE_DDY] = build_unary(b, OP_DPDY, role[ROLE_COORDINATE]);
+        return OP_SAMPLE_LEVEL;
+    } else if (role[ROLE_DDX] && is_array && is_cube) {
+        fail_image_feature(b->module, "depth comparison with gradients on a cube array");
+    } else if (role[ROLE_LEVEL] || (role[ROLE_BIAS] && is_array)) {
+        require(b->module, HAS(SHADOW_LEVEL));
+    }
+    return op;
+}
+
+static Value lower_image_instruction(Rewriter *w)
+{
+    Builder *b = &w->b;
+    Op op = w->inst.op;
+    if (!(w->inst.immediate & (BIT(ROLE_COMPARE) | BIT(ROLE_OFFSET))) ||
+        (op == OP_SAMPLE && w->inst.flags & INST_DEFINED && w->inst.immediate & BIT(ROLE_BIAS)))
+        return NO_VALUE;
+    ImageOperands operands = image_operands(&w->inst);
+    TypeInfo image = *type_info(w->module, type_of(b, operands.image));
+    if (op != OP_GATHER || is_absent(profile_of(w->module), HAS(SHADER_5)))
+        lower_offset(w, op, &operands);
+    if (operands.role[ROLE_COMPARE])
+        op = lower_comparison(b, op, &image, operands.role);
+    if (op == OP_IMAGE_LOAD && w->inst.flags & INST_DEFINED) { /* Its guard is still to come. */
+        Value changed = build_image(b, op, w->inst.flags, w->inst.type, &operands);
+        w->inst = *inst_of(b, changed);
+        b->function->code.count--;
+        return NO_VALUE;
+    }
+    return build_image(b, op, w->inst.flags & ~(uint32_t)INST_DEFINED, w->inst.type, &operands);
+}
+
+/* A read and its residency are two calls, so the second gets a read of its own, which is written in its place. */
+static Value repeat_read(Builder *b, const Inst *residency)
+{
+    Inst read = *inst_of(b, residency->few[0]);
+    Value copy = emit(b, read.op, read.flags, read.type, read.immediate, inst_operands(&read), read.count);
+    return emit(b, OP_RESIDENCY, 0, residency->type, 0, &copy, 1);
+}
+
+/* The address of a part of what another address leads to. */
+static Value build_address(Builder *b, Value pointer)
+{
+    Inst inst = *inst_of(b, pointer);
+    if (inst.op == OP_TO_POINTER)
+        return inst.few[0];
+    Value base = build_address(b, inst.few[0]), offset;
+    TypeInfo whole = *type_info(b->module, pointee_of(b, inst.few[0]));
+    if (whole.kind == KIND_STRUCT)
+        offset = constant_u32(b->module, whole.members[constant_lane(b->module, inst.few[1], 0)].offset);
+    else
+        offset = build_with(b, OP_MUL, build_convert(b, TYPE_U32, inst.few[1]), whole.stride);
+    Value words[2] = {build_binary(b, OP_ADD, build_extract(b, base, 0), offset)};
+    Value carry = build_convert(b, TYPE_U32, build_binary(b, OP_LT, words[0], offset));
+    words[1] = build_binary(b, OP_ADD, build_extract(b, base, 1), carry);
+    return build_construct(b, TYPE_ADDRESS, words, 2);
+}
+
+static Value lowered_value(Rewriter *w)
+{
+    Builder *b = &w->b;
+    Inst *inst = &w->inst;
+    switch (inst->op) {
+    case OP_SELECT:
+        return type_is_vector(type_of(b, inst->many[2])) && !type_in(inst->type, CLASS_FLOAT) &&
+                       is_absent(profile_of(w->module), HAS(INTEGER_MIX))
+                   ? select_by_lanes(b, inst->type, inst->many)
+                   : NO_VALUE;
+    case OP_BITCAST: return lower_bitcast(b, inst->type, inst->few[0]);
+    case OP_ABS: return type_in(inst->type, CLASS_UINT) ? inst->few[0] : NO_VALUE;
+    case OP_COUNT_ONES: return type_width(inst->type) == 32 ? NO_VALUE : count_wide_ones(b, inst->type, inst->few[0]);
+    case OP_RESIDENCY: return repeat_read(b, inst);
+    case OP_TO_ADDRESS: return build_address(b, inst->few[0]);
+    case OP_SUBGROUP_BROADCAST:
+        inst->op = is_constant(w->module, inst->few[1]) ? inst->op : OP_SHUFFLE;
+        return NO_VALUE;
+    case OP_IMAGE_LEVELS:
+    case OP_IMAGE_SAMPLES:
+        if (!is_bounds_check(w))
+            require(w->module, inst->op == OP_IMAGE_LEVELS ? HAS(QUERY_LEVELS) : HAS(QUERY_SAMPLES));
+        return NO_VALUE;
+    default: return op_is_image(inst->op) ? lower_image_instruction(w) : NO_VALUE;
+    }
+}
+
+OpSet glsl_lowered_operations(void)
+{
+    static const Op singles[] = {OP_LOAD,       OP_STORE,     OP_SELECT,     OP_BITCAST,           OP_ABS,
+                                 OP_COUNT_ONES, OP_RESIDENCY, OP_TO_ADDRESS, OP_SUBGROUP_BROADCAST};
+    OpSet set = {0};
+    for (uint32_t i = 0; i < COUNT_OF(singles); i++)
+        op_set_add(&set, singles[i]);
+    op_set_add_range(&set, OP_MUL_HIGH, OP_INSERT_BITS);
+    op_set_add_range(&set, OP_SAMPLE, OP_IMAGE_SAMPLES);
+    return set;
+}
+
+bool lower_for_glsl(Lowerer *l)
+{
+    Rewriter *w = &l->w;
+    if (w->inst.op == OP_LOAD || w->inst.op == OP_STORE)
+        return lower_copy(w);
+    if (w->inst.op >= OP_MUL_HIGH && w->inst.op <= OP_INSERT_BITS && type_width(w->inst.type) != 32) {
+        if (w->inst.flags & INST_DEFINED)
+            guard_instruction(w);
+        return expand_instruction(l);
+    }
+    Value value = lowered_value(w);
+    rewrite_as(w, value);
+    return value != NO_VALUE;
+}

@@ -1,0 +1,88 @@
+/* A stage's modes, as layout declarations. */
+#include "glsl/writer.h"
+
+#define IN(stage) BIT(STAGE_##stage)
+
+/* clang-format off */
+static const struct {
+    const char *text; /* Its number, if it has one, goes before the parenthesis. */
+    uint8_t mode, stages;
+    uint64_t needs;
+} modes[] = {
+    {"early_fragment_tests) in", MODE_EARLY_FRAGMENT_TESTS, IN(FRAGMENT), HAS(EARLY_TESTS)},
+    {"depth_greater) out float gl_FragDepth", MODE_DEPTH_GREATER, IN(FRAGMENT), HAS(DEPTH_HINTS)},
+    {"depth_less) out float gl_FragDepth", MODE_DEPTH_LESS, IN(FRAGMENT), HAS(DEPTH_HINTS)},
+    {"depth_unchanged) out float gl_FragDepth", MODE_DEPTH_UNCHANGED, IN(FRAGMENT), HAS(DEPTH_HINTS)},
+    {"invocations = ) in", MODE_INVOCATIONS, IN(GEOMETRY), HAS(INSTANCED_GEOMETRY)},
+    {"points) in", MODE_INPUT_POINTS, IN(GEOMETRY), 0},
+    {"lines) in", MODE_INPUT_LINES, IN(GEOMETRY), 0},
+    {"lines_adjacency) in", MODE_INPUT_LINES_ADJACENCY, IN(GEOMETRY), 0},
+    {"triangles) in", MODE_TRIANGLES, IN(GEOMETRY) | IN(TESS_EVALUATION), 0},
+    {"triangles_adjacency) in", MODE_INPUT_TRIANGLES_ADJACENCY, IN(GEOMETRY), 0},
+    {"points) out", MODE_OUTPUT_POINTS, IN(GEOMETRY), 0},
+    {"line_strip) out", MODE_OUTPUT_LINE_STRIP, IN(GEOMETRY), 0},
+    {"triangle_strip) out", MODE_OUTPUT_TRIANGLE_STRIP, IN(GEOMETRY), 0},
+    {"max_vertices = ) out", MODE_OUTPUT_VERTICES, IN(GEOMETRY), 0},
+    {"vertices = ) out", MODE_OUTPUT_VERTICES, IN(TESS_CONTROL), 0},
+    {"quads) in", MODE_QUADS, IN(TESS_EVALUATION), 0},
+    {"isolines) in", MODE_ISOLINES, IN(TESS_EVALUATION), 0},
+    {"equal_spacing) in", MODE_SPACING_EQUAL, IN(TESS_EVALUATION), 0},
+    {"fractional_even_spacing) in", MODE_SPACING_FRACTIONAL_EVEN, IN(TESS_EVALUATION), 0},
+    {"fractional_odd_spacing) in", MODE_SPACING_FRACTIONAL_ODD, IN(TESS_EVALUATION), 0},
+    {"cw) in", MODE_CLOCKWISE, IN(TESS_EVALUATION), 0},
+    {"ccw) in", MODE_COUNTERCLOCKWISE, IN(TESS_EVALUATION), 0},
+    {"point_mode) in", MODE_POINT_MODE, IN(TESS_EVALUATION), 0}};
+/* clang-format on */
+
+/* An axis is a constant or, for Vulkan, an override. */
+static void put_workgroup_size(GlslWriter *w, const EntryPoint *entry)
+{
+    static const char *const axes[] = {"local_size_x", ", local_size_y", ", local_size_z"};
+    Printer *p = &w->c.p;
+    put(p, "layout(");
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        Value size = entry->workgroup_size[axis];
+        const Override *override = plain_override(p->module, size);
+        size = override ? override->initializer : size;
+        put(p, axes[axis]);
+        put_number(p, " = ", size ? max_u32((uint32_t)constant_lane(p->module, size, 0), 1) : 1);
+        if (override) {
+            put(p, axis ? axes[axis] : ", local_size_x");
+            put_number(p, "_id = ", override->id);
+        }
+    }
+    put(p, ") in;\n");
+}
+
+/* Vulkan and Direct3D let the control shader say how a patch is divided. */
+static void report_misplaced_mode(const Module *module, const char *text)
+{
+    job_report(module->job, WEFT_WARNING, NOWHERE, "in GLSL only the evaluation shader can say `layout(%s;`", text);
+}
+
+void put_modes(GlslWriter *w, const EntryPoint *entry)
+{
+    Printer *p = &w->c.p;
+    if (entry->stage == STAGE_COMPUTE)
+        put_workgroup_size(w, entry);
+    for (uint32_t i = 0; entry->modes && i < COUNT_OF(modes); i++) {
+        Mode mode = modes[i].mode;
+        const char *text = modes[i].text, *rest = strchr(text, ')');
+        bool is_default = mode == MODE_INVOCATIONS && entry->mode_numbers[mode] <= 1;
+        if (!(entry->modes & BIT(mode)) || is_default || is_absent(&w->profile, modes[i].needs & HAS(DEPTH_HINTS)))
+            continue;
+        if (entry->stage == STAGE_TESS_CONTROL && mode > MODE_SPACING_EQUAL && mode != MODE_COUNTERCLOCKWISE)
+            report_misplaced_mode(p->module, text);
+        if (!(modes[i].stages & BIT(entry->stage)))
+            continue;
+        require(p->module, modes[i].needs);
+        put(p, "layout(");
+        text_bytes(&p->out, text, (size_t)(rest - text));
+        if (mode_has_number[mode])
+            text_unsigned(&p->out, entry->mode_numbers[mode]);
+        put(p, rest);
+        end_statement(p);
+    }
+    if (entry->modes >= BIT(MODE_PRESERVE_DENORMALS))
+        c_unsupported(&w->c, "control of rounding, denormals or special values");
+}

@@ -1,0 +1,179 @@
+/* GLSL as a dialect, and the order in which its parts are written. The functions come first, since they decide the
+ * version, and the version decides how the rest is declared. */
+#include "glsl/writer.h"
+#include "ir/uses.h"
+
+/* Rules and types note what they need without asking whether the version has it. */
+static void check_needs(GlslWriter *w)
+{
+    require(w->c.p.module, w->c.needs);
+}
+
+static bool put_statement(CWriter *c, Value value, const Inst *inst)
+{
+    (void)value;
+    check_needs(glsl_of(c));
+    return inst->op == OP_STORE && type_info(c->p.module, inst_at(&c->p, inst->few[0])->type)->space == SPACE_OUTPUT &&
+           put_varying_store(glsl_of(c), inst);
+}
+
+static bool put_reference(CWriter *c, Value pointer, const Inst *inst, uint32_t place)
+{
+    (void)pointer, (void)place;
+    Space space = type_info(c->p.module, inst->type)->space;
+    if (space == SPACE_INPUT || space == SPACE_OUTPUT)
+        return put_varying_reference(glsl_of(c), inst);
+    return space >= SPACE_UNIFORM && put_resource_reference(glsl_of(c), inst);
+}
+
+static void put_precise(CWriter *c, Value value)
+{
+    if (!(inst_at(&c->p, value)->flags & INST_PRECISE) || glsl_of(c)->profile.version.forbidden & HAS(SHADER_5))
+        return;
+    c->needs |= HAS(SHADER_5);
+    put(&c->p, "precise ");
+}
+
+static void put_main(CWriter *c, const EntryPoint *entry)
+{
+    (void)entry;
+    put(&c->p, "void main()");
+    open_block(&c->p);
+    c_put_body(c);
+    close_block(&c->p, "\n");
+}
+
+static void put_override(CWriter *c, const Override *override)
+{
+    Printer *p = &c->p;
+    Type type = inst_at(p, override->value)->type;
+    put_number(p, "layout(constant_id = ", override->id);
+    put(p, ") const ");
+    c_put_declarator(c, type, *value_name(p, override->value));
+    put(p, " = ");
+    /* It may size an array, which must be valid before the host has given it a value. */
+    c_put_initializer(c, override->initializer ? override->initializer
+                                               : constant_integer(p->module, type, type_in(type, CLASS_INTEGER)));
+    end_statement(p);
+}
+
+#define SIZED HAS(SIZED_TYPES)
+
+static const CDialect glsl_dialect = {
+    .name = "GLSL",
+    .scalars = {[TYPE_BOOL / 4] = {"bool", "bvec"},
+                [TYPE_I8 / 4] = {"int8_t", "i8vec", .needs = SIZED},
+                [TYPE_U8 / 4] = {"uint8_t", "u8vec", .needs = SIZED},
+                [TYPE_I16 / 4] = {"int16_t", "i16vec", .needs = SIZED},
+                [TYPE_U16 / 4] = {"uint16_t", "u16vec", .needs = SIZED},
+                [TYPE_I32 / 4] = {"int", "ivec", NULL, ""},
+                [TYPE_U32 / 4] = {"uint", "uvec", NULL, "u"},
+                [TYPE_I64 / 4] = {"int64_t", "i64vec", NULL, "l", .needs = SIZED},
+                [TYPE_U64 / 4] = {"uint64_t", "u64vec", NULL, "ul", .needs = SIZED},
+                [TYPE_F16 / 4] = {"float16_t", "f16vec", "f16mat", "hf", "unpackFloat2x16($0).x", SIZED},
+                [TYPE_F32 / 4] = {"float", "vec", "mat", "", "uintBitsToFloat($0)"},
+                [TYPE_F64 / 4] = {"double", "dvec", "dmat", "lf", "packDouble2x32(uvec2($W))", HAS(DOUBLES)}},
+    .rules = glsl_rules,
+    .aggregates = AGGREGATES_CALLED,
+    .constant = "const ",
+    .kill = "discard",
+    .pointer_prefix = "inout ",
+    .has_array_declarators = true,
+    .shortens_square_matrices = true,
+    .nested_array_needs = HAS(NESTED_ARRAYS),
+    .type = put_handle_type,
+    .entry_point = put_main,
+    .operation = put_glsl_operation,
+    .statement = put_statement,
+    .reference = put_reference,
+    .qualifiers = put_precise,
+    .members = put_struct_members,
+    .part = put_struct_part,
+    .override = put_override,
+};
+
+static void start_profile(Profile *profile, Module *module, Arena *arena)
+{
+    static const uint64_t stage_needs[STAGE_COUNT] = {0, HAS(TESSELLATION), HAS(TESSELLATION), HAS(GEOMETRY),
+                                                      0, HAS(COMPUTE)};
+    const EntryPoint *entry = module->entry_points.count == 1 ? module->entry_points.items : NULL;
+    Stage stage = entry ? entry->stage : STAGE_VERTEX;
+    *profile = (Profile){*module->target, choose_version(module, stage_needs[stage]), arena, .stage = stage};
+    module->target = &profile->options;
+    module->offset = entry ? module->functions.items[entry->function]->offset : NOWHERE;
+    require(module, stage_needs[stage]);
+}
+
+static void put_variables(GlslWriter *w, const EntryPoint *entry)
+{
+    Module *module = w->c.p.module;
+    c_section(&w->c, SECTION_VARIABLES);
+    put_modes(w, entry);
+    put_varyings(w, entry);
+    for (uint32_t i = 0; i < module->globals.count; i++) {
+        Global *global = &module->globals.items[i];
+        Space space = global_pointer(module, global)->space;
+        if (space != SPACE_INPUT && space != SPACE_OUTPUT && c_is_used(&w->c, global->value))
+            put_global(w, global);
+    }
+}
+
+/* Whether bindings can be written depends on the version, so resources must raise it before any is declared. */
+static void settle_version(GlslWriter *w)
+{
+    const Module *module = w->c.p.module;
+    check_needs(w);
+    raise_version(&w->profile.version, w->profile.needs);
+    array_for (const Global, global, &module->globals) {
+        Space space = global_pointer(module, global)->space;
+        if (c_is_used(&w->c, global->value) &&
+            (space == SPACE_STORAGE || (space == SPACE_HANDLE && descriptor_info(module, global)->access)))
+            raise_version(&w->profile.version, space == SPACE_STORAGE ? HAS(STORAGE) : HAS(STORAGE_IMAGE));
+    }
+}
+
+static void put_directives(GlslWriter *w)
+{
+    Printer *p = &w->c.p;
+    check_needs(w);
+    raise_version(&w->profile.version, w->profile.needs);
+    c_section(&w->c, SECTION_DIRECTIVES);
+    put_version(&p->out, &w->profile.version, w->profile.needs);
+    if (w->profile.needs & HAS(ADDRESSES))
+        put_extension(&p->out, "EXT_buffer_reference", "");
+    if (w->profile.needs & HAS(SUBGROUPS))
+        put_subgroup_extensions(w);
+    if (w->profile.version.is_es)
+        put(p, "precision highp float;\nprecision highp int;\n");
+}
+
+Text glsl_write(Module *module, const ReservedWords *reserved)
+{
+    const weft_target *target = module->target;
+    Arena arena = arena_open(module->job);
+    GlslWriter *w = NEW_ZEROED(&arena, GlslWriter, 1);
+    CDialect dialect = glsl_dialect;
+    dialect.rule_count = glsl_rule_count;
+    start_profile(&w->profile, module, &arena);
+    glsl_prepare(module);
+    const EntryPoint *entry = module->entry_points.items;
+    c_open(&w->c, module, &arena, &dialect, reserved);
+    w->c.lacks = w->profile.version.absent & (HAS(BIT_FUNCTIONS) | HAS(SHADER_5));
+    w->c.p.function_names[entry->function] = module_intern(module, "main");
+    w->globals = NEW_ZEROED(&arena, GlobalNote, module->globals.count);
+    w->ops = operations_in(module, &w->c.functions);
+    name_varyings(w, entry);
+    name_resources(w);
+    c_name_declarations(&w->c);
+    c_put_functions(&w->c);
+    settle_version(w);
+    if (!w->profile.version.is_vulkan)
+        assign_units(w);
+    put_variables(w, entry);
+    put_directives(w);
+    Text text = c_finish(&w->c);
+    module->target_version = version_name(&w->profile.version);
+    module->target = target;
+    arena_release(&arena);
+    return text;
+}

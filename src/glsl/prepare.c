@@ -1,0 +1,139 @@
+/* What GLSL cannot say, and which pass removes each. */
+#include "glsl/writer.h"
+#include "ir/validate.h"
+#include "pass/passes.h"
+
+/* A specialization constant may be used in any of these, and the result is still one. */
+static bool has_constant_form(const Module *module, const Inst *inst)
+{
+    Type operand = module_inst(module, inst_operands(inst)[0])->type;
+    bool is_plain =
+        inst->op == OP_CONVERT || (inst->op >= OP_ADD && inst->op <= OP_MUL) ||
+        (inst->op == OP_DIV && is_constant(module, inst->few[1]) && constant_lane_integer(module, inst->few[1], 0) > 0);
+    return is_plain && type_is_scalar(operand) && type_in(operand, CLASS_WORD) && type_in(inst->type, CLASS_WORD);
+}
+
+static void settle_overrides(Module *module, Arena *scratch)
+{
+    if (!profile_of(module)->version.is_vulkan) {
+        fix_all_overrides(module, scratch);
+        return;
+    }
+    fix_array_lengths(module, scratch, true, "GLSL cannot construct or copy an array that an override sizes");
+    freeze_overrides(module, scratch, &(FreezingRules){"GLSL", has_constant_form, .needs_plain_workgroup_size = true});
+}
+
+/* OpenGL indexes only one level, of a fixed length, and alike in all invocations; and it has no arrays of samplers. */
+static bool can_keep_array(const Module *module, const Global *global, uint32_t instruction_flags)
+{
+    const Profile *profile = profile_of(module);
+    const TypeInfo *pointer = global_pointer(module, global), *array = type_info(module, pointer->element);
+    if (pointer->space != SPACE_HANDLE && !block_layout(module, array->element, pointer->space))
+        return false;
+    return profile->version.is_vulkan ||
+           (array->count && type_kind(module, array->element) != KIND_ARRAY &&
+            type_kind(module, array->element) != KIND_SAMPLER && !(instruction_flags & INST_NONUNIFORM) &&
+            !(profile->version.forbidden & HAS(SHADER_5)) &&
+            !(profile->version.is_es && (pointer->space == SPACE_STORAGE || descriptor_info(module, global)->access)));
+}
+
+static bool must_split_arrays(const Module *module)
+{
+    uint32_t flags = 0;
+    array_for (Function *const, function, &module->functions)
+        flags |= (*function)->flags;
+    array_for (const Global, global, &module->globals)
+        if (is_resource_array(module, global) && !can_keep_array(module, global, flags))
+            return true;
+    return false;
+}
+
+/* In OpenGL they are a uniform buffer. */
+static bool has_push_constants(const Module *module)
+{
+    array_for (const Global, global, &module->globals)
+        if (global_pointer(module, global)->space == SPACE_IMMEDIATE)
+            return true;
+    return false;
+}
+
+/* The store of a long run of zeros becomes a loop, which an initializer cannot. */
+static void clear_large_variables(Module *module, Arena *scratch)
+{
+    bool has_any = false;
+    array_for (const Global, global, &module->globals)
+        has_any |= is_long_zero(module, global->initializer);
+    if (!has_any)
+        return;
+    Rewriter w = rewriter(module, scratch);
+    Words used = entry_point_globals(module, scratch, module->entry_points.items);
+    rewrite_begin(&w, module->entry_points.items->function);
+    array_for (const uint32_t, index, &used) {
+        Global *global = &module->globals.items[*index];
+        if (!is_long_zero(module, global->initializer))
+            continue;
+        build_store(&w.b, global->value, global->initializer);
+        global->initializer = NO_VALUE;
+    }
+    while (rewrite_next(&w))
+        rewrite_copy(&w);
+    rewrite_finish(&w);
+}
+
+static void lower_resources(Module *module, Arena *scratch)
+{
+    const Version *version = &profile_of(module)->version;
+    clear_large_variables(module, scratch);
+    specialize_handle_parameters(module, scratch);
+    bool splits = must_split_arrays(module);
+    if (splits || version->forbidden & HAS(SPARSE))
+        assume_residency(module, scratch);
+    if (splits)
+        split_resource_arrays(module, scratch);
+    debug_validate(module, "splitting arrays of resources");
+    ResourceUses uses = find_resource_uses(module, scratch);
+    if (!version->is_vulkan && has_push_constants(module))
+        lower_buffers(module, scratch, &uses);
+    combine_images(module, scratch, &uses);
+}
+
+static void add_operations(OpSet *set, const Op *ops, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        op_set_add(set, ops[i]);
+}
+
+static OpSet lacking_operations(const Profile *profile)
+{
+    static const Op always[] = {OP_LEADING_ZEROS, OP_TRAILING_ZEROS, OP_SATURATE,     OP_DOT,
+                                OP_REM,           OP_PACK_I8,        OP_PACK_U8,      OP_UNPACK_I8,
+                                OP_UNPACK_U8,     OP_QUANTIZE,       OP_UNIFORM_LOAD, OP_ATOMIC_TRY_EXCHANGE,
+                                OP_SAMPLE_CLAMPED};
+    static const Op on_bits[] = {OP_MUL_HIGH, OP_EXTRACT_BITS, OP_INSERT_BITS, OP_LDEXP,         OP_SIGNIFICAND,
+                                 OP_EXPONENT, OP_PACK_SNORM8,  OP_PACK_UNORM8, OP_UNPACK_SNORM8, OP_UNPACK_UNORM8};
+    static const Op on_halves[] = {OP_PACK_SNORM16, OP_PACK_UNORM16, OP_UNPACK_SNORM16, OP_UNPACK_UNORM16};
+    OpSet lacks = {0};
+    add_operations(&lacks, always, COUNT_OF(always));
+    add_operations(&lacks, on_bits, is_absent(profile, HAS(BIT_FUNCTIONS)) ? COUNT_OF(on_bits) : 0);
+    add_operations(&lacks, on_halves, is_absent(profile, HAS(PACK_16)) ? COUNT_OF(on_halves) : 0);
+    return lacks;
+}
+
+void glsl_prepare(Module *module)
+{
+    const Profile *profile = profile_of(module);
+    OpSet lowered = glsl_lowered_operations();
+    CPasses passes = {.language = "GLSL",
+                      .overrides = settle_overrides,
+                      .resources = lower_resources,
+                      .needs_flattening = glsl_needs_flattening,
+                      .lowering = {.lower_first = lower_for_glsl,
+                                   .only = &lowered,
+                                   .splits_buffer_copies = true,
+                                   .needs_point_size = profile->version.is_es || profile->version.is_vulkan,
+                                   .lacks = lacking_operations(profile)}};
+    /* Only a target with real helpers can be asked whether an invocation has become one. */
+    array_for (Function *const, function, &module->functions)
+        passes.has_helpers |= op_set_has(&(*function)->ops, OP_IS_HELPER);
+    c_prepare(module, &passes);
+}

@@ -1,0 +1,242 @@
+/* Image instructions, as calls. In ES a 1D image is a 2D one, one texel high. In OpenGL an input attachment is a
+ * texture, read at the fragment's pixel. */
+#include "glsl/writer.h"
+
+enum { MORE_THAN_ANY_LEVEL_OR_SAMPLE = 64 };
+
+typedef struct ImageCall {
+    GlslWriter *w;
+    Op op;
+    TypeInfo image;
+    ImageOperands operands;
+    bool is_heightened, is_storage;
+} ImageCall;
+
+static ImageCall start_call(GlslWriter *w, Op op, Type image, ImageOperands operands)
+{
+    ImageCall call = {w, op, *type_info(w->c.p.module, image), operands, false, false};
+    call.is_heightened = call.image.dimension == DIM_1D && w->profile.version.is_es;
+    call.is_storage = call.image.flags & IMAGE_STORAGE && call.image.dimension != DIM_SUBPASS;
+    return call;
+}
+
+/* The value, converted if need be. */
+static void put_as(GlslWriter *w, Value value, Type scalar)
+{
+    Printer *p = &w->c.p;
+    Type own = inst_at(p, value)->type, type = type_with_scalar(own, scalar);
+    if (type == own)
+        put_value(p, value, ANYTHING);
+    else if (is_constant(p->module, value))
+        put_value(p, build_convert(&(Builder){.module = p->module}, type, value), ANYTHING);
+    else
+        c_put_construction(&w->c, type, &value, 1);
+}
+
+static void put_argument(const ImageCall *call, ImageRole role, Type scalar)
+{
+    Value value = call->operands.role[role];
+    if (!value)
+        return;
+    bool is_heightened = call->is_heightened && (role == ROLE_DDX || role == ROLE_DDY || role == ROLE_OFFSET);
+    put(&call->w->c.p, !is_heightened ? ", " : role == ROLE_OFFSET ? ", ivec2(" : ", vec2(");
+    put_as(call->w, value, scalar);
+    put(&call->w->c.p, is_heightened ? ", 0)" : "");
+}
+
+static void put_image(const ImageCall *call)
+{
+    GlslWriter *w = call->w;
+    Printer *p = &w->c.p;
+    Value sampler = call->operands.role[ROLE_SAMPLER];
+    if (!sampler) {
+        bool is_bare = !(call->image.flags & (IMAGE_COMBINED | IMAGE_STORAGE)) && call->image.dimension != DIM_SUBPASS;
+        require(p->module, is_bare ? HAS(SAMPLERLESS) : 0);
+        c_put_operand(&w->c, call->operands.image, ANYTHING);
+        return;
+    }
+    bool is_nonuniform = p->function->flags & INST_NONUNIFORM;
+    require(p->module, is_nonuniform ? HAS(NONUNIFORM) : 0);
+    put(p, is_nonuniform ? "nonuniformEXT(" : "");
+    put_image_type(w, &call->image, "sampler", call->operands.role[ROLE_COMPARE]);
+    put(p, "(");
+    put_value(p, call->operands.image, ANYTHING);
+    put(p, ", ");
+    put_value(p, sampler, ANYTHING);
+    put(p, is_nonuniform ? "))" : ")");
+}
+
+/* A storage cube array numbers the faces of all its layers in one component. */
+static void put_face_coordinate(const ImageCall *call)
+{
+    Printer *p = &call->w->c.p;
+    put_as(call->w, call->operands.role[ROLE_COORDINATE], TYPE_I32);
+    put(p, " + ivec3(0, 0, 6 * (");
+    put_as(call->w, call->operands.role[ROLE_LAYER], TYPE_I32);
+    put(p, "))");
+}
+
+/* The layer joins the coordinate, and so does the reference of a comparison if there is room. It is never second. */
+static void put_coordinate(const ImageCall *call)
+{
+    GlslWriter *w = call->w;
+    Printer *p = &w->c.p;
+    const Value *role = call->operands.role;
+    Type scalar = call->op <= OP_GATHER && call->op != OP_TEXEL_POINTER ? TYPE_F32 : TYPE_I32;
+    uint32_t own = type_lanes(inst_at(p, role[ROLE_COORDINATE])->type);
+    uint32_t lanes = own + call->is_heightened + (role[ROLE_LAYER] != NO_VALUE);
+    bool holds_reference = role[ROLE_COMPARE] && call->op != OP_GATHER && lanes < 4;
+    bool has_second = call->is_heightened || (holds_reference && lanes == 1);
+    lanes = holds_reference ? max_u32(lanes + 1, 3) : lanes;
+    put(p, call->image.dimension == DIM_SUBPASS ? ", ivec2(gl_FragCoord.xy) + " : ", ");
+    if (scalar == TYPE_I32 && own == 3 && role[ROLE_LAYER]) {
+        put_face_coordinate(call);
+    } else if (lanes == own) {
+        put_as(w, role[ROLE_COORDINATE], scalar);
+    } else {
+        c_put_type(&w->c, type_vector(scalar, lanes));
+        put(p, "(");
+        put_value(p, role[ROLE_COORDINATE], ANYTHING);
+        put(p, !has_second ? "" : scalar == TYPE_F32 ? ", 0.5" : ", 0");
+        put_argument(call, ROLE_LAYER, scalar);
+        if (holds_reference)
+            put_argument(call, ROLE_COMPARE, TYPE_F32);
+        put(p, ")");
+    }
+    if (!holds_reference)
+        put_argument(call, ROLE_COMPARE, TYPE_F32);
+}
+
+static void put_function_name(const ImageCall *call, bool is_sparse)
+{
+    Printer *p = &call->w->c.p;
+    const Value *role = call->operands.role;
+    const char *stem = call->op == OP_IMAGE_STORE   ? "imageStore"
+                       : call->op == OP_IMAGE_LOAD  ? (call->is_storage ? "imageLoad" : "texelFetch")
+                       : call->op == OP_QUERY_LEVEL ? "textureQueryLod"
+                       : call->op == OP_GATHER      ? "textureGather"
+                       : role[ROLE_DDX]             ? "textureGrad"
+                       : role[ROLE_LEVEL]           ? "textureLod"
+                                                    : "texture";
+    require(p->module, (call->op == OP_GATHER ? HAS(GATHER) : 0) | (call->op == OP_QUERY_LEVEL ? HAS(QUERY_LOD) : 0) |
+                           (role[ROLE_MIN_LEVEL] ? HAS(LOD_CLAMP) : 0) | (is_sparse ? HAS(SPARSE) : 0));
+    put(p, !is_sparse ? "" : *stem == 't' ? "sparseT" : "sparseI");
+    put(p, stem + is_sparse);
+    put(p, role[ROLE_OFFSET] ? "Offset" : "");
+    put(p, role[ROLE_MIN_LEVEL] ? "ClampARB(" : is_sparse ? "ARB(" : "(");
+}
+
+/* `sparse_texel` is where a sparse call puts what it has read. */
+static void put_access(const ImageCall *call, Name sparse_texel)
+{
+    Printer *p = &call->w->c.p;
+    const Value *role = call->operands.role;
+    bool is_attachment = call->image.dimension == DIM_SUBPASS;
+    if (is_attachment && call->w->profile.version.is_vulkan) {
+        put(p, "subpassLoad(");
+        put_image(call);
+    } else {
+        put_function_name(call, sparse_texel);
+        put_image(call);
+        put_coordinate(call);
+        put(p, is_attachment && !role[ROLE_SAMPLE] ? ", 0" : "");
+    }
+    put_argument(call, ROLE_LEVEL, call->op == OP_IMAGE_LOAD ? TYPE_I32 : TYPE_F32);
+    put_argument(call, ROLE_SAMPLE, TYPE_I32);
+    put_argument(call, ROLE_DDX, TYPE_F32);
+    put_argument(call, ROLE_DDY, TYPE_F32);
+    put_argument(call, ROLE_OFFSET, TYPE_I32);
+    put_argument(call, ROLE_MIN_LEVEL, TYPE_F32);
+    if (sparse_texel) {
+        put(p, ", ");
+        put_name(p, sparse_texel);
+    }
+    put_argument(call, ROLE_BIAS, TYPE_F32);
+    put_argument(call, ROLE_COMPONENT, TYPE_I32);
+    put_argument(call, ROLE_TEXEL, call->image.element);
+    put(p, ")");
+}
+
+/* GLSL gives the size and the number of layers together, and a conversion to a shorter type drops the last. */
+static void put_query(const ImageCall *call, Type type)
+{
+    GlslWriter *w = call->w;
+    Printer *p = &w->c.p;
+    uint64_t needs = call->op == OP_IMAGE_LEVELS    ? HAS(QUERY_LEVELS)
+                     : call->op == OP_IMAGE_SAMPLES ? HAS(QUERY_SAMPLES)
+                     : call->is_storage             ? HAS(IMAGE_SIZE)
+                                                    : 0;
+    /* The source's own query has been refused by now, so this is a bounds check, and is left to the driver. */
+    if (call->op >= OP_IMAGE_LEVELS && w->profile.version.forbidden & needs) {
+        put_value(p, constant_u32(p->module, MORE_THAN_ANY_LEVEL_OR_SAMPLE), ANYTHING);
+        return;
+    }
+    require(p->module, needs);
+    c_put_type(&w->c, type);
+    put(p, call->is_storage ? "(image" : "(texture");
+    put(p, call->op == OP_IMAGE_LEVELS ? "QueryLevels(" : call->op == OP_IMAGE_SAMPLES ? "Samples(" : "Size(");
+    put_image(call);
+    put_argument(call, ROLE_LEVEL, TYPE_I32);
+    put(p, call->op == OP_IMAGE_LAYERS && image_has_levels(&call->image) ? ", 0)" : ")");
+    if (call->op == OP_IMAGE_LAYERS)
+        put_swizzle(p, image_size_lanes(&call->image) + call->is_heightened, 1);
+    put(p, ")");
+}
+
+static ImageCall call_of(GlslWriter *w, const Inst *inst)
+{
+    Printer *p = &w->c.p;
+    ImageOperands operands = image_operands(inst);
+    ImageCall call = start_call(w, inst->op, inst_at(p, operands.image)->type, operands);
+    if (operands.role[ROLE_COMPONENT] && !is_constant(p->module, operands.role[ROLE_COMPONENT]))
+        c_unsupported(&w->c, "a gather whose component is not a constant");
+    if (inst->op == OP_IMAGE_LOAD && call.image.dimension == DIM_CUBE && !call.is_storage)
+        c_unsupported(&w->c, "a texel fetch from a cube");
+    if (call.is_storage && inst->op <= OP_IMAGE_STORE)
+        w->globals[handle_global(p->module, p->function, operands.image)].access |=
+            inst->op == OP_IMAGE_STORE ? ACCESS_WRITE : ACCESS_READ;
+    return call;
+}
+
+void put_image_operation(GlslWriter *w, const Inst *inst)
+{
+    ImageCall call = call_of(w, inst);
+    if (inst->op >= OP_IMAGE_SIZE)
+        put_query(&call, inst->type);
+    else
+        put_access(&call, NO_NAME);
+}
+
+void put_residency(GlslWriter *w, const Inst *inst)
+{
+    Printer *p = &w->c.p;
+    const Inst *read = inlined_inst(p, inst->few[0]);
+    if (!read)
+        c_unsupported(&w->c, "the residency of a read that is this deep in an expression");
+    Name *texel = &w->sparse_texels[read->type];
+    if (!*texel) {
+        *texel = claim_name(&p->namer, SCOPE_MODULE, NO_NAME, "unused_texel");
+        Aside aside = c_begin_aside(&w->c);
+        c_put_declarator(&w->c, read->type, *texel);
+        end_statement(p);
+        c_end_aside(&w->c, aside, SECTION_VARIABLES);
+    }
+    ImageCall call = call_of(w, read);
+    put_access(&call, *texel);
+}
+
+void put_texel_address(GlslWriter *w, const Inst *texel_pointer)
+{
+    Printer *p = &w->c.p;
+    const Value *operands = inst_operands(texel_pointer);
+    ImageCall call = start_call(w, OP_TEXEL_POINTER, type_info(p->module, inst_at(p, operands[0])->type)->element,
+                                (ImageOperands){operands[0], .role[ROLE_COORDINATE] = operands[1]});
+    if (call.is_heightened)
+        c_unsupported(&w->c, "atomics on a 1D image in ES");
+    require(p->module, HAS(IMAGE_ATOMICS));
+    note_of(w, value_global(p->module, pointer_root(p->function, operands[0])))->access = ACCESS_READ_WRITE;
+    call.operands.role[ROLE_SAMPLE] = call.image.flags & IMAGE_MULTISAMPLED ? operands[2] : NO_VALUE;
+    put_image(&call);
+    put_coordinate(&call);
+    put_argument(&call, ROLE_SAMPLE, TYPE_I32);
+}
