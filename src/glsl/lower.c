@@ -38,16 +38,6 @@ static bool lower_copy(Rewriter *w)
     return true;
 }
 
-static Value select_by_lanes(Builder *b, Type type, const Value *operands)
-{
-    Value lanes[4];
-    for (uint32_t lane = 0; lane < type_lanes(type); lane++) {
-        Value condition = build_extract(b, operands[2], lane), if_true = build_extract(b, operands[1], lane);
-        lanes[lane] = build_select(b, condition, if_true, build_extract(b, operands[0], lane));
-    }
-    return build_construct(b, type, lanes, type_lanes(type));
-}
-
 /* One wide scalar from a vector of narrow ones, or the reverse. GLSL's functions for that take unsigned integers, but
  * for two that need no integers of another width. */
 static Value build_repacking(Builder *b, Type type, Value value)
@@ -173,11 +163,6 @@ static Value lowered_value(Rewriter *w)
     Builder *b = &w->b;
     Inst *inst = &w->inst;
     switch (inst->op) {
-    case OP_SELECT:
-        return type_is_vector(type_of(b, inst->many[2])) && !type_in(inst->type, CLASS_FLOAT) &&
-                       is_absent(profile_of(w->module), HAS(INTEGER_MIX))
-                   ? select_by_lanes(b, inst->type, inst->many)
-                   : NO_VALUE;
     case OP_BITCAST: return lower_bitcast(b, inst->type, inst->few[0]);
     case OP_ABS: return type_in(inst->type, CLASS_UINT) ? inst->few[0] : NO_VALUE;
     case OP_COUNT_ONES: return type_width(inst->type) == 32 ? NO_VALUE : count_wide_ones(b, inst->type, inst->few[0]);
@@ -197,7 +182,7 @@ static Value lowered_value(Rewriter *w)
 
 OpSet glsl_lowered_operations(void)
 {
-    static const Op singles[] = {OP_LOAD,       OP_STORE,     OP_SELECT,     OP_BITCAST,           OP_ABS,
+    static const Op singles[] = {OP_LOAD,       OP_STORE,     OP_BITCAST,           OP_ABS,
                                  OP_COUNT_ONES, OP_RESIDENCY, OP_TO_ADDRESS, OP_SUBGROUP_BROADCAST};
     OpSet set = {0};
     for (uint32_t i = 0; i < COUNT_OF(singles); i++)

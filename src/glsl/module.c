@@ -158,7 +158,7 @@ Text glsl_write(Module *module, const ReservedWords *reserved)
     glsl_prepare(module);
     const EntryPoint *entry = module->entry_points.items;
     c_open(&w->c, module, &arena, &dialect, reserved);
-    w->c.lacks = w->profile.version.absent & (HAS(BIT_FUNCTIONS) | HAS(SHADER_5));
+    w->c.lacks = w->profile.version.absent & (HAS(BIT_FUNCTIONS) | HAS(INTEGER_MIX) | HAS(SHADER_5));
     w->c.p.function_names[entry->function] = module_intern(module, "main");
     w->globals = NEW_ZEROED(&arena, GlobalNote, module->globals.count);
     w->ops = operations_in(module, &w->c.functions);

@@ -33,7 +33,10 @@ const Rule glsl_rules[] = {
     {OP_END_PRIMITIVE, .text = "EndStreamPrimitive($N)", .needs = HAS(STREAMS)},
     {OP_ARRAY_LENGTH, .text = "uint(#0.length())"},
 
-    {OP_SELECT, .text = "mix", .shape = ON_VECTOR},
+    {OP_SELECT, .text = "mix", .of = CLASS_FLOAT, .shape = ON_VECTOR},
+    {OP_SELECT, .text = "mix", .shape = ON_VECTOR, .needs = HAS(INTEGER_MIX)},
+    {OP_SELECT, .text = "$T(mix($F($0), $F($1), $2))", .of = CLASS_BOOL, .shape = ON_VECTOR},
+    {OP_SELECT, .text = "choose{return $0 ^ (($0 ^ $1) & -$T($2));}", .shape = ON_VECTOR},
     {OP_REM, .text = "float_remainder{return $0 - $1 * trunc($0 / $1);}", .of = CLASS_FLOAT},
     {OP_AND, .text = "$T($U($0) & $U($1))", .of = CLASS_BOOL, .shape = ON_VECTOR},
     {OP_OR, .text = "$T($U($0) | $U($1))", .of = CLASS_BOOL, .shape = ON_VECTOR},

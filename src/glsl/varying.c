@@ -33,7 +33,8 @@ static const BuiltinSpelling builtins[BUILTIN_COUNT] = {
     [BUILTIN_SAMPLE_INDEX] = {"gl_SampleID", TYPE_I32, HAS(SAMPLE_VARIABLES)},
     [BUILTIN_SAMPLE_POSITION] = {"gl_SamplePosition", TYPE_F32, HAS(SAMPLE_VARIABLES)},
     [BUILTIN_SAMPLE_MASK] = {"gl_SampleMask", TYPE_I32, HAS(SAMPLE_VARIABLES)},
-    [BUILTIN_FRAG_DEPTH] = {"gl_FragDepth", TYPE_F32, 0},
+    [BUILTIN_STENCIL_REFERENCE] = {"gl_FragStencilRefARB", TYPE_I32, HAS(STENCIL_EXPORT)},
+[BUILTIN_FRAG_DEPTH] = {"gl_FragDepth", TYPE_F32, 0},
     [BUILTIN_IS_HELPER] = {"gl_HelperInvocation", TYPE_BOOL, HAS(HELPER)},
     [BUILTIN_NUM_WORKGROUPS] = {"gl_NumWorkGroups", TYPE_U32, 0},
     [BUILTIN_WORKGROUP_ID] = {"gl_WorkGroupID", TYPE_U32, 0},
@@ -101,6 +102,8 @@ static void name_builtin(GlslWriter *w, const Global *global)
     Builtin builtin = global->varying.builtin;
     BuiltinSpelling spelling = builtins[builtin];
     bool is_array = type_kind(module, global_pointer(module, global)->element) == KIND_ARRAY;
+    if (!spelling.name)
+        c_unsupported(&w->c, job_format(module->job, "the builtin '%s'", builtin_names[builtin]));
     if (builtin == BUILTIN_SAMPLE_MASK && is_input(module, global))
         spelling.name = is_array ? "gl_SampleMaskIn" : "gl_SampleMaskIn[0]";
     else if (builtin == BUILTIN_SAMPLE_MASK && !is_array)
@@ -115,7 +118,7 @@ static void name_builtin(GlslWriter *w, const Global *global)
         require(module, spelling.needs | features_of_builtin(module, global));
     if (builtin >= BUILTIN_BASE_VERTEX && builtin <= BUILTIN_DRAW_INDEX && !module->has_registers)
         require(module, HAS(DRAW_PARAMETERS) & ~w->profile.version.forbidden);
-    if (builtin >= BUILTIN_SUBGROUP_EQ_MASK)
+    if (builtin >= BUILTIN_SUBGROUP_EQ_MASK && builtin <= BUILTIN_SUBGROUP_LT_MASK)
         op_set_add(&w->ops, OP_SUBGROUP_BALLOT);
     note_of(w, global)->builtin = spelling.name;
     note_of(w, global)->builtin_scalar = spelling.scalar;
@@ -123,7 +126,7 @@ static void name_builtin(GlslWriter *w, const Global *global)
 
 static uint32_t slot_of(const Module *module, const Global *global)
 {
-    return (is_input(module, global) ? 1 : 0) + 2u * (global->varying.blend_source > 1);
+    return (is_input(module, global) ? 1 : 0) + 2u * (global->varying.blend_source > 1) + 4u * global->varying.stream;
 }
 
 /* OpenGL links only equal types, where Vulkan and Direct3D let a stage read a part of what the last one wrote. Nor has
@@ -210,6 +213,10 @@ static void put_location(GlslWriter *w, const Global *global)
     if (varying->component && !note_of(w, global)->lanes) {
         require(p->module, HAS(COMPONENTS));
         put_number(p, ", component = ", varying->component);
+    }
+    if (varying->stream) {
+        require(p->module, HAS(STREAMS));
+        put_number(p, ", stream = ", varying->stream);
     }
     if (varying->blend_source) {
         require(p->module, HAS(DUAL_SOURCE));

@@ -50,8 +50,8 @@
       400, NULL, 0, 320, "OES_shader_multisample_interpolation", 300) \
     X(LINEAR, "interpolation without perspective", 330, NULL, 0, 0, "NV_shader_noperspective_interpolation", 300) \
     X(DUAL_SOURCE, "dual-source blending", 330, NULL, 0, 0, "EXT_blend_func_extended", 300) \
-    X(CLIP, "clip distances", 330, NULL, 0, 0, "EXT_clip_cull_distance", 300) \
-    X(CULL, "cull distances", 450, NULL, 0, 0, "EXT_clip_cull_distance", 300) \
+    X(CLIP, "clip distances", 330, NULL, 0, 0, NULL, 0) \
+    X(CULL, "cull distances", 450, NULL, 0, 0, NULL, 0) \
     X(VIEWPORT, "the viewport index", 410, NULL, 0, 0, NULL, 0) \
     X(FRAGMENT_LAYER, "the layer or viewport in a fragment shader", 430, NULL, 0, 320, "EXT_geometry_shader", 310) \
     X(VERTEX_LAYER, "the layer or viewport outside a geometry shader", \
@@ -70,6 +70,7 @@
     X(FLOAT_ATOMICS, "atomics on floats", 0, "EXT_shader_atomic_float", 450, 0, NULL, 0) \
     X(SUBGROUPS, "subgroups", 0, "KHR_shader_subgroup_basic", 430, 0, "KHR_shader_subgroup_basic", 310) \
     X(OVR_MULTIVIEW, "the view index", 0, "OVR_multiview2", 330, 0, "OVR_multiview2", 300) \
+    X(STENCIL_EXPORT, "a stencil reference as an output", 0, "ARB_shader_stencil_export", 330, 0, NULL, 0) \
     /* The rest are Vulkan's alone. */ \
     X(ADDRESSES, "buffer addresses", 0, "EXT_buffer_reference_uvec2", 0, 0, NULL, 0) \
     X(SCALAR_LAYOUT, "the scalar layout", 0, "EXT_scalar_block_layout", 0, 0, NULL, 0) \

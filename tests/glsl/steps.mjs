@@ -1,5 +1,5 @@
 // The steps that judge GLSL as text.
-import { mkdtempSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { conda, run } from '../../tools/lib/programs.mjs';
 import { weft } from '../corpus/weft.mjs';
@@ -47,16 +47,16 @@ export async function glslangErrors(shaders, isVulkan) {
   const folder = mkdtempSync(join(dirname(shaders[0].file), 'glslang-'));
   const links = shaders.map(({ stage }, i) => join(folder, `${i}.${stage}`));
   shaders.forEach(({ file }, i) => symlinkSync(file, links[i]));
-  /** @param {string[]} files @returns {Promise<(string | undefined)[]>} */
+  // A last file that fails keeps it from linking the others together, and shows that it got to the end.
+  const last = join(folder, 'last.vert');
+  writeFileSync(last, '#version 450\n#error the end\n');
+  /** @param {string[]} files */
   async function judge(files) {
-    const mode = isVulkan ? ['-V', '--target-env', 'vulkan1.2', '--no-link', '-o', join(folder, 'out.spv')] : [];
-    const { status, stdout } = await run(conda('glslang'), [...mode, ...files]);
-    if (status === 0) return files.map(() => undefined);
-    const logs = stdout.split(/^(\/\S+)\n/m);
-    const errors = files.map((file) => logs[logs.indexOf(file) + 1 || logs.length]?.match(/^ERROR: \S+ (.*)[^]*/m));
-    if (errors.some(Boolean) && typeof status === 'number') return errors.map((match) => (match ? `${match[1]}\n${match[0]}` : undefined));
-    if (files.length === 1) return [`status ${status}\n${stdout}`];
-    return [...(await judge(files.slice(0, files.length / 2))), ...(await judge(files.slice(files.length / 2)))];
+    const mode = isVulkan ? ['--target-env', 'vulkan1.2'] : [];
+    const { status, stdout, stderr } = await run(conda('glslang'), [...mode, ...files, last]);
+    const logs = (stdout + stderr).split(/^(\/\S+)\n/m);
+    if (!logs.includes(last)) throw new Error(`glslang ended early, with ${status}:\n${stdout.slice(-500)}`);
+    return files.map((file) => logs[logs.indexOf(file) + 1 || logs.length]?.match(/(?<=^ERROR: (\S+ )?)[^]*/m)?.[0].replace(/^\/\S+ /, ''));
   }
   const errors = [];
   for (let start = 0; start < links.length; start += BATCH) errors.push(...(await judge(links.slice(start, start + BATCH))));
@@ -69,7 +69,7 @@ function listRefusals(outcomes) {
   /** @type {Map<string, number>} */
   const counts = new Map();
   for (const { error = '' } of outcomes) {
-    const cause = error.match(/^unsupported: (.*)/)?.[1].replace(/ \(in .*|(?<!\w)'.*?'/g, '');
+    const cause = error.match(/^unsupported: (.*)/)?.[1].replace(/ \((Op|instruction ).*|(?<!\w)'.*?'/g, '');
     if (cause) counts.set(cause, (counts.get(cause) ?? 0) + 1);
   }
   console.log(`${[...counts.values()].reduce((sum, count) => sum + count, 0)} of ${outcomes.length} are refused`);
