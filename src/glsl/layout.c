@@ -136,7 +136,7 @@ static bool block_fits(const Module *module, Type contents, Layout layout)
     return true;
 }
 
-Layout block_layout(const Module *module, Type contents, Space space)
+Layout glsl_block_layout(const Module *module, Type contents, Space space)
 {
     /* The scalar layout is an optional feature, so it is only for a source that has needed it itself. */
     bool has_scalar = profile_of(module)->version.is_vulkan && !module->is_webgpu && !module->has_registers;
@@ -156,7 +156,7 @@ bool glsl_needs_flattening(const Module *module, const Global *global, uint8_t *
     (void)notes;
     const TypeInfo *pointer = global_pointer(module, global);
     return space_has_layout(pointer->space) && !(global->flags & GLOBAL_ARRAYED) &&
-           !block_layout(module, pointer->element, pointer->space);
+           !glsl_block_layout(module, pointer->element, pointer->space);
 }
 
 static Type filler_type(const TypeInfo *info)
@@ -174,7 +174,7 @@ static void put_filler(CWriter *c, Type type, uint32_t *serial)
     end_statement(&c->p);
 }
 
-void put_struct_members(CWriter *c, Type type)
+void glsl_put_struct_members(CWriter *c, Type type)
 {
     Printer *p = &c->p;
     TypeInfo info = *type_info(p->module, type);
@@ -190,7 +190,7 @@ void put_struct_members(CWriter *c, Type type)
     }
 }
 
-void put_struct_part(CWriter *c, Type type, uint32_t index, Value part)
+void glsl_put_struct_part(CWriter *c, Type type, uint32_t index, Value part)
 {
     Printer *p = &c->p;
     TypeInfo info = *type_info(p->module, type);
@@ -213,7 +213,7 @@ static void fill_block(CWriter *c, const TypeInfo *info, uint32_t from, uint32_t
     }
 }
 
-void put_block_members(GlslWriter *w, Type contents, Layout layout, const Name *names)
+void glsl_put_block_members(GlslWriter *w, Type contents, Layout layout, const Name *names)
 {
     Printer *p = &w->c.p;
     Member only;

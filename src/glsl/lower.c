@@ -18,7 +18,7 @@ static bool is_copied_by_parts(const Builder *b, Value pointer)
     if (space != SPACE_INPUT && space != SPACE_OUTPUT)
         return false;
     const Global *global = value_global(b->module, pointer_root(b->function, pointer));
-    return global->varying.builtin || is_per_vertex(b->module, global) || profile_of(b->module)->version.is_es;
+    return global->varying.builtin || glsl_is_per_vertex(b->module, global) || profile_of(b->module)->version.is_es;
 }
 
 static bool lower_copy(Rewriter *w)
@@ -182,7 +182,7 @@ static Value lowered_value(Rewriter *w)
 
 OpSet glsl_lowered_operations(void)
 {
-    static const Op singles[] = {OP_LOAD,       OP_STORE,     OP_BITCAST,           OP_ABS,
+    static const Op singles[] = {OP_LOAD,       OP_STORE,     OP_BITCAST,    OP_ABS,
                                  OP_COUNT_ONES, OP_RESIDENCY, OP_TO_ADDRESS, OP_SUBGROUP_BROADCAST};
     OpSet set = {0};
     for (uint32_t i = 0; i < COUNT_OF(singles); i++)

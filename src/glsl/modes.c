@@ -60,7 +60,7 @@ static void report_misplaced_mode(const Module *module, const char *text)
     job_report(module->job, WEFT_WARNING, NOWHERE, "in GLSL only the evaluation shader can say `layout(%s;`", text);
 }
 
-void put_modes(GlslWriter *w, const EntryPoint *entry)
+void glsl_put_modes(GlslWriter *w, const EntryPoint *entry)
 {
     Printer *p = &w->c.p;
     if (entry->stage == STAGE_COMPUTE)

@@ -81,14 +81,14 @@ static const CDialect glsl_dialect = {
     .has_array_declarators = true,
     .shortens_square_matrices = true,
     .nested_array_needs = HAS(NESTED_ARRAYS),
-    .type = put_handle_type,
+    .type = glsl_put_handle_type,
     .entry_point = put_main,
     .operation = put_glsl_operation,
     .statement = put_statement,
     .reference = put_reference,
     .qualifiers = put_precise,
-    .members = put_struct_members,
-    .part = put_struct_part,
+    .members = glsl_put_struct_members,
+    .part = glsl_put_struct_part,
     .override = put_override,
 };
 
@@ -108,13 +108,13 @@ static void put_variables(GlslWriter *w, const EntryPoint *entry)
 {
     Module *module = w->c.p.module;
     c_section(&w->c, SECTION_VARIABLES);
-    put_modes(w, entry);
-    put_varyings(w, entry);
+    glsl_put_modes(w, entry);
+    glsl_put_varyings(w, entry);
     for (uint32_t i = 0; i < module->globals.count; i++) {
         Global *global = &module->globals.items[i];
         Space space = global_pointer(module, global)->space;
         if (space != SPACE_INPUT && space != SPACE_OUTPUT && c_is_used(&w->c, global->value))
-            put_global(w, global);
+            glsl_put_global(w, global);
     }
 }
 
@@ -138,9 +138,9 @@ static void put_directives(GlslWriter *w)
     check_needs(w);
     raise_version(&w->profile.version, w->profile.needs);
     c_section(&w->c, SECTION_DIRECTIVES);
-    put_version(&p->out, &w->profile.version, w->profile.needs);
+    glsl_put_version(&p->out, &w->profile.version, w->profile.needs);
     if (w->profile.needs & HAS(ADDRESSES))
-        put_extension(&p->out, "EXT_buffer_reference", "");
+        glsl_put_extension(&p->out, "EXT_buffer_reference", "");
     if (w->profile.needs & HAS(SUBGROUPS))
         put_subgroup_extensions(w);
     if (w->profile.version.is_es)
@@ -162,8 +162,8 @@ Text glsl_write(Module *module, const ReservedWords *reserved)
     w->c.p.function_names[entry->function] = module_intern(module, "main");
     w->globals = NEW_ZEROED(&arena, GlobalNote, module->globals.count);
     w->ops = operations_in(module, &w->c.functions);
-    name_varyings(w, entry);
-    name_resources(w);
+    glsl_name_varyings(w, entry);
+    glsl_name_resources(w);
     c_name_declarations(&w->c);
     c_put_functions(&w->c);
     settle_version(w);

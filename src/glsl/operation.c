@@ -143,7 +143,7 @@ static void put_atomic(GlslWriter *w, const Inst *inst)
     put(p, is_texel ? "imageAtomic" : "atomic");
     put(p, calls[inst->op - OP_ATOMIC_LOAD][0]);
     if (is_texel)
-        put_texel_address(w, source);
+        glsl_put_texel_address(w, source);
     else
         c_put_reference(p, address, ANYTHING);
     c_put_rule(&w->c, &(Rule){.text = calls[inst->op - OP_ATOMIC_LOAD][1]}, NO_VALUE, inst, ANYTHING);
@@ -180,7 +180,7 @@ bool put_glsl_operation(CWriter *c, Value value, const Inst *inst, uint32_t plac
     case OP_LOAD: return put_varying_load(w, inst);
     case OP_INTERPOLATE: put_interpolation_call(w, inst); return true;
     case OP_BARRIER: put_barrier(w, inst->immediate); return true;
-    case OP_RESIDENCY: put_residency(w, inst); return true;
+    case OP_RESIDENCY: glsl_put_residency(w, inst); return true;
     case OP_BITCAST: {
         Type from = inst_at(&c->p, inst->few[0])->type;
         c_put_rule(c, &(Rule){.text = bitcast_function(from, inst->type)}, value, inst, place);
@@ -192,7 +192,7 @@ bool put_glsl_operation(CWriter *c, Value value, const Inst *inst, uint32_t plac
     if (op_is_atomic(inst->op)) {
         put_atomic(w, inst);
     } else if (inst->op >= OP_SAMPLE && inst->op <= OP_IMAGE_SAMPLES) {
-        put_image_operation(w, inst);
+        glsl_put_image_operation(w, inst);
     } else {
         if (op_is_subgroup(inst->op)) {
             require(c->p.module, HAS(SUBGROUPS));
@@ -225,9 +225,9 @@ void put_subgroup_extensions(GlslWriter *w)
         while (op <= families[i].last && !op_set_has(&w->ops, op))
             op++;
         if (op <= families[i].last)
-            put_extension(&w->c.p.out, "KHR_shader_subgroup_", families[i].name);
+            glsl_put_extension(&w->c.p.out, "KHR_shader_subgroup_", families[i].name);
     }
     for (uint32_t i = 0; i < COUNT_OF(types); i++)
         if (w->subgroup_types & types[i].scalars)
-            put_extension(&w->c.p.out, "EXT_shader_subgroup_extended_types_", types[i].name);
+            glsl_put_extension(&w->c.p.out, "EXT_shader_subgroup_extended_types_", types[i].name);
 }

@@ -28,7 +28,7 @@ static bool can_keep_array(const Module *module, const Global *global, uint32_t 
 {
     const Profile *profile = profile_of(module);
     const TypeInfo *pointer = global_pointer(module, global), *array = type_info(module, pointer->element);
-    if (pointer->space != SPACE_HANDLE && !block_layout(module, array->element, pointer->space))
+    if (pointer->space != SPACE_HANDLE && !glsl_block_layout(module, array->element, pointer->space))
         return false;
     return profile->version.is_vulkan ||
            (array->count && type_kind(module, array->element) != KIND_ARRAY &&

@@ -62,7 +62,7 @@ static Name *name_block_members(GlslWriter *w, Type contents, uint32_t serial)
 }
 
 /* A struct's fillers must be known before code constructs one, so this also settles each layout. */
-void name_resources(GlslWriter *w)
+void glsl_name_resources(GlslWriter *w)
 {
     Printer *p = &w->c.p;
     for (uint32_t i = 0; i < p->module->globals.count; i++) {
@@ -74,7 +74,7 @@ void name_resources(GlslWriter *w)
             Name name = claim_linked_name(w, global->name, "resource", "");
             *value_name(p, global->value) = name;
         } else if (space_has_layout(space)) {
-            block_layout(p->module, contents_of(p->module, global), space);
+            glsl_block_layout(p->module, contents_of(p->module, global), space);
             w->globals[i].members = name_block_members(w, contents_of(p->module, global), i);
         }
     }
@@ -83,7 +83,7 @@ void name_resources(GlslWriter *w)
     array_for (const uint32_t, index, &w->c.functions)
         array_for (const Inst, inst, &p->module->functions.items[*index]->code)
             if (inst->op == OP_TO_POINTER)
-                block_layout(p->module, type_info(p->module, inst->type)->element, SPACE_DEVICE);
+                glsl_block_layout(p->module, type_info(p->module, inst->type)->element, SPACE_DEVICE);
 }
 
 static uint64_t features_of_image(const TypeInfo *image)
@@ -97,7 +97,7 @@ static uint64_t features_of_image(const TypeInfo *image)
     return features | (image->dimension == DIM_CUBE && is_arrayed ? HAS(CUBE_ARRAY) : 0);
 }
 
-void put_image_type(GlslWriter *w, const TypeInfo *image, const char *stem, bool is_shadow)
+void glsl_put_image_type(GlslWriter *w, const TypeInfo *image, const char *stem, bool is_shadow)
 {
     static const char *const dimensions[DIM_COUNT] = {"1D", "2D", "3D", "Cube", "Buffer", "2D"};
     Printer *p = &w->c.p;
@@ -119,7 +119,7 @@ void put_image_type(GlslWriter *w, const TypeInfo *image, const char *stem, bool
     put(p, is_shadow ? "Shadow" : "");
 }
 
-void put_handle_type(CWriter *c, Type type)
+void glsl_put_handle_type(CWriter *c, Type type)
 {
     const TypeInfo *info = type_info(c->p.module, type);
     if (info->kind == KIND_POINTER)
@@ -127,9 +127,9 @@ void put_handle_type(CWriter *c, Type type)
     if (info->kind == KIND_SAMPLER)
         put(&c->p, info->flags & IMAGE_DEPTH ? "samplerShadow" : "sampler");
     else if (info->flags & IMAGE_COMBINED)
-        put_image_type(glsl_of(c), info, "sampler", info->flags & IMAGE_DEPTH);
+        glsl_put_image_type(glsl_of(c), info, "sampler", info->flags & IMAGE_DEPTH);
     else
-        put_image_type(glsl_of(c), info, info->flags & IMAGE_STORAGE ? "image" : "texture", false);
+        glsl_put_image_type(glsl_of(c), info, info->flags & IMAGE_STORAGE ? "image" : "texture", false);
 }
 
 /* Opens `layout(` or goes on with it. */
@@ -211,7 +211,7 @@ static void put_handle(GlslWriter *w, Global *global)
     if (is_storage)
         put_memory_qualifiers(w, global, handle.access, BARRIER_IMAGE_MEMORY);
     put(p, w->profile.version.is_es ? "uniform highp " : "uniform ");
-    put_handle_type(&w->c, contents_of(p->module, global));
+    glsl_put_handle_type(&w->c, contents_of(p->module, global));
     put(p, " ");
     put_name(p, global->name = *value_name(p, global->value));
 }
@@ -220,7 +220,7 @@ static Layout open_block_layout(GlslWriter *w, Type contents, Space space)
 {
     static const char *const names[LAYOUT_COUNT] = {NULL, "layout(std140", "layout(std430", "layout(scalar"};
     Printer *p = &w->c.p;
-    Layout layout = block_layout(p->module, contents, space);
+    Layout layout = glsl_block_layout(p->module, contents, space);
     if (!layout)
         c_unsupported(&w->c, "this buffer's layout");
     if (layout == LAYOUT_SCALAR || (layout == LAYOUT_STD430 && space == SPACE_UNIFORM))
@@ -244,12 +244,12 @@ static void put_buffer(GlslWriter *w, Global *global)
     put(p, pointer.space == SPACE_STORAGE ? "buffer " : "uniform ");
     global->name = claim_linked_name(w, *value_name(p, global->value), "data", "_block");
     put_name(p, global->name);
-    put_block_members(w, contents, layout, note_of(w, global)->members);
+    glsl_put_block_members(w, contents, layout, note_of(w, global)->members);
     put(p, " ");
     put_name(p, *value_name(p, global->value));
 }
 
-void put_global(GlslWriter *w, Global *global)
+void glsl_put_global(GlslWriter *w, Global *global)
 {
     Printer *p = &w->c.p;
     TypeInfo pointer = *global_pointer(p->module, global);
@@ -288,7 +288,7 @@ static const TypeNames *reference_block(GlslWriter *w, const Inst *to_pointer)
                holds & HOLDS_64_BITS ? 8 : min_u32(4, type_info(p->module, contents)->align));
     put(p, to_pointer->flags & INST_VOLATILE ? ") coherent volatile buffer " : ") buffer ");
     put_name(p, names.name);
-    put_block_members(w, contents, layout, names.members);
+    glsl_put_block_members(w, contents, layout, names.members);
     put(p, ";\n\n");
     c_end_aside(&w->c, aside, SECTION_TYPES);
     *array_add(p->arena, &w->blocks) = names;

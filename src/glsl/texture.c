@@ -58,7 +58,7 @@ static void put_image(const ImageCall *call)
     bool is_nonuniform = p->function->flags & INST_NONUNIFORM;
     require(p->module, is_nonuniform ? HAS(NONUNIFORM) : 0);
     put(p, is_nonuniform ? "nonuniformEXT(" : "");
-    put_image_type(w, &call->image, "sampler", call->operands.role[ROLE_COMPARE]);
+    glsl_put_image_type(w, &call->image, "sampler", call->operands.role[ROLE_COMPARE]);
     put(p, "(");
     put_value(p, call->operands.image, ANYTHING);
     put(p, ", ");
@@ -198,7 +198,7 @@ static ImageCall call_of(GlslWriter *w, const Inst *inst)
     return call;
 }
 
-void put_image_operation(GlslWriter *w, const Inst *inst)
+void glsl_put_image_operation(GlslWriter *w, const Inst *inst)
 {
     ImageCall call = call_of(w, inst);
     if (inst->op >= OP_IMAGE_SIZE)
@@ -207,7 +207,7 @@ void put_image_operation(GlslWriter *w, const Inst *inst)
         put_access(&call, NO_NAME);
 }
 
-void put_residency(GlslWriter *w, const Inst *inst)
+void glsl_put_residency(GlslWriter *w, const Inst *inst)
 {
     Printer *p = &w->c.p;
     const Inst *read = inlined_inst(p, inst->few[0]);
@@ -225,7 +225,7 @@ void put_residency(GlslWriter *w, const Inst *inst)
     put_access(&call, *texel);
 }
 
-void put_texel_address(GlslWriter *w, const Inst *texel_pointer)
+void glsl_put_texel_address(GlslWriter *w, const Inst *texel_pointer)
 {
     Printer *p = &w->c.p;
     const Value *operands = inst_operands(texel_pointer);

@@ -34,7 +34,7 @@ static const BuiltinSpelling builtins[BUILTIN_COUNT] = {
     [BUILTIN_SAMPLE_POSITION] = {"gl_SamplePosition", TYPE_F32, HAS(SAMPLE_VARIABLES)},
     [BUILTIN_SAMPLE_MASK] = {"gl_SampleMask", TYPE_I32, HAS(SAMPLE_VARIABLES)},
     [BUILTIN_STENCIL_REFERENCE] = {"gl_FragStencilRefARB", TYPE_I32, HAS(STENCIL_EXPORT)},
-[BUILTIN_FRAG_DEPTH] = {"gl_FragDepth", TYPE_F32, 0},
+    [BUILTIN_FRAG_DEPTH] = {"gl_FragDepth", TYPE_F32, 0},
     [BUILTIN_IS_HELPER] = {"gl_HelperInvocation", TYPE_BOOL, HAS(HELPER)},
     [BUILTIN_NUM_WORKGROUPS] = {"gl_NumWorkGroups", TYPE_U32, 0},
     [BUILTIN_WORKGROUP_ID] = {"gl_WorkGroupID", TYPE_U32, 0},
@@ -56,7 +56,7 @@ static bool is_input(const Module *module, const Global *global)
     return global_pointer(module, global)->space == SPACE_INPUT;
 }
 
-bool is_per_vertex(const Module *module, const Global *global)
+bool glsl_is_per_vertex(const Module *module, const Global *global)
 {
     Stage stage = profile_of(module)->stage;
     bool has_vertices = stage == STAGE_TESS_CONTROL ||
@@ -69,7 +69,7 @@ bool is_per_vertex(const Module *module, const Global *global)
 static Type varying_type(const Module *module, const Global *global)
 {
     Type type = global_pointer(module, global)->element;
-    return is_per_vertex(module, global) ? type_part(module, type, 0) : type;
+    return glsl_is_per_vertex(module, global) ? type_part(module, type, 0) : type;
 }
 
 static bool is_between_stages(const Module *module, const Global *global)
@@ -157,7 +157,7 @@ static Name claim_varying_name(GlslWriter *w, const Global *global)
     return claim_name(&p->namer, SCOPE_MODULE, name, is_input(p->module, global) ? "in_data" : "out_data");
 }
 
-void name_varyings(GlslWriter *w, const EntryPoint *entry)
+void glsl_name_varyings(GlslWriter *w, const EntryPoint *entry)
 {
     Printer *p = &w->c.p;
     Map shared = {0}, names = {0};
@@ -171,7 +171,7 @@ void name_varyings(GlslWriter *w, const EntryPoint *entry)
         GlobalNote *note = note_of(w, global);
         Name own = NO_NAME, *name = &own;
         p->module->offset = inst_at(p, global->value)->offset;
-        note->is_per_vertex = is_per_vertex(p->module, global);
+        note->is_per_vertex = glsl_is_per_vertex(p->module, global);
         if (global->varying.builtin) {
             name_builtin(w, global);
             *value_name(p, global->value) = p->function_names[entry->function]; /* So that it claims none. */
@@ -275,7 +275,7 @@ static void redeclare_builtin(GlslWriter *w, const Global *global)
     }
 }
 
-void put_varyings(GlslWriter *w, const EntryPoint *entry)
+void glsl_put_varyings(GlslWriter *w, const EntryPoint *entry)
 {
     Printer *p = &w->c.p;
     array_for (const uint32_t, index, &entry->interface) {

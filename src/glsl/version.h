@@ -106,8 +106,8 @@ _Noreturn COLD void refuse_features(const Module *module, const Version *version
 const char *version_name(const Version *version);
 void raise_version(Version *version, uint64_t needs);
 /* The #version and #extension lines. */
-void put_version(Text *out, const Version *version, uint64_t needs);
+void glsl_put_version(Text *out, const Version *version, uint64_t needs);
 /* One line, for a name in two parts. */
-void put_extension(Text *out, const char *name, const char *ending);
+void glsl_put_extension(Text *out, const char *name, const char *ending);
 
 #endif

@@ -100,25 +100,25 @@ void assign_units(GlslWriter *w);
 
 /* layout.c */
 /* The layout that gives the contents of a block their offsets, or LAYOUT_NONE. */
-Layout block_layout(const Module *module, Type contents, Space space);
+Layout glsl_block_layout(const Module *module, Type contents, Space space);
 bool glsl_needs_flattening(const Module *module, const Global *global, uint8_t *notes);
-void put_struct_members(CWriter *c, Type type);
-void put_struct_part(CWriter *c, Type type, uint32_t index, Value part);
+void glsl_put_struct_members(CWriter *c, Type type);
+void glsl_put_struct_part(CWriter *c, Type type, uint32_t index, Value part);
 /* The braces of a block and what is in them. A type that is not a struct is its one member. */
-void put_block_members(GlslWriter *w, Type contents, Layout layout, const Name *names);
+void glsl_put_block_members(GlslWriter *w, Type contents, Layout layout, const Name *names);
 
 /* resource.c */
-void name_resources(GlslWriter *w);
-void put_handle_type(CWriter *c, Type type);
+void glsl_name_resources(GlslWriter *w);
+void glsl_put_handle_type(CWriter *c, Type type);
 /* `sampler2D` and so on, for an image that is combined with a sampler. */
-void put_image_type(GlslWriter *w, const TypeInfo *image, const char *stem, bool is_shadow);
-void put_global(GlslWriter *w, Global *global);
+void glsl_put_image_type(GlslWriter *w, const TypeInfo *image, const char *stem, bool is_shadow);
+void glsl_put_global(GlslWriter *w, Global *global);
 bool put_resource_reference(GlslWriter *w, const Inst *inst);
 
 /* varying.c */
-bool is_per_vertex(const Module *module, const Global *global);
-void name_varyings(GlslWriter *w, const EntryPoint *entry);
-void put_varyings(GlslWriter *w, const EntryPoint *entry);
+bool glsl_is_per_vertex(const Module *module, const Global *global);
+void glsl_name_varyings(GlslWriter *w, const EntryPoint *entry);
+void glsl_put_varyings(GlslWriter *w, const EntryPoint *entry);
 
 bool put_varying_reference(GlslWriter *w, const Inst *inst);
 /* These return whether the pointer leads into an input or output that needs more than its name. */
@@ -127,13 +127,13 @@ bool put_varying_store(GlslWriter *w, const Inst *store);
 void put_interpolation_call(GlslWriter *w, const Inst *inst);
 
 /* modes.c */
-void put_modes(GlslWriter *w, const EntryPoint *entry);
+void glsl_put_modes(GlslWriter *w, const EntryPoint *entry);
 
 /* texture.c */
-void put_image_operation(GlslWriter *w, const Inst *inst);
-void put_residency(GlslWriter *w, const Inst *inst);
+void glsl_put_image_operation(GlslWriter *w, const Inst *inst);
+void glsl_put_residency(GlslWriter *w, const Inst *inst);
 /* The first arguments of an atomic on an image. */
-void put_texel_address(GlslWriter *w, const Inst *texel_pointer);
+void glsl_put_texel_address(GlslWriter *w, const Inst *texel_pointer);
 
 /* operation.c */
 extern const Rule glsl_rules[];
