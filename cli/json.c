@@ -104,6 +104,8 @@ static void fill_entry_point(cJSON *object, const weft_entry_point *entry)
         cJSON_AddBoolToObject(object, "workgroup_size_overridable", entry->is_workgroup_size_overridable != 0);
     }
     cJSON_AddNumberToObject(object, "push_constant_size", entry->push_constant_size);
+    if (entry->user_register_count)
+        add_numbers(object, "user_registers", entry->user_registers, entry->user_register_count);
     add_varyings(cJSON_AddArrayToObject(object, "inputs"), entry->inputs, entry->input_count);
     add_varyings(cJSON_AddArrayToObject(object, "outputs"), entry->outputs, entry->output_count);
 }

@@ -72,6 +72,8 @@ static weft_entry_point *reflect_entry_point(Reflector *r, Map *defaults, const 
     *result = (weft_entry_point){.name = reflect_name(r, entry->name), .stage = BIT(entry->stage)};
     result->inputs = reflect_varyings(r, entry, SPACE_INPUT, &result->input_count);
     result->outputs = reflect_varyings(r, entry, SPACE_OUTPUT, &result->output_count);
+    result->user_register_count = entry->user_registers.count;
+    result->user_registers = NEW_COPY(r->arena, uint32_t, entry->user_registers.items, entry->user_registers.count);
     for (uint32_t axis = 0; axis < 3 && entry->workgroup_size[axis]; axis++) {
         Value size = default_of(r, defaults, entry->workgroup_size[axis]);
         result->workgroup_size[axis] = size ? (uint32_t)constant_lane(r->module, size, 0) : 0;

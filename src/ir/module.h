@@ -126,6 +126,7 @@ typedef struct EntryPoint {
     uint32_t modes;          /* A bit for each Mode. */
     uint32_t mode_numbers[MODE_COUNT];
     Words interface; /* Its inputs and outputs, as indices of globals. */
+    Words user_registers; /* Of machine code, for reflection. */
 } EntryPoint;
 
 struct Module {

@@ -159,6 +159,7 @@ void check_memory(Reader *r);
 void resolve_addresses(Reader *r);
 /* Last of all: makes each resource no larger and no more writable than the code needs. */
 void narrow_resources(Reader *r);
+void find_user_registers(Reader *r);
 
 /* graphics.c and image.c */
 void start_graphics(Reader *r);

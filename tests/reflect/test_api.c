@@ -193,7 +193,7 @@ static void structs_have_no_tail_padding(void **state)
     assert_ends_with(weft_binding, register_name);
     assert_ends_with(weft_varying, is_per_patch);
     assert_ends_with(weft_override_info, has_default_value);
-    assert_ends_with(weft_entry_point, push_constant_size);
+    assert_ends_with(weft_entry_point, user_register_count);
     assert_ends_with(weft_reflection, target_version);
 }
 
