@@ -340,7 +340,7 @@ typedef struct weft_entry_point {
     uint32_t stage;             /* One WEFT_STAGE_ bit. */
     uint32_t workgroup_size[3]; /* With overrides at their defaults. 0 if a required one decides, or if not compute. */
     uint32_t is_workgroup_size_overridable;
-    uint32_t push_constant_size; /* In the target. 0 if they became a buffer. */
+    uint32_t push_constant_size;    /* In the target. 0 if they became a buffer. */
     const uint32_t *user_registers; /* Of RDNA code: the scalar registers whose first contents the output depends on. */
     size_t user_register_count;
 } weft_entry_point;

@@ -116,7 +116,7 @@ static void put_member(CWriter *w, const Member *member, Name name)
     c_put_declarator(w, member->type, name);
 }
 
-void put_struct_members(CWriter *w, Type type)
+void hlsl_put_struct_members(CWriter *w, Type type)
 {
     TypeInfo info = *type_info(w->p.module, type);
     for (uint32_t i = 0; i < info.count; i++) {

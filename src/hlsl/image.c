@@ -19,7 +19,7 @@ static bool has_scalar_texels(const TypeInfo *image)
     return is_writable_image(image) && image->format >= FORMAT_r32uint && image->format <= FORMAT_r32float;
 }
 
-void put_handle_type(CWriter *w, Type type)
+void hlsl_put_handle_type(CWriter *w, Type type)
 {
     static const char *const shapes[DIM_COUNT] = {"Texture1D",   "Texture2D", "Texture3D",
                                                   "TextureCube", "Buffer",    "Texture2D"};
@@ -289,7 +289,7 @@ static void put_query(CWriter *w, const Inst *inst, const TypeInfo *image)
     put(p, counts_cubes ? " / 6u)" : "");
 }
 
-void put_image_operation(CWriter *w, Value value, const Inst *inst)
+void hlsl_put_image_operation(CWriter *w, Value value, const Inst *inst)
 {
     static const Rule level_of_detail = {.text = "level_of_detail{return float2($0.CalculateLevelOfDetail($1, $2), "
                                                  "$0.CalculateLevelOfDetailUnclamped($1, $2));}"};

@@ -81,13 +81,13 @@ static CDialect hlsl_dialect(void)
         .spells_out_splats = true,
         .evaluates_both_sides = true,
         .initializes_variables = true,
-        .type = put_handle_type,
+        .type = hlsl_put_handle_type,
         .entry_point = put_hlsl_entry_point,
         .operation = put_hlsl_operation,
         .statement = put_hlsl_statement,
         .reference = put_hlsl_reference,
         .qualifiers = put_precision,
-        .members = put_struct_members,
+        .members = hlsl_put_struct_members,
         .leave_entry_point = leave_hlsl_entry_point,
         .loop = mark_loop};
 }

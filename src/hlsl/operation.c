@@ -149,7 +149,7 @@ bool put_hlsl_operation(CWriter *w, Value value, const Inst *inst, uint32_t plac
     }
     if (!op_is_image(inst->op))
         return false;
-    put_image_operation(w, value, inst);
+    hlsl_put_image_operation(w, value, inst);
     return true;
 }
 

@@ -94,16 +94,16 @@ bool hlsl_needs_flattening(const Module *module, const Global *global, uint8_t *
 void plan_constant_buffers(CWriter *w);
 void put_constant_buffer(CWriter *w, const Global *global);
 bool put_constant_reference(CWriter *w, const Inst *access);
-void put_struct_members(CWriter *w, Type type);
+void hlsl_put_struct_members(CWriter *w, Type type);
 void put_byte_length(CWriter *w, Value buffer);
 /* Of a load or a store through a view, and of any atomic. */
 void put_buffer_access(CWriter *w, const Inst *inst);
 void put_atomic(CWriter *w, Value value, const Inst *inst);
 
 /* image.c */
-void put_handle_type(CWriter *w, Type type);
+void hlsl_put_handle_type(CWriter *w, Type type);
 void put_texel(CWriter *w, const Inst *texel_pointer);
-void put_image_operation(CWriter *w, Value value, const Inst *inst);
+void hlsl_put_image_operation(CWriter *w, Value value, const Inst *inst);
 /* For a function that asks about residency. */
 void declare_status(CWriter *w, Value value, const Inst *inst);
 void put_status(CWriter *w, Value value);

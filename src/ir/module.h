@@ -125,7 +125,7 @@ typedef struct EntryPoint {
     Value subgroup_size;     /* What the pipeline must ask for, if anything. */
     uint32_t modes;          /* A bit for each Mode. */
     uint32_t mode_numbers[MODE_COUNT];
-    Words interface; /* Its inputs and outputs, as indices of globals. */
+    Words interface;      /* Its inputs and outputs, as indices of globals. */
     Words user_registers; /* Of machine code, for reflection. */
 } EntryPoint;
 

@@ -44,10 +44,12 @@ static bool depends_on(const Uses *uses, const Held *held)
 
 static void note_sources(Uses *uses, const Instruction *inst)
 {
-    bool is_relative = inst->opcode == S_MOVRELS_B32 || inst->opcode == S_MOVRELS_B64 || inst->opcode == S_MOVRELSD_2_B32;
+    bool is_relative =
+        inst->opcode == S_MOVRELS_B32 || inst->opcode == S_MOVRELS_B64 || inst->opcode == S_MOVRELSD_2_B32;
     for (const Operand *source = inst->src; source < inst->src + MAX_SOURCES; source++)
         for (uint32_t reg = source->reg;
-             source->kind == OPERAND_SCALAR && reg < (is_relative ? SCALAR_REGISTERS : source->reg + source->words); reg++)
+             source->kind == OPERAND_SCALAR && reg < (is_relative ? SCALAR_REGISTERS : source->reg + source->words);
+             reg++)
             uses->is_read[reg] = true;
 }
 

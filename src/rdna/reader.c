@@ -139,7 +139,7 @@ static uint32_t try_recompiling(Module *module, const RdnaProgram *program, bool
         add_statistics(r, before, after);
         finish(r);
         remove_unused_globals(r->module, r->arena);
- find_user_registers(r);
+        find_user_registers(r);
         *array_add(module->arena, &module->entry_points) = r->module->entry_points.items[0];
         r->module->entry_points = module->entry_points;
         *module = *r->module;

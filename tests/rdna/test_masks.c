@@ -158,18 +158,24 @@ static void reflection_lists_the_user_registers(void **state)
     (void)state;
     const char *text = "s_load_dwordx4 s[20:23], s[8:9], 16\n s_load_dwordx4 s[24:27], s[10:11], 0\n v_mov_b32 v2, s4\n"
                        "v_mov_b32 v1, s5\n v_add_nc_u32 v1, s6, v1\n buffer_store_dword v1, off, s[20:23], 0";
-    const weft_register sgprs[] = {{0, WEFT_HOLDS_DESCRIPTOR, .set = 2}, {4, WEFT_HOLDS_USER_DATA, .set = 0},
-                                   {5, WEFT_HOLDS_USER_DATA, .set = 0}, {6, WEFT_HOLDS_CONSTANT, .value = 1},
-                                   {7, WEFT_HOLDS_CONSTANT, .value = 2}, {8, WEFT_HOLDS_DESCRIPTOR_SET, .set = 0},
+    const weft_register sgprs[] = {{0, WEFT_HOLDS_DESCRIPTOR, .set = 2},     {4, WEFT_HOLDS_USER_DATA, .set = 0},
+                                   {5, WEFT_HOLDS_USER_DATA, .set = 0},      {6, WEFT_HOLDS_CONSTANT, .value = 1},
+                                   {7, WEFT_HOLDS_CONSTANT, .value = 2},     {8, WEFT_HOLDS_DESCRIPTOR_SET, .set = 0},
                                    {10, WEFT_HOLDS_DESCRIPTOR_SET, .set = 1}};
-    const weft_shader_descriptor descriptors[] = {{.kind = WEFT_STORAGE_BUFFER, .binding = 3, .offset = 16, .stride = 16},
-                                                  {.kind = WEFT_STORAGE_BUFFER, .set = 1, .stride = 16},
-                                                  {.kind = WEFT_STORAGE_BUFFER, .set = 2}};
-    weft_shader_info info = {.sizes = WEFT_SHADER_INFO_SIZES, .stage = WEFT_STAGE_COMPUTE, .wave_size = LANES,
-                             .sgprs = sgprs, .sgpr_count = COUNT_OF(sgprs), .descriptors = descriptors,
+    const weft_shader_descriptor descriptors[] = {
+        {.kind = WEFT_STORAGE_BUFFER, .binding = 3, .offset = 16, .stride = 16},
+        {.kind = WEFT_STORAGE_BUFFER, .set = 1, .stride = 16},
+        {.kind = WEFT_STORAGE_BUFFER, .set = 2}};
+    weft_shader_info info = {.sizes = WEFT_SHADER_INFO_SIZES,
+                             .stage = WEFT_STAGE_COMPUTE,
+                             .wave_size = LANES,
+                             .sgprs = sgprs,
+                             .sgpr_count = COUNT_OF(sgprs),
+                             .descriptors = descriptors,
                              .descriptor_count = COUNT_OF(descriptors)};
     Blob code = *assemble_waves(&text, 1, LANES);
-    weft_result result = weft_reflect(test_context(), &(weft_source){code.data, code.size, "key.bin", .shader_info = &info}, NULL);
+    weft_result result =
+        weft_reflect(test_context(), &(weft_source){code.data, code.size, "key.bin", .shader_info = &info}, NULL);
     assert_string_equal(result.message, "");
     const weft_entry_point *entry = result.reflection->entry_points[0];
     assert_int_equal(entry->user_register_count, 3);

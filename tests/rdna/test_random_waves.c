@@ -94,9 +94,15 @@ static void put_wild(Program *p)
     case 2: put(p, V_WRITE, SPILL, x.scalar, x.small); break;
     case 3: put(p, V_MIRROR, x.data[0], x.data[1], 0); break;
     case 4: put(p, M_COUNT, x.scalar, x.mask[0], 0); break;
-    case 5: put(p, M_AND + (Kind)(x.small % 4), EXEC, x.small / 4 ? EXEC : START, x.mask[0]); put(p, M_AND, EXEC, EXEC, START); break;
-    case 6: put(p, M_AND + (Kind)(x.small % 4), x.mask[0], x.mask[1], x.mask[2]); put(p, M_AND, x.mask[0], x.mask[0], START);
-        put(p, S_CHOOSE, x.scalar, x.scalar, 9); break;
+    case 5:
+        put(p, M_AND + (Kind)(x.small % 4), EXEC, x.small / 4 ? EXEC : START, x.mask[0]);
+        put(p, M_AND, EXEC, EXEC, START);
+        break;
+    case 6:
+        put(p, M_AND + (Kind)(x.small % 4), x.mask[0], x.mask[1], x.mask[2]);
+        put(p, M_AND, x.mask[0], x.mask[0], START);
+        put(p, S_CHOOSE, x.scalar, x.scalar, 9);
+        break;
     case 7: put(p, S_STEP, x.scalar, x.scalar, x.small); break;
     case 8: put(p, V_XOR_S, x.data[0], x.scalar, x.data[1]); break;
     default: /* To any earlier label, a few times. */
@@ -115,7 +121,10 @@ static void put_plain(Program *p)
     case 0: put(p, V_SET, x.data[0], x.small, 0); break;
     case 1: put(p, V_STEP, x.data[0], x.small, x.data[1]); break;
     case 2: put(p, V_STORE, x.data[0], ADDRESS, 4 * MOST_LANES * (1 + x.small % 2)); break;
-    case 3: put(p, S_SET, x.scalar, x.small, 0); put(p, V_XOR_S, x.data[0], x.scalar, x.data[1]); break;
+    case 3:
+        put(p, S_SET, x.scalar, x.small, 0);
+        put(p, V_XOR_S, x.data[0], x.scalar, x.data[1]);
+        break;
     case 4: put(p, V_CHOOSE, x.data[0], x.data[1], x.mask[0]); break;
     case 5: /* As a compiler merges a bool. */
         put(p, V_LESS, VCC, 5 * x.small, x.data[0]);
@@ -253,7 +262,9 @@ static const char *program_text(const Program *p)
 #undef X
     };
     Text text = {.arena = scratch_arena()};
-    text_string(&text, "v_lshlrev_b32 v1, 2, v0\n v_mul_u32_u24 v2, 37, v0\n v_lshrrev_b32 v3, 2, v2\n v_lshrrev_b32 v4, 4, v0\n");
+    text_string(
+        &text,
+        "v_lshlrev_b32 v1, 2, v0\n v_mul_u32_u24 v2, 37, v0\n v_lshrrev_b32 v3, 2, v2\n v_lshrrev_b32 v4, 4, v0\n");
     for (const Step *step = p->steps; step < p->steps + p->count; step++) {
         const char *start = spellings[step->kind];
         for (const char *c = start; *c; c++) {
@@ -324,7 +335,10 @@ static bool run_scalar(Wave *w, Step x, uint64_t all)
     case M_OR: set_mask(w, x.d, w->m[x.a] | w->m[x.b]); break;
     case M_XOR: set_mask(w, x.d, w->m[x.a] ^ w->m[x.b]); break;
     case M_ANDN2: set_mask(w, x.d, w->m[x.a] & ~w->m[x.b]); break;
-    case M_SAVE: set_mask(w, EXEC, w->m[x.a] & exec); w->m[x.d] = exec; break;
+    case M_SAVE:
+        set_mask(w, EXEC, w->m[x.a] & exec);
+        w->m[x.d] = exec;
+        break;
     case M_COUNT: w->s[x.d] = (uint32_t)__builtin_popcountll(w->m[x.a]); break;
     default: break;
     }
