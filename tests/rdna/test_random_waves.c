@@ -5,7 +5,7 @@
 
 #include "rdna/waves.h"
 
-enum { BATCH = 100, DEFAULT_COUNT = 200, MOST_STEPS = 500, MOST_DEPTH = 3, STEP_LIMIT = 4000, MOST_LANES = 128 };
+enum { BATCH = 100, DEFAULT_COUNT = 100, MOST_STEPS = 500, MOST_DEPTH = 3, STEP_LIMIT = 4000, MOST_LANES = 128 };
 /* Registers. A mask is a pair, or in wave32 its first half. Each depth has a counter of each kind, and two masks. */
 enum { ADDRESS = 1, DATA = 2, DATA_COUNT = 3, COUNTERS = 8, SPILL = 15 };
 enum { SCALARS = 4, SCALAR_COUNT = 3, FUEL = 7, TURNS = 8, MASKS = 12, SAVED = 16, START = 40, VCC = 106, EXEC = 126 };
@@ -105,11 +105,11 @@ static void put_wild(Program *p)
         break;
     case 7: put(p, S_STEP, x.scalar, x.scalar, x.small); break;
     case 8: put(p, V_XOR_S, x.data[0], x.scalar, x.data[1]); break;
-    default: /* To any earlier label, a few times. */
+    default: /* Into the middle of anything, a few times. */
         put(p, S_STEP, FUEL, FUEL, 1);
         put(p, S_LESS, 0, FUEL, 3);
         put(p, IF_SCC0, label, 0, 0);
-        put(p, JUMP, p->steps[x.small * p->count / 8].kind == LABEL ? p->steps[x.small * p->count / 8].d : label, 0, 0);
+        put(p, JUMP, 1 + pick(p, label), 0, 0);
     }
     put(p, LABEL, label, 0, 0);
 }
@@ -234,14 +234,16 @@ static void put_block(Program *p, int depth)
 
 static void generate(Program *p, uint32_t seed, int wave_size)
 {
-    static const int wildness[] = {0, 4, 10, 25};
+    static const int wildness[] = {0, 12, 25, 45};
     *p = (Program){.random = seed, .wave_size = wave_size, .wildness = wildness[seed % 4]};
     p->lanes = seed % 3 == 0 ? wave_size : seed % 3 == 1 ? 2 * wave_size : wave_size + 11;
     put(p, M_MOV, START, EXEC, 0);
     for (int i = SCALARS; i < MASKS; i++)
         put(p, S_SET, i, 0, 0);
-    put_block(p, 0);
+    for (int i = 0; i < 2; i++)
+        put_block(p, 0);
     put(p, M_MOV, EXEC, START, 0);
+    if (is_wild(p)) put(p, V_XOR_S, DATA, SCALARS, DATA);
     put(p, V_STORE, draw(p).data[0], ADDRESS, 0);
 }
 
