@@ -8,7 +8,7 @@
  * A symbol is a bool's formula. For any other value it is the value of the code that it equals, or UNKNOWN. */
 #include "pass/masks.h"
 
-enum { UNKNOWN = NO_VALUE, MOST_ATTEMPTS = 8 };
+enum { UNKNOWN = NO_VALUE, MOST_ATTEMPTS = 8, MOST_HEIGHT = 60 };
 
 typedef struct Slot {
     uint32_t run;    /* The rest is out of date unless this is the current one. */
@@ -20,6 +20,9 @@ struct Excursion {
     Masks *m;
     Logic *l;
     Slot *slots;
+    /* By branch: the goal at which its two ways are known to agree, however the lane got there. A row of exits to one
+     * place then takes linear time, from the last to the first. */
+    uint32_t *settled_goals;
     uint32_t run, last_atom, last_store;
     uint32_t goal; /* Where the ways are to meet. */
     bool is_dragged;
@@ -34,7 +37,8 @@ struct Excursion {
 Excursion *excursion_new(Masks *m)
 {
     Excursion *e = NEW_ZEROED(m->arena, Excursion, 1);
-    *e = (Excursion){m, &m->logic, NEW_ZEROED(m->arena, Slot, m->count + 1), .run = 0};
+    *e = (Excursion){m, &m->logic, NEW_ZEROED(m->arena, Slot, m->count + 1), NEW_ZEROED(m->arena, uint32_t, m->count),
+                     .run = 0};
     for (uint32_t at = 1; at < m->count; at++)
         e->last_store = m->code[at].op == OP_STORE ? at : e->last_store;
     return e;
@@ -125,8 +129,12 @@ static uint32_t evaluate(Excursion *e, uint32_t at)
     const Value *operands = inst_operands(inst);
     if (m->facts[at].copy)
         return symbol_of(e, m->facts[at].copy);
-    if (inst->type == TYPE_BOOL)
-        return evaluate_mask(e, at);
+    if (inst->type == TYPE_BOOL) { /* It is used only further along this path. */
+        Formula truth = evaluate_mask(e, at), holds = logic_and(e->l, e->path, truth);
+        return holds == NEVER || holds == e->path        ? holds != NEVER
+               : logic_height(e->l, truth) > MOST_HEIGHT ? anything(e)
+                                                         : truth;
+    }
     if (inst->op == OP_SELECT && is_mask(m, operands[2])) {
         Formula taken = logic_and(e->l, e->path, symbol_of(e, operands[2]));
         return taken == NEVER || taken == e->path ? symbol_of(e, operands[taken != NEVER]) : UNKNOWN;
@@ -137,7 +145,8 @@ static uint32_t evaluate(Excursion *e, uint32_t at)
 static void arrive(Excursion *e, Transfer edge)
 {
     Formula before = reached(e, edge.before), chosen = e->path;
-    if (!logic_excludes(e->l, before, chosen)) /* Two turns of a loop can have the same condition. */
+    /* Two ways of the wave, or two turns of a loop, can have the same condition. */
+    if (edge.count && !logic_excludes(e->l, before, chosen))
         chosen = logic_if(e->l, before, logic_and(e->l, chosen, anything(e)), chosen);
     for (uint32_t i = 0; i < edge.count; i++) {
         Value arrival = edge.before + 1 + i;
@@ -226,16 +235,26 @@ static uint32_t enter_place(Excursion *e, uint32_t at)
     return m->facts[at].horizon + 1;
 }
 
+/* The wave may go either way, unless the lane's own bit is set. */
+static void open_dragged_branch(Excursion *e, uint32_t at)
+{
+    const Masks *m = e->m;
+    Formula own = symbol_of(e, m->code[m->code[at].few[0]].few[0]);
+    open_control(e, at, own);
+    if (e->settled_goals[at] != e->goal)
+        set(e, at + 1, e->path);
+}
+
 static uint32_t step(Excursion *e, uint32_t at)
 {
     const Inst *inst = &e->m->code[at];
     if (inst->op == OP_BLOCK || inst->op == OP_END) {
         uint32_t next = enter_place(e, at);
-        return e->path == NEVER && inst->op == OP_BLOCK ? inst->immediate : next;
+        return e->path == NEVER ? e->m->facts[at].block_end : next;
     }
-    if (e->path == NEVER)
-        return op_has(inst->op, OP_CONTROL) ? inst->immediate + 1 : at + 1;
-    if (op_has(inst->op, OP_CONTROL)) {
+    if (inst->op == OP_IF && e->is_dragged && is_code_op(e->m, inst->few[0], OP_SUBGROUP_ANY)) {
+        open_dragged_branch(e, at);
+    } else if (op_has(inst->op, OP_CONTROL)) {
         open_control(e, at, inst->op == OP_IF ? symbol_of(e, inst->few[0]) : NEVER);
     } else if (op_has_target(inst->op) || inst->op == OP_RETURN) {
         return take_jump(e, at);
@@ -304,7 +323,7 @@ static bool do_sides_agree(Excursion *e, Value branch, Formula doubt)
     return true;
 }
 
-bool is_branch_harmless(Excursion *e, Value branch, Formula doubt)
+static bool do_ways_agree(Excursion *e, Value branch, Formula doubt)
 {
     e->mismatch = NO_VALUE;
     e->has_effect = e->has_derivative = e->has_looped = false;
@@ -314,6 +333,18 @@ bool is_branch_harmless(Excursion *e, Value branch, Formula doubt)
         if (attempt == MOST_ATTEMPTS || !do_sides_agree(e, branch, doubt))
             return false;
     }
+    return true;
+}
+
+bool is_branch_harmless(Excursion *e, Value branch, Formula doubt)
+{
+    const Masks *m = e->m;
+    const Inst *alone = &m->code[m->code[branch].immediate - 1];
+    uint32_t goal = alone->op == OP_EXIT || alone->op == OP_CONTINUE ? masks_transfer(m, alone).before : 0;
+    if (goal > m->code[branch].immediate && do_ways_agree(e, branch, doubt) && e->goal == goal)
+        e->settled_goals[branch] = e->has_derivative ? 0 : goal;
+    else if (!do_ways_agree(e, branch, logic_and(e->l, m->facts[branch].path, doubt)))
+        return false;
     /* A killed pixel that would skip the rest of the shader must stay, for its neighbours' derivatives. */
     if (e->has_derivative && !e->has_looped && e->goal > e->last_store)
         e->m->facts[branch].flags |= MASK_TAKEN;

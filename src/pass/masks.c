@@ -162,10 +162,10 @@ static void enter_branch(Walk *w, Value branch, bool is_taken)
     Masks *m = w->m;
     Value condition = m->code[branch].few[0];
     bool is_any = is_code_op(m, condition, OP_SUBGROUP_ANY);
-    Formula own = is_any ? truth_of(m, m->code[condition].few[0]) : NEVER;
-    Formula truth = is_any && is_alone(m, branch) ? own : truth_of(m, condition);
-    truth = is_taken ? truth : logic_not(w->l, truth);
-    w->path = bounded(w, logic_and(w->l, w->path, truth), truth);
+    Formula own = truth_of(m, is_any ? m->code[condition].few[0] : condition);
+    /* Other lanes may have taken the wave down the true side, which says nothing of this one. */
+    Formula known = !is_taken ? logic_not(w->l, own) : is_any && !is_alone(m, branch) ? ALWAYS : own;
+    w->path = bounded(w, logic_and(w->l, w->path, known), known);
     w->someone = is_any && is_taken ? own : w->someone;
 }
 
@@ -207,7 +207,12 @@ static void walk(Walk *w)
 
 static void link_code(Masks *m)
 {
-    for (uint32_t at = m->count; --at;) {
+    for (uint32_t at = m->count, block_end = m->count; --at;) {
+        m->facts[at].block_end = block_end;
+        if (m->code[at].op == OP_END || m->code[at].op == OP_BLOCK)
+            block_end = at;
+        else if (op_has(m->code[at].op, OP_CONTROL))
+            block_end = m->facts[at].block_end = m->facts[m->code[at].immediate].block_end;
         Op next = at + 1 < m->count ? m->code[at + 1].op : OP_END;
         m->facts[at].horizon = next == OP_RESULT || next == OP_BLOCK_PARAMETER ? m->facts[at + 1].horizon : at;
         if (op_has_target(m->code[at].op)) {

@@ -18,13 +18,14 @@ enum {
 };
 
 typedef struct MaskFacts {
-    Formula truth;    /* Of a bool. */
-    Formula path;     /* Holds whenever the lane gets here. */
-    Formula someone;  /* Holds for some lane of the wave, here. */
-    Formula demand;   /* Holds whenever the lane's value can be observed. */
-    Value copy;       /* What it can be replaced with, as far as that goes. */
-    uint32_t horizon; /* The last instruction that comes into being with it. */
-    uint32_t edge;    /* Of an `end` or a block, the last jump that leads there. Of a jump, the one before. */
+    Formula truth;      /* Of a bool. */
+    Formula path;       /* Holds whenever the lane gets here. */
+    Formula someone;    /* Holds for some lane of the wave, here. */
+    Formula demand;     /* Holds whenever the lane's value can be observed. */
+    Value copy;         /* What it can be replaced with, as far as that goes. */
+    uint32_t block_end; /* Of the block that it starts or is in. */
+    uint32_t horizon;   /* The last instruction that comes into being with it. */
+    uint32_t edge;      /* Of an `end` or a block, the last jump that leads there. Of a jump, the one before. */
     uint32_t flags;
 } MaskFacts;
 
@@ -97,7 +98,7 @@ typedef struct Excursion Excursion;
 Excursion *excursion_new(Masks *m);
 
 /* Whether a lane whose bit is clear cannot tell which way the others make the wave go, at an `if` on subgroup_any.
- * `doubt` holds whenever that can happen. This may set MASK_TAKEN. */
+ * `doubt` holds whenever that can happen. This may set MASK_TAKEN. Later branches should come first. */
 bool is_branch_harmless(Excursion *e, Value branch, Formula doubt);
 /* Whether a lane that gets another's value from the first lane only waits for the next turn of `loop`. */
 bool is_waiting_harmless(Excursion *e, Value first, Value loop);

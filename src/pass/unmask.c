@@ -14,8 +14,6 @@ typedef struct Unmasker {
     Masks *m;
     bool keeps_selects;
     Map holders; /* From a formula to the last old value that has it. */
-    Words ends;  /* Of the open blocks. */
-    uint32_t *visible_until;
 } Unmasker;
 
 static Value constant_here(Unmasker *u, Value old)
@@ -36,20 +34,10 @@ static Value simpler_mask(Unmasker *u)
     if (constant)
         return constant;
     uint32_t *holder = map_at(u->w.scratch, &u->holders, u->m->facts[at].truth, 0);
-    if (*holder && u->visible_until[*holder] > at)
+    if (*holder && u->m->facts[*holder].block_end > at)
         return rewritten(&u->w, *holder);
     *holder = at;
-    u->visible_until[at] = *array_last(&u->ends);
     return NO_VALUE;
-}
-
-static void follow_blocks(Unmasker *u)
-{
-    Rewriter *w = &u->w;
-    while (*array_last(&u->ends) <= w->at)
-        u->ends.count--;
-    if (w->inst.op == OP_BLOCK)
-        words_add(w->scratch, &u->ends, w->inst.immediate);
 }
 
 static bool is_kept(const Unmasker *u)
@@ -109,13 +97,10 @@ static Value separated(Unmasker *u)
 
 static void rewrite_wave(Masks *m, bool keeps_selects, Value (*rewrite)(Unmasker *u))
 {
-    Unmasker u = {rewriter(m->module, m->arena), m, keeps_selects, .visible_until = NEW(m->arena, uint32_t, m->count)};
-    words_add(m->arena, &u.ends, m->count);
+    Unmasker u = {rewriter(m->module, m->arena), m, keeps_selects, .holders = {{0}, {0}, 0}};
     rewrite_begin(&u.w, array_last(&m->module->entry_points)->function);
-    while (rewrite_next(&u.w)) {
-        follow_blocks(&u);
+    while (rewrite_next(&u.w))
         rewrite_as(&u.w, rewrite(&u));
-    }
     rewrite_finish(&u.w);
 }
 
@@ -142,11 +127,11 @@ static int64_t if_shared(void *user, uint32_t atom)
     return m->facts[atom].flags & MASK_VARIES ? ATOM_FORGOTTEN : ATOM_KEPT;
 }
 
-/* Holds whenever a lane at this place lacks a bit that another may have. */
-static Formula doubt_about(Masks *m, Value any, uint32_t at)
+/* Holds whenever a lane lacks a bit that another may have. */
+static Formula doubt_about(Masks *m, Value any)
 {
     Formula own = truth_of(m, m->code[any].few[0]), others = logic_map(&m->logic, own, 1, if_shared, m);
-    return logic_and(&m->logic, m->facts[at].path, logic_if(&m->logic, own, NEVER, others));
+    return logic_if(&m->logic, own, NEVER, others);
 }
 
 static bool is_first_lane_harmless(Masks *m, Excursion *e, Value first, Value loop, bool keeps_selects)
@@ -164,38 +149,38 @@ static bool is_harmless(Masks *m, Excursion *e, uint32_t at, Value loop, bool ke
     const Inst *inst = &m->code[at];
     Formula demand = m->facts[at].demand;
     if (inst->op == OP_IF && is_code_op(m, inst->few[0], OP_SUBGROUP_ANY))
-        return is_branch_harmless(e, at, doubt_about(m, inst->few[0], at));
+        return is_branch_harmless(e, at, doubt_about(m, inst->few[0]));
     if (!needs_whole_wave(inst) || demand == NEVER)
         return true;
     if (inst->op == OP_SUBGROUP_ANY)
-        return logic_excludes(&m->logic, demand, doubt_about(m, at, at));
+        return logic_excludes(&m->logic, demand, doubt_about(m, at));
     return inst->op == OP_SHUFFLE && is_first_lane_harmless(m, e, at, loop, keeps_selects);
 }
 
-/* Returns the first obstacle to what MASK_ALONE supposes, or 0. With `is_obstacle`, it goes on to mark them all. */
+/* Returns an obstacle to what MASK_ALONE supposes, or 0. With `is_obstacle`, it goes on to mark them all. */
 static uint32_t find_obstacles(Masks *m, bool keeps_selects, bool *is_obstacle)
 {
     masks_find_paths(m);
     find_demands(m);
     Excursion *e = excursion_new(m);
     Words loops = {0};
-    uint32_t first = 0;
+    uint32_t found = 0;
     words_add(m->arena, &loops, NO_VALUE);
-    for (uint32_t at = 1; at < m->count && (!first || is_obstacle); at++) {
+    for (uint32_t at = m->count; --at && (!found || is_obstacle);) {
         m->facts[at].flags &= ~(uint32_t)MASK_TAKEN;
         if (!is_alone(m, at))
             continue;
-        if (m->code[at].op == OP_LOOP)
-            words_add(m->arena, &loops, at);
-        else if (m->code[at].op == OP_END && m->code[at].few[0] == *array_last(&loops))
+        if (m->code[at].op == OP_END && m->code[m->code[at].few[0]].op == OP_LOOP)
+            words_add(m->arena, &loops, m->code[at].few[0]);
+        else if (at == *array_last(&loops))
             loops.count--;
         if (is_harmless(m, e, at, *array_last(&loops), keeps_selects) && !logic_is_spent(&m->logic))
             continue;
-        first = first ? first : at;
+        found = at;
         if (is_obstacle)
             is_obstacle[at] = true;
     }
-    return first;
+    return found;
 }
 
 static Masks suppose_all_alone(Module *module, Arena *scratch)

@@ -18,7 +18,7 @@
 /* unmask.c. Removes the selects that no lane can observe, and simplifies masks by what is known where they are. */
 void eliminate_selects(Module *module, Arena *scratch, bool keeps_selects);
 /* Lets each lane take its own branches, so that it needs no other. Unless that is proven to change nothing, this leaves
- * the code alone, and returns the source offset of the first obstacle. Otherwise it returns NOWHERE. */
+ * the code alone, and returns the source offset of an obstacle. Otherwise it returns NOWHERE. */
 uint32_t separate_lanes(Module *module, Arena *scratch, bool keeps_selects);
 /* The same, for just those constructs in which it is proven. */
 void separate_lanes_in_parts(Module *module, Arena *scratch, bool keeps_selects);
