@@ -19,8 +19,12 @@ void job_reset(Job *job)
 
 void job_run(Job *job, void (*work)(void *argument), void *argument)
 {
+#ifdef CALL_UNTIL_LONGJMP /* From a setjmp.h that has no setjmp, as WebAssembly's has not. */
+    CALL_UNTIL_LONGJMP(job->escape, work, argument);
+#else
     if (!setjmp(job->escape))
         work(argument);
+#endif
 }
 
 void job_stop(Job *job, weft_status status)

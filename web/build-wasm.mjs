@@ -1,0 +1,109 @@
+// Builds web/npm/dist: the three WebAssembly modules and the types. WEFT_WASM=quick builds them unoptimised, for tests.
+import { createHash } from 'node:crypto';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { amalgamate } from '../tools/lib/amalgamation.mjs';
+import { output, ROOT } from '../tools/lib/programs.mjs';
+import { load } from './npm/index.js';
+
+const IS_QUICK = process.env.WEFT_WASM === 'quick';
+const WORK = join(ROOT, 'build-web', IS_QUICK ? 'quick' : 'optimised');
+const DIST = join(ROOT, 'web/npm/dist');
+
+/** What every browser with WebGL 2 or WebGPU has had since 2021. The second of each pair is wasm-opt's spelling. */
+const FEATURES = [['bulk-memory'], ['sign-ext'], ['mutable-globals'], ['nontrapping-fptoint', 'nontrapping-float-to-int']];
+const TARGET = ['--target=wasm32-wasi', '-mcpu=mvp', ...FEATURES.map(([name]) => `-m${name}`)];
+const COMPILE = [
+  ...[IS_QUICK ? '-O0' : '-Os', '-std=c11', '-D_XOPEN_SOURCE=700', '-Wall', '-Wextra', '-Werror'],
+  ...['web/wasm/include', 'include', 'cli'].map((folder) => `-I${join(ROOT, folder)}`),
+];
+// With the stack first, running out of it is a trap and not damage to the data. Unoptimised frames are far larger.
+const LINK = [
+  ...['--stack-first', `-zstack-size=${(IS_QUICK ? 8 : 1) << 20}`, '--strip-all', '--export-table'],
+  ...['__stack_pointer', 'malloc', 'free'].map((name) => `--export=${name}`),
+  `--allow-undefined-file=${join(ROOT, 'web/wasm/imports.txt')}`,
+].map((option) => `-Wl,${option}`);
+
+/** @param {string} folder @param {string} extension */
+const filesIn = (folder, extension) =>
+  readdirSync(join(ROOT, folder)).flatMap((name) => (name.endsWith(extension) ? [join(ROOT, folder, name)] : []));
+const HEADERS = ['web/wasm/include', 'include', 'cli'].flatMap((folder) => filesIn(folder, '.h'));
+
+/**
+ * Makes a file, unless it was last made from the same.
+ * @param {string} name
+ * @param {string[]} inputs
+ * @param {string[]} flags
+ * @param {(file: string) => Promise<unknown>} make
+ */
+async function cached(name, inputs, flags, make) {
+  const [file, stamp] = [join(WORK, name), join(WORK, `${name}.stamp`)];
+  const hash = inputs.reduce((sum, input) => sum.update(readFileSync(input)), createHash('sha256'));
+  const key = hash.update(flags.join(' ')).digest('hex');
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === key) return file;
+  writeFileSync(stamp, '');
+  await make(file);
+  writeFileSync(stamp, key);
+  return file;
+}
+
+/** @param {string} name @param {string} source @param {string[]} extra */
+function compile(name, source, extra = []) {
+  const flags = [...TARGET, ...COMPILE, ...extra];
+  const inputs = source.startsWith(WORK) ? [source, ...HEADERS.filter((it) => !it.includes('/cli/'))] : [source, ...HEADERS];
+  return cached(`${name}.o`, inputs, flags, (file) => output('clang-19', [...flags, '-c', source, '-o', file]));
+}
+
+/** @param {string[]} sources */
+async function compileEach(sources) {
+  const objects = [];
+  for (const source of sources) objects.push(await compile(source.split('/').slice(-2).join('-'), source));
+  return objects;
+}
+
+/** @param {string} name @param {string[]} objects @param {'command' | 'reactor'} model */
+async function link(name, objects, model) {
+  const flags = [...TARGET, ...LINK, `-mexec-model=${model}`];
+  const made = await cached(name, objects, flags, async (file) => {
+    await output('clang-19', [...flags, ...objects, '-o', file]);
+    const features = FEATURES.map((names) => `--enable-${names.at(-1)}`);
+    if (!IS_QUICK) await output('wasm-opt', ['-Os', ...features, '--strip-producers', file, '-o', file]);
+  });
+  copyFileSync(made, join(DIST, name));
+}
+
+/** @param {import('./npm/types.js').OptionInfo} option */
+function optionType({ value }) {
+  if (!value) return 'boolean';
+  if (value.includes('|')) return value.replace(/[^|]+/g, (word) => (Number(word) ? `${word}|'${word}'` : `'${word}'`));
+  return value.includes('=') ? 'string | string[] | Record<string, string | number>' : 'string | number';
+}
+
+async function writeTypes() {
+  const { version, options } = await load();
+  const manifest = JSON.parse(readFileSync(join(ROOT, 'web/npm/package.json'), 'utf8'));
+  if (manifest.version !== version) throw new Error(`web/npm/package.json should have the version ${version}`);
+  const types = readFileSync(join(ROOT, 'web/npm/types.d.ts'), 'utf8');
+  const fields = options
+    .filter(({ name }) => !types.includes(`  ${name}?:`))
+    .map((it) => `  /** ${it.value && `${it.value}: `}${it.help} */\n  ${it.name}?: ${optionType(it)};\n`);
+  writeFileSync(join(DIST, 'weft.d.ts'), `${types}\nexport interface Options {\n${fields.join('')}}\n`);
+}
+
+mkdirSync(DIST, { recursive: true });
+amalgamate(WORK);
+const LIBRARY = join(WORK, 'weft.c');
+const [full, [small, command, binding]] = await Promise.all([
+  compile('full', LIBRARY),
+  (async () => /** @type {const} */ ([
+    await compile('small', LIBRARY, ['-DWEFT_ONLY_CHOSEN', '-DWEFT_READ_SPIRV=1', '-DWEFT_WRITE_WGSL=1']),
+    await compileEach([...filesIn('cli', '.c'), ...['json.c', 'working_folder.c'].map((it) => join(ROOT, 'web/wasm', it))]),
+    await compileEach([join(ROOT, 'web/wasm/binding.c')]),
+  ]))(),
+]);
+const shared = command.filter((object) => /-(options|json|memory|shader_info)\.c\.o$/.test(object));
+await link('weft.wasm', [full, ...binding, ...shared], 'reactor');
+await link('spirv-to-wgsl.wasm', [small, ...binding, ...shared], 'reactor');
+await link('command.wasm', [full, ...command], 'command');
+await writeTypes();
+copyFileSync(join(ROOT, 'LICENSE'), join(DIST, 'LICENSE'));

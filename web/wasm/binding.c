@@ -1,0 +1,88 @@
+/* What npm/weft.js calls. Options go through the command's own table, and answers come back as its JSON. */
+#include <cjson/cJSON.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli.h"
+
+#define EXPORT(name) __attribute__((export_name(#name))) name
+
+/* Throws a WeftError. */
+_Noreturn void host_refuse(const char *message);
+
+/* An instance serves one call at a time. Each answer lasts until the next call starts. */
+static weft_context *context;
+static Options options;
+static cJSON *answer;
+static char *complaint;
+
+void fail_usage(const char *format, const char *argument)
+{
+    host_refuse(complaint = format_string(format, argument));
+}
+
+void EXPORT(start_call)(void)
+{
+    context = context ? context : weft_create(NULL);
+    free_options(&options);
+    options = (Options){0};
+    cJSON_Delete(answer);
+    answer = cJSON_CreateObject();
+    free(complaint);
+    complaint = NULL;
+}
+
+static cJSON *add_object(cJSON *list, const char *name)
+{
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddItemToArray(list, object);
+    cJSON_AddStringToObject(object, "name", name);
+    return object;
+}
+
+cJSON *EXPORT(describe)(void)
+{
+    cJSON_AddStringToObject(answer, "version", weft_version());
+    cJSON *list = cJSON_AddArrayToObject(answer, "languages");
+    for (weft_language language = WEFT_WGSL; weft_language_name(language); language++) {
+        cJSON *object = add_object(list, weft_language_name(language));
+        uint32_t traits = weft_language_traits(language);
+        cJSON_AddStringToObject(object, "extension", weft_language_extension(language));
+        cJSON_AddBoolToObject(object, "readable", (traits & WEFT_READABLE) != 0);
+        cJSON_AddBoolToObject(object, "writable", (traits & WEFT_WRITABLE) != 0);
+        cJSON_AddBoolToObject(object, "binary", (traits & WEFT_BINARY) != 0);
+    }
+    list = cJSON_AddArrayToObject(answer, "options");
+    for (const Option *option = translation_options; option->name; option++) {
+        cJSON *object = add_object(list, option->name);
+        cJSON_AddStringToObject(object, "value", option->value ? option->value : "");
+        cJSON_AddStringToObject(object, "help", option->help);
+    }
+    return answer;
+}
+
+/* The text must last until the call ends. */
+void EXPORT(set_option)(size_t index, char *text)
+{
+    take_option(&options, &translation_options[index], text);
+}
+
+cJSON *EXPORT(finish_call)(Command command, const void *data, size_t size, const char *name, bool reflects)
+{
+    weft_source source = {.data = data, .size = size, .name = name, .language = options.from};
+    options.target.flags |= reflects ? WEFT_REFLECT : 0;
+    weft_result result = command == COMMAND_CHECK     ? weft_check(context, &source)
+                         : command == COMMAND_REFLECT ? weft_reflect(context, &source, &options.target)
+                                                      : weft_translate(context, &source, &options.target);
+    cJSON_AddStringToObject(answer, "kind", weft_status_name(result.status));
+    cJSON_AddStringToObject(answer, "message", result.message);
+    cJSON_AddNumberToObject(answer, "data", (uintptr_t)result.data);
+    cJSON_AddNumberToObject(answer, "size", result.size);
+    cJSON_AddBoolToObject(answer, "binary", (weft_language_traits(options.target.language) & WEFT_BINARY) != 0);
+    cJSON *list = cJSON_AddArrayToObject(answer, "diagnostics");
+    for (const weft_diagnostic *diagnostic = result.diagnostics; diagnostic; diagnostic = diagnostic->next)
+        cJSON_AddItemToArray(list, diagnostic_json(name, diagnostic, result.status));
+    if (result.reflection)
+        cJSON_AddItemToArray(cJSON_AddArrayToObject(answer, "reflections"), reflection_tree(result.reflection));
+    return answer;
+}
