@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const CONDA = join(ROOT, '.tools/conda');
+export const SPIRV_HEADERS = process.env.SPIRV_HEADERS_DIR ?? '/usr/include';
 
 /** A path in the folder of corpora and known answers, which is not part of the repository. @param {string} path */
 export function shared(path) {

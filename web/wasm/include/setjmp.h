@@ -7,7 +7,7 @@ typedef char jmp_buf[1];
 void host_catch(void (*work)(void *argument), void *argument);
 _Noreturn void host_throw(void);
 
-#define CALL_UNTIL_LONGJMP(escape, work, argument) host_catch(work, argument)
+#define CALL_UNTIL_LONGJMP(escape, work, argument) ((void)(escape), host_catch(work, argument))
 #define longjmp(escape, value) host_throw()
 
 #endif
