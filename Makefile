@@ -1,6 +1,15 @@
 # Shortcuts over CMake. Each target first installs what it is missing: see tools/install.sh.
+.PHONY: amalgamation npm playground packages packages-quick installable
 .PHONY: all run test lint corpus direct3d bench clean sanitized strict
 .NOTPARALLEL:
+
+# Node 20 or later: the machine's own, or else the one that tools/install.sh takes from conda-forge.
+ifneq ($(shell node -p 'parseInt(process.versions.node) >= 20' 2>/dev/null),true)
+amalgamation npm playground packages packages-quick: export PATH := $(CURDIR)/.tools/conda/bin:$(PATH)
+endif
+
+# One file at a time, since several build web/npm/dist.
+TEST_PACKAGES = node --test --test-concurrency=1 --test-reporter=spec
 
 all:
 	@tools/install.sh build
@@ -15,7 +24,7 @@ test: sanitized
 	cd build-asan && ctest --output-on-failure --no-tests=error -j "$$(getconf _NPROCESSORS_ONLN)"
 
 lint: strict
-	@tools/install.sh lint npm
+	@tools/install.sh lint npm wasm
 	tools/lint.sh build-strict
 
 corpus: sanitized
@@ -27,11 +36,37 @@ direct3d: sanitized
 	.tools/conda/bin/node tests/direct3d/main.mjs $(ARGS)
 
 bench: all strict
-	@tools/install.sh conda npm
+	@tools/install.sh conda npm wasm
 	.tools/conda/bin/node bench/main.mjs $(ARGS)
 
+amalgamation:
+	@tools/install.sh build node
+	node tools/amalgamate.mjs build/amalgamation
+
+npm:
+	@tools/install.sh build node wasm
+	mkdir -p build-web && cd build-web && npm pack ../web/npm
+
+playground:
+	@tools/install.sh build node wasm npm
+	node web/build-wasm.mjs
+	node web/build-playground.mjs
+	node tools/serve.mjs build-web/playground
+
+# The ways of adopting Weft that are cheap to try, with unoptimised WebAssembly. `packages` tries them all.
+packages-quick: installable
+	WEFT_WASM=quick $(TEST_PACKAGES) tests/packages/*.test.mjs
+
+packages: installable
+	@tools/install.sh packages
+	$(TEST_PACKAGES) tests/packages/*.test.mjs tests/packages/slow/*.test.mjs
+
+installable: strict
+	@tools/install.sh node wasm npm install
+	cmake --build build-strict --target weft_shared weft_manual
+
 clean:
-	rm -rf build build-asan build-strict
+	rm -rf build build-asan build-strict build-web web/npm/dist
 
 sanitized:
 	@tools/install.sh build test

@@ -127,6 +127,9 @@ bool read_file(const char *path, Bytes *bytes);
 bool write_file(const char *path, const void *data, size_t size);
 bool make_parent_folders(const char *path);
 
+/* source.c. `shader` is what parse_shader_info gave, or zeros, and must last as long as the result. */
+weft_source describe_source(const Options *options, Bytes bytes, const char *name, ShaderInfo *shader);
+
 /* output.c. Each of these reports its own failure. */
 bool save_output(const Task *task, const void *data, size_t size, bool is_binary);
 bool write_depfile(const Options *options, const Tasks *tasks);

@@ -64,18 +64,6 @@ static bool read_shader_info(const char *path, ShaderInfo *shader)
     return is_read;
 }
 
-/* Gives an RDNA source its shader info, if there is any. Reports its own failure. */
-static bool find_shader_info(const Options *options, const Task *task, weft_source *source, ShaderInfo *shader)
-{
-    bool is_elf = source->size >= 4 && !memcmp(source->data, "\177ELF", 4);
-    bool is_read = !task->shader_info || read_shader_info(task->shader_info, shader);
-    if (task->shader_info || is_elf)
-        source->shader_info = &shader->info;
-    if (options->workgroup_size[0] && !shader->info.workgroup_size[0])
-        memcpy(shader->info.workgroup_size, options->workgroup_size, sizeof options->workgroup_size);
-    return is_read;
-}
-
 static ExitStatus read_shader(const char *path, Bytes *bytes)
 {
     if (!read_file(path, bytes))
@@ -104,14 +92,13 @@ static ExitStatus run_task(const Options *options, weft_context *weft, const Tas
     ExitStatus status = read_shader(task->input, &bytes);
     if (status != EXIT_DONE)
         return status;
-    weft_source source = {.data = bytes.data,
-                          .size = bytes.size,
-                          .name = strcmp(task->input, "-") ? task->input : "<stdin>",
-                          .language = options->from,
-                          .subgroup_size = options->dispatch.subgroup_size,
-                          .flags = options->source_flags};
-    ShaderInfo shader = {.info.sizes = WEFT_SHADER_INFO_SIZES};
-    status = find_shader_info(options, task, &source, &shader) ? run_source(options, weft, task, &source) : EXIT_USAGE;
+    ShaderInfo shader = {0};
+    status = EXIT_USAGE;
+    if (!task->shader_info || read_shader_info(task->shader_info, &shader)) {
+        const char *name = strcmp(task->input, "-") ? task->input : "<stdin>";
+        weft_source source = describe_source(options, bytes, name, &shader);
+        status = run_source(options, weft, task, &source);
+    }
     free_shader_info(&shader);
     free(bytes.data);
     return status;

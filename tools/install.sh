@@ -46,6 +46,10 @@ install_conda() {
   echo "${conda_packages[*]}" >"$stamp"
 }
 
+has_recent_node() {
+  command -v npm >/dev/null && node -e 'process.exit(parseInt(process.versions.node) < 20)' 2>/dev/null
+}
+
 # Node finds packages only in a node_modules above the script, hence the link.
 install_npm() {
   local stamp=.tools/node_modules/weft-lock.json
@@ -65,6 +69,13 @@ for group; do
     lint) install_debian clang-format clang-tidy shellcheck ;;
     bench) install_debian libspirv-cross-c-shared-dev libvkd3d-dev hyperfine time ;;
     direct3d) install_debian wine wine64 gcc-mingw-w64-x86-64-win32 vkd3d-compiler ;;
+        wasm) install_debian clang-19 lld-19 wasi-libc libclang-rt-19-dev-wasm32 binaryen ;;
+    install) install_debian pkgconf groff-base ;;
+    packages)
+      install_debian git dpkg-dev file zsh fish chromium libc6-dev-i386 lib32gcc-12-dev wine wine64 \
+        gcc-mingw-w64-x86-64-win32
+      ;;
+    node) has_recent_node || install_conda ;;
     conda) install_conda ;;
     npm) install_npm ;;
     *) fail "there is no group '$group'" ;;

@@ -6,7 +6,7 @@ build=$1
 status=0
 
 files() {
-  find .ci bench cli examples include src tests tools -type f \( "$@" \) -print0
+  find .ci bench cli examples include src tests tools web -type f \( "$@" \) -print0
 }
 
 check() {
@@ -26,5 +26,7 @@ check shellcheck xargs -0 shellcheck < <(files -name '*.sh' -o -path .ci/run)
 check eslint node_modules/.bin/eslint --max-warnings 0 .
 check tsc node_modules/.bin/tsc -p .
 check clang-tidy xargs -0 -n 4 -P "$(getconf _NPROCESSORS_ONLN)" clang-tidy -p "$build" --quiet \
-  --extra-arg=-Qunused-arguments < <(files -name '*.c') 2> >(drop_counts)
+  --extra-arg=-Qunused-arguments < <(files -name '*.c' -not -path 'web/*') 2> >(drop_counts)
+check "clang-tidy, for WebAssembly" clang-tidy --quiet web/wasm/*.c -- --target=wasm32-wasi -std=c11 \
+  -D_XOPEN_SOURCE=700 -Iinclude -Icli 2> >(drop_counts)
 exit "$status"

@@ -1,7 +1,7 @@
 // Builds web/npm/dist: the three WebAssembly modules and the types. WEFT_WASM=quick builds them unoptimised, for tests.
 import { createHash } from 'node:crypto';
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { amalgamate } from '../tools/lib/amalgamation.mjs';
 import { output, ROOT } from '../tools/lib/programs.mjs';
 import { load } from './npm/index.js';
@@ -10,8 +10,10 @@ const IS_QUICK = process.env.WEFT_WASM === 'quick';
 const WORK = join(ROOT, 'build-web', IS_QUICK ? 'quick' : 'optimised');
 const DIST = join(ROOT, 'web/npm/dist');
 
-/** What every browser with WebGL 2 or WebGPU has had since 2021. The second of each pair is wasm-opt's spelling. */
-const FEATURES = [['bulk-memory'], ['sign-ext'], ['mutable-globals'], ['nontrapping-fptoint', 'nontrapping-float-to-int']];
+/** What browsers have had since 2021: each as clang spells it, and then as wasm-opt does if that differs. */
+const FEATURES = ['bulk-memory', 'sign-ext', 'mutable-globals', 'nontrapping-fptoint nontrapping-float-to-int'].map(
+  (names) => names.split(' '),
+);
 const TARGET = ['--target=wasm32-wasi', '-mcpu=mvp', ...FEATURES.map(([name]) => `-m${name}`)];
 const COMPILE = [
   ...[IS_QUICK ? '-O0' : '-Os', '-std=c11', '-D_XOPEN_SOURCE=700', '-Wall', '-Wextra', '-Werror'],
@@ -20,7 +22,7 @@ const COMPILE = [
 // With the stack first, running out of it is a trap and not damage to the data. Unoptimised frames are far larger.
 const LINK = [
   ...['--stack-first', `-zstack-size=${(IS_QUICK ? 8 : 1) << 20}`, '--strip-all', '--export-table'],
-  ...['__stack_pointer', 'malloc', 'free'].map((name) => `--export=${name}`),
+  ...['__stack_pointer', 'malloc', 'free', 'json_add'].map((name) => `--export=${name}`),
   `--allow-undefined-file=${join(ROOT, 'web/wasm/imports.txt')}`,
 ].map((option) => `-Wl,${option}`);
 
@@ -47,23 +49,26 @@ async function cached(name, inputs, flags, make) {
   return file;
 }
 
-/** @param {string} name @param {string} source @param {string[]} extra */
-function compile(name, source, extra = []) {
+/** @param {string} name @param {string[]} inputs The source, then its headers. @param {string[]} extra */
+function compile(name, inputs, extra = []) {
   const flags = [...TARGET, ...COMPILE, ...extra];
-  const inputs = source.startsWith(WORK) ? [source, ...HEADERS.filter((it) => !it.includes('/cli/'))] : [source, ...HEADERS];
-  return cached(`${name}.o`, inputs, flags, (file) => output('clang-19', [...flags, '-c', source, '-o', file]));
+  return cached(`${name}.o`, inputs, flags, (file) => output('clang-19', [...flags, '-c', inputs[0], '-o', file]));
 }
 
-/** @param {string[]} sources */
-async function compileEach(sources) {
-  const objects = [];
-  for (const source of sources) objects.push(await compile(source.split('/').slice(-2).join('-'), source));
+/** The objects of a folder, by the names of their sources. @param {string} folder */
+async function compileFolder(folder) {
+  /** @type {Record<string, string>} */
+  const objects = {};
+  for (const source of filesIn(folder, '.c')) {
+    const name = basename(source, '.c');
+    objects[name] = await compile(`${basename(folder)}-${name}`, [source, ...HEADERS]);
+  }
   return objects;
 }
 
-/** @param {string} name @param {string[]} objects @param {'command' | 'reactor'} model */
-async function link(name, objects, model) {
-  const flags = [...TARGET, ...LINK, `-mexec-model=${model}`];
+/** @param {string} name @param {string[]} objects @param {string[]} extra */
+async function link(name, objects, extra) {
+  const flags = [...TARGET, ...LINK, ...extra];
   const made = await cached(name, objects, flags, async (file) => {
     await output('clang-19', [...flags, ...objects, '-o', file]);
     const features = FEATURES.map((names) => `--enable-${names.at(-1)}`);
@@ -92,18 +97,15 @@ async function writeTypes() {
 
 mkdirSync(DIST, { recursive: true });
 amalgamate(WORK);
-const LIBRARY = join(WORK, 'weft.c');
-const [full, [small, command, binding]] = await Promise.all([
-  compile('full', LIBRARY),
-  (async () => /** @type {const} */ ([
-    await compile('small', LIBRARY, ['-DWEFT_ONLY_CHOSEN', '-DWEFT_READ_SPIRV=1', '-DWEFT_WRITE_WGSL=1']),
-    await compileEach([...filesIn('cli', '.c'), ...['json.c', 'working_folder.c'].map((it) => join(ROOT, 'web/wasm', it))]),
-    await compileEach([join(ROOT, 'web/wasm/binding.c')]),
-  ]))(),
+const library = [join(WORK, 'weft.c'), join(WORK, 'weft.h'), ...filesIn('web/wasm/include', '.h')];
+const [full, small] = await Promise.all([
+  compile('full', library),
+  compile('small', library, ['-DWEFT_ONLY_CHOSEN', '-DWEFT_READ_SPIRV=1', '-DWEFT_WRITE_WGSL=1']),
 ]);
-const shared = command.filter((object) => /-(options|json|memory|shader_info)\.c\.o$/.test(object));
-await link('weft.wasm', [full, ...binding, ...shared], 'reactor');
-await link('spirv-to-wgsl.wasm', [small, ...binding, ...shared], 'reactor');
-await link('command.wasm', [full, ...command], 'command');
+const [cli, wasm] = await Promise.all([compileFolder('cli'), compileFolder('web/wasm')]);
+const binding = [wasm.binding, wasm.json, cli.options, cli.json, cli.memory, cli.shader_info, cli.source];
+await link('weft.wasm', [full, ...binding], ['-mexec-model=reactor', '-Wl,--export=set_shader_info']);
+await link('spirv-to-wgsl.wasm', [small, ...binding], ['-mexec-model=reactor']);
+await link('command.wasm', [full, ...Object.values(cli), wasm.json, wasm.working_folder], []);
 await writeTypes();
 copyFileSync(join(ROOT, 'LICENSE'), join(DIST, 'LICENSE'));

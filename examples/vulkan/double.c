@@ -16,7 +16,11 @@ static const char shader[] = "override factor: u32;\n"
 
 enum { COUNT = 8, MOST_FAMILIES = 16 };
 
-#define INFO(Type, TYPE, ...) &(Vk##Type##Info){.sType = VK_STRUCTURE_TYPE_##TYPE##_INFO, __VA_ARGS__}
+#define INFO(Type, TYPE, ...) \
+    &(Vk##Type##Info) \
+    { \
+        .sType = VK_STRUCTURE_TYPE_##TYPE##_INFO, __VA_ARGS__ \
+    }
 #define CREATE(device, Type, TYPE, result, ...) \
     check(vkCreate##Type(device, INFO(Type##Create, TYPE##_CREATE, __VA_ARGS__), NULL, result), "create a " #Type)
 

@@ -17,7 +17,7 @@ export const BUILD = resolve(ROOT, process.env.WEFT_BUILD ?? 'build-strict');
  * @returns {Shell}
  */
 export function newUser(test) {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'weft user ').replaceAll(' ', '-')));
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'weft-user-')));
   test.after(() => rmSync(folder, { recursive: true }));
   const start = `set -euo pipefail; cd "$FOLDER"; cp -n "$ROOT/examples/lit.wgsl" . || true
     same() { "$BUILD/weft" "\${2-lit.wgsl}" -o "expected-\${1##*/}"; cmp "$1" "expected-\${1##*/}"; rm "$1"; }\n`;

@@ -23,6 +23,8 @@ export interface Options {
   overrides?: Record<string, number | boolean>;
   /** The source's file name, for messages and for its extension. */
   name?: string;
+    /** For raw RDNA code, as JSON or as its object. docs/rdna-info.md defines it. */
+  shaderInfo?: string | object;
   /** Whether a translation also gives its reflection. */
   reflect?: boolean;
 }

@@ -75,7 +75,7 @@ class Weft {
   }
 
   /** @param {number} command @param {Source} source @param {Options} options */
-  #call(command, source, { name = '<source>', reflect = false, ...options }) {
+  #call(command, source, { name = '<source>', reflect = false, shaderInfo, ...options }) {
     const host = this.#start();
     /** @type {number[]} */
     const copies = [];
@@ -90,6 +90,10 @@ class Weft {
         if (index < 0) throw new WeftError(`'${key}' is not an option`, 'bad option');
         if (value === undefined || value === null || value === false) continue;
         for (const word of wordsOf(value)) host.exports.set_option(index, copy(word).at);
+      }
+      if (shaderInfo) {
+        const json = copy(typeof shaderInfo === 'string' ? shaderInfo : JSON.stringify(shaderInfo));
+        host.exports.set_shader_info?.(json.at, json.size);
       }
       const { at, size } = copy(bytesOrText(source));
       return host.fromJson(host.exports.finish_call(command, at, size, copy(name).at, reflect));

@@ -125,9 +125,9 @@ function drawBlock({ lines, ending }, { texts, x, y, width, height }) {
 /** @param {Edge} edge @param {{points: {x: number, y: number}[], x?: number, y?: number}} route */
 function drawEdge({ label, isBack }, { points, x = 0, y = 0 }) {
   const [start, ...rest] = isBack ? [...points].reverse() : points;
-  const curves = rest.map((point, i) => {
-    const next = rest[i + 1] ?? point;
-    return `Q${point.x} ${point.y} ${(point.x + next.x) / 2} ${(point.y + next.y) / 2}`;
+  const curves = rest.map(({ x: toX, y: toY }, i) => {
+    const next = rest[i + 1];
+    return next ? `Q${toX} ${toY} ${(toX + next.x) / 2} ${(toY + next.y) / 2}` : `L${toX} ${toY}`;
   });
   const d = `M${start.x} ${start.y}${curves.join('')}`;
   const path = element('svg:path', { d, class: isBack ? 'back' : '', 'marker-end': 'url(#arrow)' });
@@ -149,7 +149,7 @@ export function drawFlow(lines) {
       const ends = [`${from}`, `${blocks.indexOf(edge.to)}`];
       // A loop reads best with its back edges laid out as if they went forward.
       if (edge.isBack) ends.reverse();
-      const route = { points: [], width: clipped(edge.label).length * CHARACTER_WIDTH, height: 12, labelpos: 'c' };
+      const route = { points: [], width: clipped(edge.label).length * CHARACTER_WIDTH + 1, height: 12, labelpos: 'c' };
       graph.setEdge(ends[0], ends[1], route, `${from} ${i}`);
       return { edge, route };
     }),

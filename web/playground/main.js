@@ -28,6 +28,8 @@ const state = {
   /** @type {string | Uint8Array<ArrayBuffer>} */
   source: '',
   name: 'shader.wgsl',
+    /** The JSON that goes with raw RDNA code. */
+  shaderInfo: '',
   from: '',
   target: weft.languages.some(({ name, writable }) => name === 'msl' && writable) ? 'msl' : 'spirv',
   entry: '',
@@ -54,7 +56,10 @@ const editor = new Editor(byId('source'), 'Source', (source) => {
 const titleOf = (name) => ({ spirv: 'SPIR-V', asm: 'Disassembly' })[name] ?? name.toUpperCase();
 
 /** @param {object} more @returns {any} */
-const optionsWith = (more) => ({ ...toPackageOptions(state.settings), name: state.name, from: state.from || null, ...more });
+function optionsWith(more) {
+  const { settings, name, from, shaderInfo } = state;
+  return { ...toPackageOptions(settings), name, from: from || null, shaderInfo, ...more };
+}
 
 /** @param {object} options @returns {any} */
 const translate = (options) => weft.translate(state.source, optionsWith(options));
@@ -160,7 +165,7 @@ function listingOf(bytes) {
 
 /** Replaces the shader. @param {Partial<typeof state>} changes */
 function show(changes) {
-  const { source } = Object.assign(state, { from: '', entry: '', function: '' }, changes);
+  const { source } = Object.assign(state, { from: '', entry: '', function: '', shaderInfo: '' }, changes);
   const isBinary = typeof source !== 'string';
   const sources = weft.languages.filter(({ readable, binary }) => readable && binary === isBinary);
   const targets = weft.languages.filter(({ name, writable }) => writable && name !== 'ir' && name !== 'asm');
@@ -176,11 +181,15 @@ function show(changes) {
   update();
 }
 
-/** @param {File[]} files */
-async function openFiles([file]) {
+/** A JSON file is shader info, for the code that comes with it or is already open. @param {File[]} files */
+async function openFiles(files) {
+  const info = files.find(({ name }) => /\.json$/i.test(name));
+  const [file, shaderInfo] = [files.find((it) => it !== info), (await info?.text()) ?? ''];
+  if (!file) return show({ shaderInfo });
   const bytes = new Uint8Array(await file.arrayBuffer());
-  const isBinary = bytes.includes(0) || weft.languages.some((it) => it.binary && file.name.toLowerCase().endsWith(it.extension));
-  show({ name: file.name, source: isBinary ? bytes : (await file.text()).replace(/\r\n?/g, '\n') });
+  const named = weft.languages.find(({ extension }) => file.name.toLowerCase().endsWith(extension));
+  const source = named?.binary || bytes.includes(0) ? bytes : (await file.text()).replace(/\r\n?/g, '\n');
+  return show({ name: file.name, source, shaderInfo });
 }
 
 /** @param {string} name */

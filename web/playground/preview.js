@@ -32,7 +32,9 @@ async function animate() {
     if (!draw || !size[0] || !size[1] || (isPaused && !isStale && `${size}` === `${frame.resolution}`)) continue;
     if (`${size}` !== `${frame.resolution}`) [canvas.width, canvas.height] = frame.resolution = size;
     isStale = false;
-    await draw(frame);
+    const drawn = draw;
+    await drawn(frame);
+    canvas.toggleAttribute('data-drawn', drawn === draw);
   }
 }
 
@@ -64,6 +66,7 @@ export async function preview(name, translate) {
   if (number !== latest) return;
   [draw, isStale] = [prepared, true];
   canvas.style.visibility = draw ? '' : 'hidden';
+  canvas.removeAttribute('data-drawn');
   byId('pause').hidden = !draw;
   byId('preview-status').textContent = status;
 }

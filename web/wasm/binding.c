@@ -13,6 +13,7 @@ _Noreturn void host_refuse(const char *message);
 /* An instance serves one call at a time. Each answer lasts until the next call starts. */
 static weft_context *context;
 static Options options;
+static ShaderInfo shader;
 static cJSON *answer;
 static char *complaint;
 
@@ -26,6 +27,8 @@ void EXPORT(start_call)(void)
     context = context ? context : weft_create(NULL);
     free_options(&options);
     options = (Options){0};
+    free_shader_info(&shader);
+    shader = (ShaderInfo){0};
     cJSON_Delete(answer);
     answer = cJSON_CreateObject();
     free(complaint);
@@ -67,9 +70,17 @@ void EXPORT(set_option)(size_t index, char *text)
     take_option(&options, &translation_options[index], text);
 }
 
-cJSON *EXPORT(finish_call)(Command command, const void *data, size_t size, const char *name, bool reflects)
+/* Exported only from a module that reads RDNA, so that the other does without the parser. */
+void set_shader_info(const char *text, size_t size)
 {
-    weft_source source = {.data = data, .size = size, .name = name, .language = options.from};
+    complaint = parse_shader_info(text, size, &shader);
+    if (complaint)
+        host_refuse(complaint);
+}
+
+cJSON *EXPORT(finish_call)(Command command, char *data, size_t size, const char *name, bool reflects)
+{
+    weft_source source = describe_source(&options, (Bytes){data, size}, name, &shader);
     options.target.flags |= reflects ? WEFT_REFLECT : 0;
     weft_result result = command == COMMAND_CHECK     ? weft_check(context, &source)
                          : command == COMMAND_REFLECT ? weft_reflect(context, &source, &options.target)

@@ -20,8 +20,8 @@ cJSON_bool cJSON_AddItemToArray(cJSON *array, cJSON *item)
     return true;
 }
 
-/* `parent`, `key` and `string` may be NULL. */
-__attribute__((export_name("json_add"))) cJSON *json_add(cJSON *parent, const char *key, int type, double number,
+/* JavaScript calls this too. `parent`, `key` and `string` may be NULL. */
+ cJSON *json_add(cJSON *parent, const char *key, int type, double number,
                                                          const char *string)
 {
     cJSON *item = reallocate(NULL, sizeof *item);

@@ -31,18 +31,21 @@ test('clang builds it', async (t) => {
 });
 
 test('it builds for 32 bits', async (t) => {
-  await newUser(t)(`${CONFIGURE} -DCMAKE_C_FLAGS=-m32 -DCMAKE_BUILD_TYPE=Debug -DWEFT_BUILD_COMMAND=OFF \\
-      -DCMAKE_C_STANDARD_INCLUDE_DIRECTORIES="/usr/include/$(cc -print-multiarch)"
+  await newUser(t)(`${CONFIGURE} -DCMAKE_C_FLAGS=-m32 -DCMAKE_BUILD_TYPE=Debug -DWEFT_BUILD_COMMAND=OFF
     cmake --build made; cc -m32 ${HOST} made/libweft.a -lm -o host; ./host lit.wgsl a.spv; same a.spv`);
 });
 
 test('MinGW builds it, and it runs under Wine', async (t) => {
   const sh = newUser(t);
-  const wine = 'export WINEPREFIX=$ROOT/.tools/wine-packages WINEDEBUG=-all WINEDLLOVERRIDES="mscoree=;mshtml="';
-  await sh(`${CONFIGURE} -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc \\
-      -DCMAKE_BUILD_TYPE=Debug -DCMAKE_FIND_ROOT_PATH="$ROOT/.tools/windows/Library" -DCMAKE_EXE_LINKER_FLAGS=-static \\
-      -DCJSON_INCLUDE_DIR="$ROOT/.tools/windows/Library/include" -DCJSON_LIBRARY="$ROOT/.tools/windows/Library/lib/cjson.lib"
-    cmake --build made; cp "$ROOT/.tools/windows/Library/bin/cjson.dll" made
+  const wine = 'export WINEPREFIX=$ROOT/build-web/wine WINEDEBUG=-all WINEDLLOVERRIDES="mscoree=;mshtml="';
+  // Debian has no cJSON for Windows. What stands in for it can neither print nor parse, so no JSON is tried here.
+  await sh(`mkdir -p "$ROOT/build-web" json; cp -r /usr/include/cjson json
+    echo 'void abort(void); void host_print(void) { abort(); } void host_parse(void) { abort(); }' >host.c
+    x86_64-w64-mingw32-gcc -shared -Ijson -I"$ROOT"/{cli,include} "$ROOT"/{web/wasm/json,cli/memory}.c host.c \\
+      -o cjson.dll -Wl,--out-implib,cjson.a
+    ${CONFIGURE} -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc -DCMAKE_BUILD_TYPE=Debug \\
+      -DCMAKE_EXE_LINKER_FLAGS=-static -DCJSON_INCLUDE_DIR="$PWD/json" -DCJSON_LIBRARY="$PWD/cjson.a"
+    cmake --build made; cp cjson.dll made
     x86_64-w64-mingw32-gcc ${HOST} made/libweft.dll.a -o made/host.exe
     ${wine}; wine made/host.exe lit.wgsl a.spv; same a.spv
     mkdir -p in/deep; cp lit.wgsl in; cp lit.wgsl in/deep
