@@ -26,6 +26,9 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 # Fusing a multiply with an add, or using the x87's wide registers, would make constants depend on the machine.
 add_compile_options(-Wall -Wextra -Wconversion -ffp-contract=off $<$<BOOL:${WEFT_WERROR}>:-Werror>)
+if(MINGW) # Its isnan and the like pass every argument as a float too, in a branch that is not taken.
+  add_compile_options(-Wno-float-conversion)
+endif()
 if(CMAKE_SIZEOF_VOID_P EQUAL 4)
   include(CheckSymbolExists)
   check_symbol_exists(__i386__ stddef.h WEFT_IS_I386)

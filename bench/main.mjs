@@ -5,6 +5,7 @@ import { dirname, join, relative } from 'node:path';
 import { lines, output, ROOT, run, shared } from '../tools/lib/programs.mjs';
 import { markdownTable } from '../tools/lib/table.mjs';
 import { ask } from '../tools/lib/webgpu.mjs';
+import { packages } from './packages.mjs';
 import { shapes } from './shapes.mjs';
 
 const WEFT = join(ROOT, 'build/weft');
@@ -195,11 +196,20 @@ async function dxbc() {
   print('DXBC to SPIR-V: speed and size, geometric means', headings, rows);
 }
 
+async function timeRoutes() {
+  const timed = [];
+  for (const route of ROUTES) {
+    const files = benchFiles(route);
+    timed.push({ ...route, files, times: await timeNative(route.target, files) });
+  }
+  return timed;
+}
+
 /** @type {Record<string, (route: Route) => Promise<void>>} */
 const SECTIONS = { speed, once: firstSight, memory, growth, command };
 
 const wanted = process.argv.slice(2);
-const choices = [[...ROUTES.map(({ source }) => source), 'dxbc'], Object.keys(SECTIONS)];
+const choices = [[...ROUTES.map(({ source }) => source), 'dxbc', 'packages'], Object.keys(SECTIONS)];
 if (wanted.some((word) => !choices.flat().includes(word))) {
   console.error(`Usage: make bench ARGS='${choices.map((words) => `[${words.join('|')}]...`).join(' ')}'`);
   process.exit(2);
@@ -214,3 +224,6 @@ for (const route of ROUTES.filter(({ source }) => sources.includes(source))) {
   for (const section of sections) await SECTIONS[section](route);
 }
 if (sources.includes('dxbc') && sections.includes('speed')) await dxbc();
+if (sources.includes('packages') && sections.includes('speed')) {
+  print('Packages', ['what', 'measured'], await packages(WEFT, timeRoutes, CALLS));
+}

@@ -8,6 +8,7 @@
 typedef struct Batch {
     const Options *options;
     const Tasks *tasks;
+    size_t thread_count;
     atomic_size_t next, done, endings[EXIT_USAGE + 1]; /* How many tasks ended with each status. */
 } Batch;
 
@@ -104,11 +105,23 @@ static ExitStatus run_task(const Options *options, weft_context *weft, const Tas
     return status;
 }
 
+/* Takes a share of the tasks that are left. Shares start long, which keeps the threads in different folders, since a
+ * file system makes one file at a time in each. They end as single tasks, so that the threads finish together. */
+static bool claim_tasks(Batch *batch, size_t *first, size_t *end)
+{
+    enum { SHARES_OF_EACH_THREAD = 16 };
+    *first = batch->next;
+    do
+        *end = *first + 1 + (batch->tasks->count - *first) / (SHARES_OF_EACH_THREAD * batch->thread_count);
+    while (*first < batch->tasks->count && !atomic_compare_exchange_weak(&batch->next, first, *end));
+    return *first < batch->tasks->count;
+}
+
 static void *work(void *argument)
 {
     Batch *batch = argument;
     weft_context *weft = weft_create(NULL);
-    for (size_t index; (index = batch->next++) < batch->tasks->count;) {
+    for (size_t index = 0, end = 0; index < end || claim_tasks(batch, &index, &end); index++) {
         batch->endings[run_task(batch->options, weft, &batch->tasks->items[index])]++;
         report_progress(++batch->done, batch->tasks->count);
     }
@@ -120,7 +133,8 @@ ExitStatus run_tasks(const Options *options, const Tasks *tasks)
 {
     Batch batch = {.options = options, .tasks = tasks};
     size_t wanted = tasks->count == 1 ? 1 : options->jobs ? (size_t)options->jobs : core_count();
-    run_on_threads(wanted < tasks->count ? wanted : tasks->count, work, &batch);
+    batch.thread_count = wanted < tasks->count ? wanted : tasks->count;
+    run_on_threads(batch.thread_count, work, &batch);
     report_count(options->command, tasks->count - batch.endings[EXIT_DONE], tasks->count);
     return batch.endings[EXIT_USAGE] ? EXIT_USAGE : batch.endings[EXIT_SHADER] ? EXIT_SHADER : EXIT_DONE;
 }

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Installs what is missing from each named group of tools.
-#   build, test, lint, bench, direct3d   Debian packages, as root or with sudo
-#   conda, npm                           checkers and peers, into .tools/
+#   conda, npm   checkers, peers and the playground's libraries, into .tools/
+#   node         nothing if Node 20 or later is here, and otherwise conda
+#   the rest     Debian packages, as root or with sudo
 set -euo pipefail
 cd "$(dirname "$0")/.."
 

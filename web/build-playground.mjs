@@ -15,10 +15,15 @@ function spirvGrammar() {
   /** @param {any[]} items The first of each number wins, as the rest are its aliases. */
   const table = (items) =>
     Object.fromEntries(
-      [...items].reverse().map((item) => [
-        Number(item.opcode ?? item.value),
-        [item.opname ?? item.enumerant, ...(item.operands ?? item.parameters ?? []).map((/** @type {any} */ it) => it.kind)],
-      ]),
+      [...items]
+        .reverse()
+        .map((item) => [
+          Number(item.opcode ?? item.value),
+          [
+            item.opname ?? item.enumerant,
+            ...(item.operands ?? item.parameters ?? []).map((/** @type {any} */ it) => it.kind),
+          ],
+        ]),
     );
   const core = read('spirv.core');
   const kinds = /** @type {any[]} */ (core.operand_kinds).filter(({ enumerants }) => enumerants);
@@ -53,5 +58,12 @@ for (const file of ['playground/index.html', 'playground/style.css', 'playground
 writeFileSync(join(SITE, 'spirv-grammar.json'), JSON.stringify(spirvGrammar()));
 writeFileSync(join(SITE, 'examples.json'), JSON.stringify(await copyExamples()));
 const entryPoints = [join(ROOT, 'web/playground/main.js')];
-const { metafile } = await build({ entryPoints, outdir: SITE, bundle: true, minify: true, format: 'esm', metafile: true });
+const { metafile } = await build({
+  entryPoints,
+  outdir: SITE,
+  bundle: true,
+  minify: true,
+  format: 'esm',
+  metafile: true,
+});
 writeFileSync(join(SITE, 'licences.txt'), licences(Object.keys(metafile.inputs)).join('\n\n'));

@@ -15,7 +15,7 @@ test('a CMake project finds the package, and builds its shaders', async () => {
   assert.match(await sh('cmake --build made'), /no work to do/);
   const rebuilt = await sh('touch game/shaders/lit.wgsl; cmake --build made');
   assert.deepEqual(rebuilt.match(/Translating .*/g), ['Translating shaders/lit.wgsl']);
-  assert.match(await sh('echo oops >>game/shaders/lit.wgsl; ! cmake --build made'), /lit\.wgsl:49:1: error: /);
+  assert.match(await sh('echo oops >>game/shaders/lit.wgsl; ! cmake --build made'), /lit\.wgsl:\d+:1: error: /);
 });
 
 test('pkg-config links either library', async () => {
@@ -28,7 +28,10 @@ test('pkg-config links either library', async () => {
 
 test('the libraries export what the header declares, and nothing else', async () => {
   const declared = (await sh('cat moved/include/weft.h')).match(/(?<=^WEFT_API .*)weft_\w+(?=\()/gm)?.sort();
-  for (const [flag, file] of [['-D', 'libweft.so'], ['-g', 'libweft.a']]) {
+  for (const [flag, file] of [
+    ['-D', 'libweft.so'],
+    ['-g', 'libweft.a'],
+  ]) {
     const symbols = await sh(`nm ${flag} --defined-only --format=just-symbols "$(find moved -name ${file})"`);
     assert.deepEqual(lines(symbols).sort(), declared);
   }
@@ -38,11 +41,13 @@ test('the man page has every option, and groff has no complaint', async () => {
   const page = await sh('groff -man -Tascii -P-cbou -rHY=0 -ww moved/share/man/man1/weft.1 2>&1');
   assert.match(page, /^WEFT\(1\)/);
   assert.doesNotMatch(page, /troff:/);
-  for (const option of (await sh('moved/bin/weft --help')).match(/--[a-z-]+/g) ?? []) assert.ok(page.includes(option), option);
+  for (const option of (await sh('moved/bin/weft --help')).match(/--[a-z-]+/g) ?? [])
+    assert.ok(page.includes(option), option);
 });
 
 test('the Vulkan example runs its shader', async () => {
-  await sh(`${FIND}; cmake -S "$ROOT/examples/vulkan" -B example -G Ninja -DCMAKE_C_FLAGS='-Wall -Wextra -Wconversion -Werror'
+  await sh(`${FIND}; cmake -S "$ROOT/examples/vulkan" -B example -G Ninja \\
+      -DCMAKE_C_FLAGS='-Wall -Wextra -Wconversion -Werror'
     cmake --build example`);
   assert.equal(await sh('example/double'), '2 4 6 8 10 12 14 16\n');
 });

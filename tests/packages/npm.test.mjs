@@ -22,13 +22,21 @@ test('every target has the bytes that the native command gives', async () => {
   await sh('"$BUILD/weft" blur.wgsl -o blur.spv');
   for (const format of targets.filter((name) => name !== 'asm')) {
     for (const name of ['blur.wgsl', 'blur.spv', 'weave.wgsl']) {
-      assert.deepEqual(Buffer.from(weft.translate(read(name), { format }).output), await native(`${name} -f ${format}`));
+      assert.deepEqual(
+        Buffer.from(weft.translate(read(name), { format }).output),
+        await native(`${name} -f ${format}`),
+      );
     }
   }
 });
 
 test("options and reflection are the command's", async () => {
-  const options = { entryPoint: 'shade', overrides: { alpha_cutoff: 0.25 }, remap: ['0:0=2:5', '1:1=2:6'], minify: true };
+  const options = {
+    entryPoint: 'shade',
+    overrides: { alpha_cutoff: 0.25 },
+    remap: ['0:0=2:5', '1:1=2:6'],
+    minify: true,
+  };
   const args = 'lit.wgsl -f wgsl -e shade --override alpha_cutoff=0.25 --remap 0:0=2:5 --remap 1:1=2:6 --minify';
   const { output, reflection } = weft.translate(`${read('lit.wgsl')}`, { ...options, format: 'wgsl', reflect: true });
   assert.equal(output, `${await native(args)}`);
@@ -41,7 +49,11 @@ test('an error is located, and any number of them does no harm', () => {
   const diagnostics = [{ file: '<a>.wgsl', line: 2, column: 11, severity: 'error', kind: 'invalid', message }];
   const [bad, good] = ['\nconst b = öops;', weft.translate(read('lit.wgsl')).output];
   assert.throws(() => weft.translate(bad), WeftError);
-  assert.throws(() => weft.translate(bad, { name: '<a>.wgsl' }), { kind: 'invalid', diagnostics, message: /\n {10}\^$/ });
+  assert.throws(() => weft.translate(bad, { name: '<a>.wgsl' }), {
+    kind: 'invalid',
+    diagnostics,
+    message: /\n {10}\^$/,
+  });
   assert.throws(() => weft.translate(`const a = ${'('.repeat(1e5)}1${')'.repeat(1e5)};`), { kind: 'limit' });
   assert.throws(() => weft.translate('', /** @type {any} */ ({ fast: true })), { kind: 'bad option' });
   assert.throws(() => weft.translate(/** @type {any} */ (7)), TypeError);
@@ -51,6 +63,18 @@ test('an error is located, and any number of them does no harm', () => {
   }
   assert.deepEqual(weft.check(`const a = ${'('.repeat(250)}1${')'.repeat(250)};`), []);
   assert.deepEqual(weft.translate(read('lit.wgsl')).output, good);
+});
+
+test('shader info and a linked fragment shader reach the translation', async () => {
+  const code = Uint32Array.of(0xbf810000); // s_endpgm
+  const shaderInfo = { stage: 'compute', wave_size: 32, workgroup_size: [8, 4, 2] };
+  assert.match(weft.translate(code, { shaderInfo, format: 'asm' }).output, /s_endpgm/);
+  assert.throws(() => weft.check(code, { shaderInfo: { ...shaderInfo, wave: 1 } }), /wave is not a field/);
+  assert.throws(() => weft.check(code, { shaderInfo: '{\n"stage" 1}' }), /not JSON, from line 2, column 9/);
+  const vertex = `struct V { @builtin(position) p: vec4f, @location(0) a: f32 } @vertex fn v() -> V { return V(); }`;
+  const link = '@fragment fn f(@location(0) @interpolate(flat) a: f32) {}';
+  assert.match(weft.translate(vertex, { link, format: 'wgsl' }).output, /@interpolate\(flat/);
+  assert.doesNotMatch(weft.translate(vertex, { format: 'wgsl' }).output, /@interpolate/);
 });
 
 test('the small module turns SPIR-V into WGSL, and says that it does no more', async () => {
@@ -84,5 +108,5 @@ test('the types accept right calls and refuse wrong ones', async () => {
     weft.translate('', { flipY: 'yes' });
     export const names: import('weft').LanguageName[] = ${JSON.stringify(weft.languages.map(({ name }) => name))};`;
   writeFileSync(join(sh.folder, 'typed.ts'), program);
-  await sh('"$ROOT/node_modules/.bin/tsc" --noEmit --strict --module nodenext --target es2022 typed.ts');
+  await sh('"$ROOT/node_modules/.bin/tsc" --noEmit --strict --skipDefaultLibCheck --module nodenext --target es2022 typed.ts');
 });

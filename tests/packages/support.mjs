@@ -22,7 +22,9 @@ export function newUser(test) {
   const start = `set -euo pipefail; cd "$FOLDER"; cp -n "$ROOT/examples/lit.wgsl" . || true
     same() { "$BUILD/weft" "\${2-lit.wgsl}" -o "expected-\${1##*/}"; cmp "$1" "expected-\${1##*/}"; rm "$1"; }\n`;
   const shell = async (/** @type {string} */ script) => {
-    const { status, stdout, stderr } = await run('bash', ['-c', start + script], { env: { FOLDER: folder, ROOT, BUILD } });
+    const { status, stdout, stderr } = await run('bash', ['-c', start + script], {
+      env: { FOLDER: folder, ROOT, BUILD },
+    });
     assert.equal(status, 0, `${script}\n${stdout.slice(-3000)}\n${stderr.slice(-3000)}`);
     return stdout;
   };
@@ -32,7 +34,11 @@ export function newUser(test) {
 /** The languages in the command's help. @param {'Sources' | 'Targets'} list */
 export async function languages(list) {
   const { stdout } = await run(join(BUILD, 'weft'), ['--help']);
-  return stdout.split(`${list}: `)[1].split('.\n')[0].replace(/ \(.*?\)/g, '').split(', ');
+  return stdout
+    .split(`${list}: `)[1]
+    .split('.\n')[0]
+    .replace(/ \(.*?\)/g, '')
+    .split(', ');
 }
 
 /** Copies tests/packages/project, with shaders for it. */

@@ -24,6 +24,9 @@ const system = Object.entries(wasi.wasiImport).map(([name, call]) => [
 
 const host = new Host();
 const imports = { env: host.imports, wasi_snapshot_preview1: Object.fromEntries(system) };
-const { instance } = await WebAssembly.instantiate(readFileSync(new URL('dist/command.wasm', import.meta.url)), imports);
+const { instance } = await WebAssembly.instantiate(
+  readFileSync(new URL('dist/command.wasm', import.meta.url)),
+  imports,
+);
 host.exports = instance.exports;
 process.exitCode = wasi.start(instance);

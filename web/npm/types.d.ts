@@ -25,6 +25,8 @@ export interface Options {
   name?: string;
     /** For raw RDNA code, as JSON or as its object. docs/rdna-info.md defines it. */
   shaderInfo?: string | object;
+    /** A fragment shader, whose interpolation a vertex shader's outputs are given. */
+  link?: Source;
   /** Whether a translation also gives its reflection. */
   reflect?: boolean;
 }

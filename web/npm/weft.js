@@ -19,6 +19,7 @@ export class WeftError extends Error {
 
 /** What the command would be given for an option, once for each time that it would be given. @param {any} value */
 function wordsOf(value) {
+    if (value === undefined || value === null || value === false) return [];
   if (typeof value !== 'object') return [`${value}`];
   return Array.isArray(value) ? value.map(String) : Object.entries(value).map((pair) => pair.join('='));
 }
@@ -75,7 +76,7 @@ class Weft {
   }
 
   /** @param {number} command @param {Source} source @param {Options} options */
-  #call(command, source, { name = '<source>', reflect = false, shaderInfo, ...options }) {
+  #call(command, source, { name = '<source>', reflect = false, shaderInfo, link, ...options }) {
     const host = this.#start();
     /** @type {number[]} */
     const copies = [];
@@ -88,13 +89,14 @@ class Weft {
       for (const [key, value] of Object.entries(options)) {
         const index = this.options.findIndex((option) => option.name === key);
         if (index < 0) throw new WeftError(`'${key}' is not an option`, 'bad option');
-        if (value === undefined || value === null || value === false) continue;
+        
         for (const word of wordsOf(value)) host.exports.set_option(index, copy(word).at);
       }
       if (shaderInfo) {
         const json = copy(typeof shaderInfo === 'string' ? shaderInfo : JSON.stringify(shaderInfo));
         host.exports.set_shader_info?.(json.at, json.size);
       }
+      if (link) host.exports.set_link(...Object.values(copy(bytesOrText(link))));
       const { at, size } = copy(bytesOrText(source));
       return host.fromJson(host.exports.finish_call(command, at, size, copy(name).at, reflect));
     } catch (error) {
@@ -147,5 +149,7 @@ export async function loadFrom(wasm) {
     if (!response.ok) throw new Error(`cannot fetch ${wasm}: status ${response.status}`);
     wasm = await response.arrayBuffer();
   }
-  return new Weft(wasm instanceof WebAssembly.Module ? wasm : await WebAssembly.compile(wasm));
+  const module = wasm instanceof WebAssembly.Module ? wasm : await WebAssembly.compile(/** @type {any} */ (wasm));
+  // Only types.d.ts can say that the type of an output follows from its format.
+  return /** @type {any} */ (new Weft(module));
 }

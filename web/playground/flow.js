@@ -66,7 +66,13 @@ function toBlocks(lines) {
     } else if (code[0] === '}') {
       block = enter(open[open.length - 1], code);
     } else if (code.endsWith('{')) {
-      const construct = { kind: word, head: block, after: newBlock(), blocks: [block, newBlock(), newBlock()], opened: 0 };
+      const construct = {
+        kind: word,
+        head: block,
+        after: newBlock(),
+        blocks: [block, newBlock(), newBlock()],
+        opened: 0,
+      };
       if (word === 'loop') construct.blocks[1].lines.push('loop');
       else if (word !== 'scope') block.ending = `${word} ${rest.split(' ')[1]}`;
       open.push(construct);

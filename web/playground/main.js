@@ -28,7 +28,7 @@ const state = {
   /** @type {string | Uint8Array<ArrayBuffer>} */
   source: '',
   name: 'shader.wgsl',
-    /** The JSON that goes with raw RDNA code. */
+  /** The JSON that goes with raw RDNA code. */
   shaderInfo: '',
   from: '',
   target: weft.languages.some(({ name, writable }) => name === 'msl' && writable) ? 'msl' : 'spirv',
@@ -96,7 +96,11 @@ function translateChosen(options) {
 /** @param {string} ir */
 function showFlow(ir) {
   const functions = functionsOf(ir).reverse();
-  const chosen = fillSelect(byId('function'), functions.map(({ label, name }) => [label, name]), state.function);
+  const chosen = fillSelect(
+    byId('function'),
+    functions.map(({ label, name }) => [label, name]),
+    state.function,
+  );
   const lines = functions.find(({ label }) => label === chosen)?.lines;
   byId('flow').replaceChildren(lines ? drawFlow(lines) : element('p', {}, 'The shader has no functions.'));
 }
@@ -113,7 +117,8 @@ function showResult() {
   const text = typeof data === 'string' ? data : spirvListing(data, grammar);
   if (state.view === 'flow') showFlow(text);
   else result.show(text, { isLocked: true, wraps: !text.includes('\n') });
-  byId('status').textContent = `${new Blob([output]).size.toLocaleString('en')} bytes of ${titleOf(format)} in ${time} ms`;
+  byId('status').textContent =
+    `${new Blob([output]).size.toLocaleString('en')} bytes of ${titleOf(format)} in ${time} ms`;
   return diagnostics;
 }
 
@@ -124,7 +129,10 @@ function showEntryPoints(reflection) {
   const fragments = entryPoints.filter(({ stage }) => stage === 'fragment').map(({ name }) => name);
   const entryPoint = fragments.includes(state.entry) ? state.entry : fragments[0];
   const overrides = [...requiredOverrides(reflection), ...(optionsWith({}).overrides ?? [])];
-  preview(entryPoint, (options) => translate({ entryPoint, overrides, reflect: true, ...options }));
+  preview(entryPoint, (options, wgsl) => {
+    const reflecting = { ...options, reflect: true };
+    return wgsl ? weft.translate(wgsl, reflecting) : translate({ ...reflecting, entryPoint, overrides, minify: false });
+  });
 }
 
 function showControls() {
@@ -169,8 +177,16 @@ function show(changes) {
   const isBinary = typeof source !== 'string';
   const sources = weft.languages.filter(({ readable, binary }) => readable && binary === isBinary);
   const targets = weft.languages.filter(({ name, writable }) => writable && name !== 'ir' && name !== 'asm');
-  state.from = fillSelect(byId('from'), [['', 'Auto'], ...sources.map(({ name }) => [name, titleOf(name)])], state.from);
-  state.target = fillSelect(byId('target'), targets.map(({ name }) => [name, titleOf(name)]), state.target);
+  state.from = fillSelect(
+    byId('from'),
+    [['', 'Auto'], ...sources.map(({ name }) => [name, titleOf(name)])],
+    state.from,
+  );
+  state.target = fillSelect(
+    byId('target'),
+    targets.map(({ name }) => [name, titleOf(name)]),
+    state.target,
+  );
   writeOptions(byId('options'), state.settings);
   byId('name').textContent = state.name;
   byId('edit').hidden = !isBinary;
@@ -225,7 +241,7 @@ byId('files').onchange = () => (openFiles([...byId('files').files]), (byId('file
 
 byId('edit').onclick = () => {
   try {
-    show({ source: translate({ format: 'wgsl' }).output, name: renamed('.wgsl'), settings: {} });
+    show({ source: translate({ format: 'wgsl', minify: false }).output, name: renamed('.wgsl'), settings: {} });
   } catch (error) {
     notify(diagnosticsOf(error)[0].message);
   }
@@ -240,7 +256,10 @@ byId('download').onclick = () => {
 
 byId('share').onclick = async () => {
   history.replaceState(null, '', `#${await toFragment(state)}`);
-  const isCopied = await navigator.clipboard?.writeText(location.href).then(() => true, () => false);
+  const isCopied = await navigator.clipboard?.writeText(location.href).then(
+    () => true,
+    () => false,
+  );
   notify(isCopied ? 'Copied a link that holds this shader.' : 'The address bar now holds this shader.');
 };
 

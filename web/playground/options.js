@@ -10,7 +10,12 @@ const ELSEWHERE = ['format', 'from', 'entryPoint'];
 export function buildOptions(form, options) {
   for (const { name, value, help } of options.filter((option) => !ELSEWHERE.includes(option.name))) {
     const flag = name.replace(/^overrides$/, 'override').replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-    const input = element('input', { name, type: value ? 'text' : 'checkbox', placeholder: value, autocapitalize: 'off' });
+    const input = element('input', {
+      name,
+      type: value ? 'text' : 'checkbox',
+      placeholder: value,
+      autocapitalize: 'off',
+    });
     form.append(element('label', {}, element('code', {}, `--${flag}`), input, element('small', {}, help)));
   }
   form.onsubmit = (event) => event.preventDefault();
@@ -18,7 +23,10 @@ export function buildOptions(form, options) {
 
 /** Those that are set. @param {HTMLFormElement} form @returns {Settings} */
 export function readOptions(form) {
-  const values = [...form.querySelectorAll('input')].map((it) => [it.name, it.type === 'text' ? it.value.trim() : it.checked]);
+  const values = [...form.querySelectorAll('input')].map((it) => [
+    it.name,
+    it.type === 'text' ? it.value.trim() : it.checked,
+  ]);
   return Object.fromEntries(values.filter(([, value]) => value));
 }
 

@@ -1,10 +1,12 @@
 // Draws the fragment shader as it is edited.
 import { byId, element } from './dom.js';
+import { webglRenderer } from './webgl.js';
 import { webgpuRenderer } from './webgpu.js';
 
 /**
  * @typedef {(frame: import('./scene.js').Frame) => Promise<unknown> | void} Draw
- * @typedef {(options: object) => {output: string, reflection: import('../npm/types.js').Reflection}} Translate
+  * @typedef {{output: string, reflection: import('../npm/types.js').Reflection}} Translation
+ * @typedef {(options: object, wgsl?: string) => Translation} Translate Of the shader, unless WGSL is given instead.
  * @typedef {{name: string, prepare: (translate: Translate) => Promise<Draw>}} Renderer
  */
 
@@ -42,12 +44,13 @@ function open() {
   byId('preview-pane').prepend(canvas);
   byId('pause').onclick = () => pause(!isPaused);
   pause(matchMedia('(prefers-reduced-motion: reduce)').matches);
-  canvas.onpointermove = ({ offsetX, offsetY }) => {
-    frame.mouse = [offsetX * devicePixelRatio, offsetY * devicePixelRatio];
+  canvas.onpointermove = ({ clientX, clientY }) => {
+    const { x, y } = canvas.getBoundingClientRect();
+    frame.mouse = [(clientX - x) * devicePixelRatio, (clientY - y) * devicePixelRatio];
     isStale = true;
   };
   animate();
-  return webgpuRenderer(canvas);
+  return webgpuRenderer(canvas).then((renderer) => renderer ?? webglRenderer(canvas));
 }
 
 /** @param {string | undefined} name The fragment entry point, if there is one. @param {Translate} translate */

@@ -38,7 +38,8 @@ export function bufferFor({ types }, { type, source }, size) {
   /** @param {string} id @param {number} offset @param {string} name @param {{lane?: number, stride?: number}} more */
   function fill(id, offset, name, { lane = 0, stride = 0 }) {
     const { kind, members = [], element = '', count = 0, ...layout } = types[id];
-    for (const member of members) fill(member.type, offset + member.offset, member.name, { stride: member.matrix_stride });
+    for (const member of members)
+      fill(member.type, offset + member.offset, member.name, { stride: member.matrix_stride });
     for (let i = 0; element && i < count && offset < data.byteLength; i++) {
       if (kind === 'array') fill(element, offset + i * (layout.stride ?? 0), name, { stride });
       if (kind === 'vector') fill(element, offset + i * types[element].size, name, { lane: i });

@@ -9,7 +9,8 @@
 
 /** @param {string} kind @param {number} word @param {Grammar} grammar @returns {string[][]} */
 function enumerants(kind, word, { enums, masks }) {
-  const bits = masks.includes(kind) && word ? [...Array(32).keys()].map((i) => 2 ** i).filter((bit) => word & bit) : [word];
+  const bits =
+    masks.includes(kind) && word ? [...Array(32).keys()].map((i) => 2 ** i).filter((bit) => word & bit) : [word];
   return bits.map((bit) => enums[kind][bit] ?? [`${bit}`]);
 }
 

@@ -14,6 +14,7 @@ _Noreturn void host_refuse(const char *message);
 static weft_context *context;
 static Options options;
 static ShaderInfo shader;
+static weft_module *linked;
 static cJSON *answer;
 static char *complaint;
 
@@ -27,6 +28,8 @@ void EXPORT(start_call)(void)
     context = context ? context : weft_create(NULL);
     free_options(&options);
     options = (Options){0};
+    weft_release(linked);
+    linked = NULL;
     free_shader_info(&shader);
     shader = (ShaderInfo){0};
     cJSON_Delete(answer);
@@ -68,6 +71,14 @@ cJSON *EXPORT(describe)(void)
 void EXPORT(set_option)(size_t index, char *text)
 {
     take_option(&options, &translation_options[index], text);
+}
+
+void EXPORT(set_link)(const void *data, size_t size)
+{
+    weft_result result = weft_read(context, &(weft_source){.data = data, .size = size, .name = "<link>"}, &linked);
+    if (!linked)
+        host_refuse(result.message);
+    options.target.fragment_shader = linked;
 }
 
 /* Exported only from a module that reads RDNA, so that the other does without the parser. */

@@ -21,8 +21,7 @@ cJSON_bool cJSON_AddItemToArray(cJSON *array, cJSON *item)
 }
 
 /* JavaScript calls this too. `parent`, `key` and `string` may be NULL. */
- cJSON *json_add(cJSON *parent, const char *key, int type, double number,
-                                                         const char *string)
+cJSON *json_add(cJSON *parent, const char *key, int type, double number, const char *string)
 {
     cJSON *item = reallocate(NULL, sizeof *item);
     *item = (cJSON){.type = type, .valuedouble = number};

@@ -53,7 +53,8 @@ test('MinGW builds it, and it runs under Wine', async (t) => {
     wine made/weft.exe -f spirv - <lit.wgsl >a.spv; same a.spv`);
   assert.match(await sh(`${wine}; ! wine made/weft.exe lit.wgsl -o LIT.wgsl 2>&1`), /would replace an input/);
   assert.match(await sh(`${wine}; ! echo 'const a = b;' | wine made/weft.exe check - 2>&1`), /<stdin>:1:11: error/);
-  const exported = (await sh('x86_64-w64-mingw32-objdump -p made/libweft.dll')).match(/(?<=^\s+\[ *\d+\] )\w+$/gm) ?? [];
+  const exported =
+    (await sh('x86_64-w64-mingw32-objdump -p made/libweft.dll')).match(/(?<=^\s+\[ *\d+\] )\w+$/gm) ?? [];
   assert.deepEqual([...new Set(exported.map((name) => name.slice(0, 5)))], ['weft_']);
 });
 
@@ -79,10 +80,7 @@ test('zsh and fish complete options and their values', async (t) => {
     sh(`HOME=$PWD fish -c "'$BUILD/weft' --completion fish | source; complete -C '${line}'" | cut -f1`);
   assert.equal(await fish('weft --mini'), '--minify\n');
   assert.equal(await fish('weft -f sp'), 'spirv\n');
-  // zsh completes only on a terminal, so it is given one of its own.
-  const screen = await sh(`"$BUILD/weft" --completion zsh >_weft; HOME=$PWD timeout 60 zsh -fc '
-    zmodload zsh/zpty; zpty shell zsh -f
-    zpty -w shell "fpath+=(\\$PWD); autoload compinit; compinit -uD; weft() { print -r ran:\\$*:done }"
-    zpty -w shell $'"'weft --mini\\t-f sp\\t--remap 1 lit.w\\t'"'; zpty -r shell seen "*ran:-*:done*"; print -r $seen'`);
-  assert.match(screen, /ran:--minify -f spirv --remap 1 lit\.wgsl:done/);
+  const screen = await sh(`"$BUILD/weft" --completion zsh >_weft; export HOME=$PWD TERM=xterm
+    timeout 60 zsh -f "$ROOT/tests/packages/slow/complete.zsh" $'weft --mini\\t-f sp\\t--remap 1 lit.w\\t'`);
+  assert.match(screen, /ran --minify -f spirv --remap 1 lit\.wgsl end/);
 });

@@ -117,7 +117,7 @@ const PAINTS = `struct Frame { tint: vec2f, resolution: vec2f, turn: mat2x2f }
     return vec4f(step(0.5, place.x) * texel, step(0.5, place.y), step(0.5, uv.y) * 0.4 * frame.tint.y, 1);
   }`;
 
-for (const api of ['WebGPU']) {
+for (const api of ['WebGPU', 'WebGL 2']) {
   test(`a fragment shader is drawn on ${api}, with its uniforms, texture and inputs`, async (t) => {
     const page = await open(t, { hasWebgpu: api === 'WebGPU' });
     await type(page, PAINTS);
