@@ -201,8 +201,13 @@ Options parse_options(int count, char **arguments)
     Options options = {0};
     Syntax syntax = {0};
     describe_syntax(&syntax);
-    for (int code; (code = getopt_long(count, arguments, syntax.letters, syntax.words, NULL)) != -1;)
-        take_option(&options, option_with_code(&syntax, code, arguments[optind - 1]), optarg);
+    for (int code; (code = getopt_long(count, arguments, syntax.letters, syntax.words, NULL)) != -1;) {
+        const Option *option = option_with_code(&syntax, code, arguments[optind - 1]);
+        if (!strcmp(option->name, "version") && take_version_number(&options, arguments[optind]))
+            optind++;
+        else
+            take_option(&options, option, optarg);
+    }
     const char *verb = optind < count ? arguments[optind] : "";
     options.command = !strcmp(verb, "check")     ? COMMAND_CHECK
                       : !strcmp(verb, "reflect") ? COMMAND_REFLECT

@@ -83,6 +83,8 @@ extern const OptionGroup option_groups[];
 
 /* aliases.c */
 extern const Option alias_options[];
+/* For the word after --version, which may be NULL. A number there is SPIRV-Cross's way to give a version of GLSL. */
+bool take_version_number(Options *options, const char *word);
 
 /* manual.c: the options that print something about the command, and exit. */
 extern const Option manual_options[];

@@ -72,6 +72,15 @@ static void other_translators_spellings_mean_the_same(void **state)
         {"lit.wgsl -f ir --entry place --flip-vert-y", "lit.wgsl -f ir -e place --flip-y"},
         {"two.wgsl -f ir --overrides a=3,b=4", "two.wgsl -f ir --override a=3 --override b=4"},
         {"sum.wgsl -f spirv --disable-robustness", "sum.wgsl -f spirv --no-bounds-checks"},
+        {"--msl sum.wgsl --metal-version 3.0", "sum.wgsl -f msl --msl-version 3.0"},
+        {"--hlsl sum.wgsl --shader-model 62", "sum.wgsl -f hlsl --shader-model 6.2"},
+        {"--es sum.wgsl", "sum.wgsl -f glsl --glsl-version 310es"},
+        {"--version 320 sum.wgsl --es", "sum.wgsl -f glsl --glsl-version 320es"},
+        {"lit.wgsl -e shade --es --version 300", "lit.wgsl -e shade -f glsl --glsl-version 300es"},
+        {"sum.wgsl --version 450 -f glsl", "sum.wgsl -f glsl --glsl-version 450"},
+        {"sum.wgsl -f glsl --profile es320", "sum.wgsl -f glsl --glsl-version 320es"},
+        {"sum.wgsl -f glsl --profile core440", "sum.wgsl -f glsl --glsl-version 440"},
+        {"sum.wgsl -f glsl --vulkan-semantics", "sum.wgsl -f glsl --glsl-version vulkan"},
         {"sum.wgsl --input-kind wgsl --output-name a.spv && cat a.spv", "sum.wgsl -f spirv"},
     };
     save_text("two.wgsl", "override a = 1; override b = 2; @compute @workgroup_size(a, b) fn main() {}");

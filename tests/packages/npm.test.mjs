@@ -108,5 +108,7 @@ test('the types accept right calls and refuse wrong ones', async () => {
     weft.translate('', { flipY: 'yes' });
     export const names: import('weft').LanguageName[] = ${JSON.stringify(weft.languages.map(({ name }) => name))};`;
   writeFileSync(join(sh.folder, 'typed.ts'), program);
-  await sh('"$ROOT/node_modules/.bin/tsc" --noEmit --strict --skipDefaultLibCheck --module nodenext --target es2022 typed.ts');
+  await sh(
+    '"$ROOT/node_modules/.bin/tsc" --noEmit --strict --skipDefaultLibCheck --module nodenext --target es2022 typed.ts',
+  );
 });
