@@ -443,12 +443,15 @@ typedef struct weft_shader_descriptor {
     weft_dimension dimension;
     uint32_t is_multisampled;
     weft_sample_type sample_type; /* WEFT_SAMPLE_NONE: float. */
+    /* Of a uniform or storage buffer, as its descriptor has them: for `idxen`, and for loads and stores that convert.
+     */
+    uint32_t record_stride, record_format;
 } weft_shader_descriptor;
 
 typedef enum weft_shader_builtin {
     WEFT_BUILTIN_NONE = 0,
     WEFT_BUILTIN_POSITION = 1,
-    WEFT_BUILTIN_MISC = 2, /* The point size in x, the layer in z and the viewport's index in w. */
+    WEFT_BUILTIN_MISC = 2, /* The point size in x, and in z the layer, with the viewport's index from bit 16. */
     WEFT_BUILTIN_CLIP_CULL_DISTANCES = 3,
     WEFT_BUILTIN_LAYER = 4,
     WEFT_BUILTIN_VIEWPORT_INDEX = 5,
@@ -471,7 +474,7 @@ typedef struct weft_shader_varying {
     weft_sample_type type; /* Float, sint or uint. WEFT_SAMPLE_NONE: float. */
     uint32_t components;   /* 0: four. */
     weft_interpolation interpolation;
-    uint32_t clip_count, cull_count; /* How many of an export's distances are of each kind. */
+    uint32_t clip_count, cull_count; /* How many distances there are, in one export or two. */
 } weft_shader_varying;
 
 /* Start one as `weft_shader_info info = {.sizes = WEFT_SHADER_INFO_SIZES};`, so that all these structs can grow. */

@@ -1,11 +1,20 @@
 /* Atomics on a word. Those that the IR has no operation for repeat a compare-and-exchange until it succeeds. */
 #include "rdna/memory.h"
 
+/* An image's texels may be signed. Operands and results are u32 all the same. */
+static Value emit_atomic(Reader *r, Op op, Value *operands, uint32_t count)
+{
+    Type type = pointee_of(&r->b, operands[0]);
+    for (uint32_t i = 1; i < count; i++)
+        operands[i] = build_bitcast(&r->b, type, operands[i]);
+    return build_bitcast(&r->b, TYPE_U32, emit(&r->b, op, 0, type, 0, operands, count));
+}
+
 Value build_word_atomic(Reader *r, Op op, Value pointer, Value value)
 {
     if (op == OP_ATOMIC_LOAD && space_of(&r->b, pointer) == SPACE_PRIVATE)
         return build_load(&r->b, pointer);
-    return emit(&r->b, op, 0, TYPE_U32, 0, (Value[]){pointer, value}, value ? 2 : 1);
+    return emit_atomic(r, op, (Value[]){pointer, value}, value ? 2 : 1);
 }
 
 Exchange open_exchange(Reader *r, Value pointer, Value guess)
@@ -21,8 +30,7 @@ Exchange open_exchange(Reader *r, Value pointer, Value guess)
 Value close_exchange(Reader *r, Exchange exchange, Value value)
 {
     Builder *b = &r->b;
-    Value found =
-        emit(b, OP_ATOMIC_COMPARE_EXCHANGE, 0, TYPE_U32, 0, (Value[]){exchange.pointer, exchange.old, value}, 3);
+    Value found = emit_atomic(r, OP_ATOMIC_COMPARE_EXCHANGE, (Value[]){exchange.pointer, exchange.old, value}, 3);
     build_if(b, build_binary(b, OP_EQ, found, exchange.old));
     build_exit(b, exchange.loop, &found, 1);
     build_end_if(b);
@@ -75,8 +83,10 @@ Value build_atomic(Reader *r, const Instruction *inst, Value pointer, Value valu
     if (space_of(&r->b, pointer) == SPACE_PRIVATE)
         rdna_refuse(r, WEFT_UNSUPPORTED, "the code has an atomic on scratch memory");
     if (type == TYPE_U32 && action_of(inst) == A_COMPARE_EXCHANGE)
-        return emit(&r->b, OP_ATOMIC_COMPARE_EXCHANGE, 0, TYPE_U32, 0, (Value[]){pointer, second, value}, 3);
-    if (type == TYPE_U32 && plain[action_of(inst)] && !has_trait(inst, R_REVERSED))
+        return emit_atomic(r, OP_ATOMIC_COMPARE_EXCHANGE, (Value[]){pointer, second, value}, 3);
+    bool is_ordered = action_of(inst) == A_MIN || action_of(inst) == A_MAX;
+    if (type == (is_ordered ? pointee_of(&r->b, pointer) : TYPE_U32) && plain[action_of(inst)] &&
+        !has_trait(inst, R_REVERSED))
         return build_word_atomic(r, plain[action_of(inst)], pointer, value);
     Exchange loop = open_exchange(r, pointer, build_word_atomic(r, OP_ATOMIC_LOAD, pointer, NO_VALUE));
     return close_exchange(r, loop, updated(r, inst, type, loop.old, value, second));

@@ -231,9 +231,14 @@ static Value descriptor_word(Reader *r, Resource resource, uint32_t word)
     bool is_sampler = descriptor->kind == WEFT_SAMPLER || word >= IMAGE_WORDS;
     uint32_t number = resource.binding->number + (is_sampler ? FIRST_SAMPLER - FIRST_HANDLE : 0);
     if (word % IMAGE_WORDS == has_address(descriptor))
-        return build_with(&r->b, OP_ADD, resource.index, number);
+        return build_with(&r->b, OP_ADD, resource.index, number | descriptor->record_stride << STRIDE_SHIFT);
+    if (has_address(descriptor) && word == 2)
+        return build_with(&r->b, OP_DIV, buffer_size(r, resource), max_u32(descriptor->record_stride, 1));
+    if (has_address(descriptor) && word)
+        return u32_word(r, descriptor->record_format ? TYPED_BUFFER | descriptor->record_format << FORMAT_SHIFT
+                                                     : RAW_BUFFER_FORMAT);
     if (has_address(descriptor))
-        return word == 2 ? buffer_size(r, resource) : u32_word(r, word ? RAW_BUFFER_FORMAT : 0);
+        return u32_word(r, 0);
     return is_sampler || !r->reads_descriptors ? u32_word(r, 0) : image_word(r, resource, word);
 }
 

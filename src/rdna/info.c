@@ -5,7 +5,7 @@
 #include "rdna/program.h"
 
 enum { USER_REGISTERS = REG_VCC, MOST_LDS = 64 << 10, MOST_SCRATCH = 1 << 20, MOST_INVOCATIONS = 1024 };
-enum { MOST_ITEMS = 1 << 16 };
+enum { MOST_ITEMS = 1 << 16, MOST_RECORD_STRIDE = 0x3fff };
 enum { EXPORT_TARGETS = 64, ATTRIBUTES = 64, LOCATIONS = 1 << 12 };
 
 static _Noreturn COLD PRINTF_LIKE(2, 3) void fail(Job *job, const char *format, ...)
@@ -115,6 +115,14 @@ static Descriptor take_descriptor(Job *job, const weft_shader_descriptor *given)
     if (given->kind == WEFT_PUSH_CONSTANTS || given->kind == WEFT_EXTERNAL_TEXTURE ||
         (uint32_t)given->kind > WEFT_INPUT_ATTACHMENT)
         fail(job, "RDNA has no descriptor of the kind at %u:%u", given->set, given->binding);
+    if (given->record_stride > MOST_RECORD_STRIDE ||
+        (given->record_format && !rdna_buffer_format(given->record_format).components))
+        fail(job, "the records of the buffer at %u:%u have too long a stride, or an unknown format", given->set,
+             given->binding);
+    if (given->kind <= WEFT_STORAGE_BUFFER) {
+        descriptor.record_stride = given->record_stride;
+        descriptor.record_format = given->record_format;
+    }
     if (given->kind > WEFT_SAMPLER)
         describe_image(job, given, &descriptor);
     uint64_t size = descriptor.sampler_offset ? descriptor.sampler_offset + (uint64_t)16 : descriptor.size;

@@ -1,8 +1,6 @@
 /* Works out the area and the offset of each memory instruction. */
 #include "rdna/memory.h"
 
-enum { STRIDE_SHIFT = 16, STRIDE_MASK = 0x3fff, FORMAT_SHIFT = 12, FORMAT_MASK = 0x7f };
-
 static Value add(Reader *r, Value left, Value right)
 {
     return build_binary(&r->b, OP_ADD, left, right);
@@ -149,7 +147,8 @@ static void translate_buffer(Reader *r, const Instruction *inst)
     }
     Trace format = trace_piece(r, operand_piece(r, descriptor, 3), 0, UINT32_MAX);
     if (inst->encoding == E_MUBUF && (format.varies || format.constant == RAW_BUFFER_FORMAT))
-        rdna_refuse(r, WEFT_UNSUPPORTED, "%s needs a format: make the binding a texel buffer",
+        rdna_refuse(r, WEFT_UNSUPPORTED,
+                    "%s needs a format: give the binding a record_format, or make it a texel buffer",
                     rdna_name(r->module->job, inst));
     access_formatted(r, inst, &area, offset,
                      inst->encoding == E_MTBUF ? inst->format : format.constant >> FORMAT_SHIFT & FORMAT_MASK);

@@ -28,7 +28,8 @@ enum {
     TABLE_SCRATCH,
     TABLE_LIMIT
 };
-enum { TABLE_SHIFT = 24, RAW_BUFFER_FORMAT = 0x31016fac };
+enum { TABLE_SHIFT = 24, RAW_BUFFER_FORMAT = 0x31016fac, TYPED_BUFFER = 0x11000fac };
+enum { STRIDE_SHIFT = 16, STRIDE_MASK = 0x3fff, FORMAT_SHIFT = 12, FORMAT_MASK = 0x7f }; /* In a buffer's descriptor. */
 
 typedef struct Binding {
     const Descriptor *descriptor;

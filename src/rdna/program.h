@@ -14,6 +14,7 @@ typedef struct Descriptor {
     uint32_t offset, stride; /* A stride of 0: it is in no set's table. */
     uint32_t size;           /* In bytes: 16, or 32 for an image. */
     uint32_t sampler_offset; /* Of a combined image. */
+    uint32_t record_stride, record_format;
     /* Of an image or texel buffer, as its type in the IR has them. */
     uint8_t dimension, flags, format;
     Type texel;

@@ -186,7 +186,7 @@ static void structs_have_no_tail_padding(void **state)
     assert_ends_with(weft_source, flags);
     assert_ends_with(weft_result, statistics);
     assert_ends_with(weft_shader_info, ps_input_addr);
-    assert_ends_with(weft_shader_descriptor, sample_type);
+    assert_ends_with(weft_shader_descriptor, record_format);
     assert_ends_with(weft_member, reserved);
     assert_ends_with(weft_type, size);
     assert_ends_with(weft_descriptor, sampler_element);
