@@ -197,8 +197,14 @@ void translate_access(Reader *r, const Instruction *inst)
                        build_with(&r->b, OP_ADD, word_of(r, &inst->src[SRC_OFFSET], 0), inst->immediate));
 }
 
+/* blocks.c has guessed where a jump through registers leads. A return address may have been saved to memory. */
 void translate_program_counter(Reader *r, const Instruction *inst)
 {
+    if (inst->src[0].kind != OPERAND_NONE) {
+        Trace target = trace_piece(r, operand_piece(r, &inst->src[0], 0), 0, UINT32_MAX);
+        if (target.varies ? !(inst->flags & I_RETURNS) : target.constant != (uint32_t)inst->immediate + r->program->address_bias)
+            rdna_refuse(r, WEFT_UNSUPPORTED, "the jump's target is not always the same");
+    }
     write_word(r, &inst->dst[0], 0, u32_word(r, inst->offset + inst->size + r->program->address_bias));
     write_word(r, &inst->dst[0], 1, u32_word(r, AREA_DATA));
 }
