@@ -16,8 +16,8 @@ enum {
     LIMIT_PARAMETERS = 255,
     LIMIT_ENTRY_POINTS = 1024, /* In SPIR-V. */
     LIMIT_STAGE_PARTS = 4096,  /* Of SPIR-V's inputs and outputs, plus one for each 16 bytes of source. */
-    LIMIT_CALL_DEPTH = 64, /* In machine code. */
- LIMIT_WARNINGS = 32,
+    LIMIT_CALL_DEPTH = 64,     /* In machine code. */
+    LIMIT_WARNINGS = 32,
     LIMIT_RUN_INVOCATIONS = 1024, /* In a workgroup that the interpreter runs. */
     LIMIT_RUN_MEMORY = 1 << 30,
     /* Passes may make this many instructions, plus LIMIT_GROWTH_FACTOR for each byte of source. */

@@ -104,7 +104,8 @@ static Place jump_target(Explorer *e, uint32_t frame, Instruction *inst)
     Frame own = e->frames.items[frame];
     if (inst->opcode == S_SETPC_B64 && frame && e->last_counter != inst->src[0].reg + 1) {
         inst->flags |= I_RETURNS;
-        return own.after; }
+        return own.after;
+    }
     uint32_t offset = has_trait(inst, R_JUMPS) ? (uint32_t)inst->immediate : address_in(e, frame, &inst->src[0]);
     if (!offset && !has_trait(inst, R_JUMPS))
         rdna_refuse(e->r, WEFT_UNSUPPORTED, "the jump's target does not come from s_getpc_b64 or a constant register");

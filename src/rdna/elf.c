@@ -172,8 +172,9 @@ static void place_data(const Elf *elf, const Section *text, RdnaProgram *program
 /* What cannot be resolved is a fault only of the programs that need it. */
 static void refuse_relocation(const Elf *elf, RdnaPrograms *programs, uint32_t place, const char *name)
 {
-    const char *cause = job_format(elf->job, "the code refers to '%s', which is not a function or read-only data of this file",
-                                   job_printable(elf->job, name, strlen(name)));
+    const char *cause =
+        job_format(elf->job, "the code refers to '%s', which is not a function or read-only data of this file",
+                   job_printable(elf->job, name, strlen(name)));
     array_for (RdnaProgram, program, programs) {
         if (place >= program->code.start && place < program->code.end && !program->refusal)
             program->refusal = cause;
@@ -209,8 +210,8 @@ static RdnaProgram read_kernel(const Elf *elf, const Kernel *kernel, const weft_
         elf, arena_string(&elf->job->arena, kernel->symbol, suffix ? (size_t)(suffix - kernel->symbol) : 0));
     RdnaProgram program = kernel_program(elf->module, kernel, descriptor->span, function->span, info);
     place_data(elf, function->section, &program);
- program.text_start = function->section->span.offset;
- program.text_end = program.text_start + function->section->span.size;
+    program.text_start = function->section->span.offset;
+    program.text_end = program.text_start + function->section->span.size;
     return program;
 }
 

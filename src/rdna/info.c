@@ -359,7 +359,9 @@ RdnaProgram rdna_program(Module *module, const weft_shader_info *info, uint32_t 
     if (stage != WEFT_STAGE_COMPUTE && stage != WEFT_STAGE_VERTEX && stage != WEFT_STAGE_FRAGMENT)
         fail(module->job, "the stage must be compute, vertex or fragment");
     RdnaProgram program = {.name = "main",
-                           .code = {module->job, start, end, info->wave_size}, .text_start = start, .text_end = end,
+                           .code = {module->job, start, end, info->wave_size},
+                           .text_start = start,
+                           .text_end = end,
                            .stage = stage == WEFT_STAGE_COMPUTE  ? STAGE_COMPUTE
                                     : stage == WEFT_STAGE_VERTEX ? STAGE_VERTEX
                                                                  : STAGE_FRAGMENT,

@@ -94,8 +94,8 @@ enum {
     I_COMPRESSED = BIT(21), /* An export of halves, from sources 0 and 1. */
     I_DONE = BIT(22),
     I_VALID_MASK = BIT(23),
-    I_RETURNS = BIT(25), /* An s_setpc_b64 that blocks.c takes for a return. */
- I_HIGH = BIT(24) /* Interpolates an attribute's upper half. */
+    I_HIGH = BIT(24),   /* Interpolates an attribute's upper half. */
+    I_RETURNS = BIT(25) /* An s_setpc_b64 that blocks.c takes for a return. */
 };
 
 enum { SELECT_BYTE_0, SELECT_WORD_0 = 4, SELECT_WORD_1, SELECT_DWORD };

@@ -40,7 +40,8 @@ static void translate_special(Reader *r, const Instruction *inst)
 {
     if (inst->opcode == S_BARRIER)
         build_barrier(r);
-    else if (inst->opcode == S_GETPC_B64 || inst->opcode == S_CALL_B64 || inst->opcode == S_SWAPPC_B64 || inst->opcode == S_SETPC_B64)
+    else if (inst->opcode == S_GETPC_B64 || inst->opcode == S_CALL_B64 || inst->opcode == S_SWAPPC_B64 ||
+             inst->opcode == S_SETPC_B64)
         translate_program_counter(r, inst);
     else if (!changes_nothing(r, inst) && !translate_relative(r, inst))
         refuse_instruction(r, inst);

@@ -202,7 +202,8 @@ void translate_program_counter(Reader *r, const Instruction *inst)
 {
     if (inst->src[0].kind != OPERAND_NONE) {
         Trace target = trace_piece(r, operand_piece(r, &inst->src[0], 0), 0, UINT32_MAX);
-        if (target.varies ? !(inst->flags & I_RETURNS) : target.constant != (uint32_t)inst->immediate + r->program->address_bias)
+        if (target.varies ? !(inst->flags & I_RETURNS)
+                          : target.constant != (uint32_t)inst->immediate + r->program->address_bias)
             rdna_refuse(r, WEFT_UNSUPPORTED, "the jump's target is not always the same");
     }
     write_word(r, &inst->dst[0], 0, u32_word(r, inst->offset + inst->size + r->program->address_bias));

@@ -37,10 +37,10 @@ typedef ARRAY(weft_shader_varying) ShaderVaryings;
 
 typedef struct RdnaProgram {
     const char *name;
-    Code code; /* Its job is the one that read it. */
+    Code code;                     /* Its job is the one that read it. */
     uint32_t text_start, text_end; /* What a call can reach: the code, and any functions beside it. */
- const char *call_refusal; /* What is wrong with those, if anything. */
- Stage stage;
+    const char *call_refusal;      /* What is wrong with those, if anything. */
+    Stage stage;
     uint32_t workgroup_size[3];
     uint32_t allocated_vgprs, shared_vgprs, lds_bytes, scratch_bytes_per_lane, float_mode;
     const char *refusal; /* Why it cannot be recompiled, if that is known before its code is read. */

@@ -68,6 +68,10 @@ enum { LANES = 32 };
     X(a_loop_has_two_entries, false, \
       "s_buffer_load_dword s5, s[0:3], 0x80\n s_cmp_eq_u32 s5, 0\n s_cbranch_scc1 2f\n 1: v_lshl_add_u32 v1, v1, 1, v0\n" \
       "2: v_add_nc_u32 v1, 1, v1\n s_add_u32 s5, s5, 1\n s_cmp_lt_u32 s5, 3\n s_cbranch_scc1 1b\n", 7 + 3 * i) \
+    X(a_function_is_called_twice, false, \
+      "s_getpc_b64 s[8:9]\n 0: s_add_u32 s8, s8, 2f - 0b\n s_addc_u32 s9, s9, 0\n s_call_b64 s[30:31], 2f\n" ODD_LANES \
+      "s_cbranch_execz 1f\n s_swappc_b64 s[30:31], s[8:9]\n 1:" ALL_LANES "s_getpc_b64 s[8:9]\n 0: s_add_u32 s8, s8, 3f - 0b\n" \
+      "s_addc_u32 s9, s9, 0\n s_setpc_b64 s[8:9]\n 2: v_lshl_add_u32 v1, v1, 1, v0\n s_setpc_b64 s[30:31]\n 3:", i % 2 ? 3 * i : i) \
     X(lds_is_read_in_lockstep, false, \
       "v_lshlrev_b32 v2, 2, v0\n v_xor_b32 v3, 0x7c, v2\n ds_write_b32 v2, v0\n v_cmpx_gt_u32 24, v0\n s_cbranch_execz 1f\n" \
       "ds_read_b32 v4, v3\n v_add_nc_u32 v4, 100, v4\n ds_write_b32 v2, v4\n 1: s_mov_b32 exec_lo, -1\n ds_read_b32 v1, v3\n", \
@@ -136,6 +140,20 @@ static void lanes_meet_only_where_they_must(void **state)
     }
 }
 
+static void wild_jumps_are_refused(void **state)
+{
+    (void)state;
+    static const char *const jumps[] = {
+        "1: s_call_b64 s[30:31], 1b", "s_branch -9", "s_buffer_load_dwordx2 s[4:5], s[0:3], 0\n s_setpc_b64 s[4:5]",
+        "s_getpc_b64 s[4:5]\n s_buffer_load_dword s6, s[0:3], 0\n s_add_u32 s4, s6, s4\n s_setpc_b64 s[4:5]",
+        "s_code_end"};
+    static const char *const causes[] = {"or recurse", "outside the code", "does not come from s_getpc_b64",
+                                         "not always the same", "past its end"};
+    const Blob *code = assemble_waves(jumps, COUNT_OF(jumps), LANES);
+    for (uint32_t i = 0; i < COUNT_OF(jumps); i++)
+        assert_contains(translate_wave(&(WaveRun){code[i], LANES, .flags = 0}, NULL).message, causes[i]);
+}
+
 static void statistics_count_the_selects(void **state)
 {
     (void)state;
@@ -192,6 +210,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         test_in_folder(answers_hold_every_way),
         test_in_folder(lanes_meet_only_where_they_must),
+        test_in_folder(wild_jumps_are_refused),
         test_in_folder(statistics_count_the_selects),
         test_in_folder(reflection_lists_the_user_registers),
     };
