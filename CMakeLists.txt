@@ -26,6 +26,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 # Fusing a multiply with an add, or using the x87's wide registers, would make constants depend on the machine.
 add_compile_options(-Wall -Wextra -Wconversion -ffp-contract=off $<$<BOOL:${WEFT_WERROR}>:-Werror>)
+# Tables leave out the zeros that end a row. GCC allows that where rows have designators.
+add_compile_options($<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-missing-field-initializers>)
 if(MINGW) # Its isnan and the like pass every argument as a float too, in a branch that is not taken.
   add_compile_options(-Wno-float-conversion)
 endif()

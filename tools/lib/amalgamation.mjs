@@ -18,6 +18,7 @@ ${readFileSync(join(ROOT, 'LICENSE'), 'utf8')
 /* Fusing a multiply with an add, or using the x87's wide registers, would make constants depend on the machine. */
 #if defined(__clang__)
 #pragma STDC FP_CONTRACT OFF
+#pragma clang diagnostic ignored "-Wmissing-field-initializers"
 #elif defined(__GNUC__)
 #pragma GCC optimize("fp-contract=off")
 #ifdef __i386__
