@@ -9,13 +9,13 @@ import { settings, weft } from './weft.mjs';
 /** @typedef {import('./steps.mjs').Step} Step */
 
 /** The items on all the lines with this key. @param {Shader} shader @param {string} key */
-function itemsOf({ source }, key) {
+export function itemsOf({ source }, key) {
   const rows = readFileSync(source, 'utf8').matchAll(new RegExp(`^// ${key}:(.*)`, 'gm'));
   return [...rows].flatMap(([, row]) => row.trim().split(/\s+/));
 }
 
 /** @param {Shader} shader @param {string} key @returns {number[]} */
-function wordsOf(shader, key) {
+export function wordsOf(shader, key) {
   return itemsOf(shader, key).flatMap((item) => {
     const [text, count = '1'] = item.split('*');
     const word = text.includes('.') ? new Int32Array(Float32Array.of(Number(text)).buffer)[0] : Number(text) | 0;

@@ -75,7 +75,7 @@ export const rdna = filesUnder(shared('corpus/rdna'), '.bin').map((file) => ({
 }));
 
 /** @param {string} extension @returns {Input[]} */
-const casesOf = (extension) =>
+export const casesOf = (extension) =>
   Object.entries({ cases: shared('cases'), 'tests/cases': join(ROOT, 'tests/cases') }).flatMap(([group, folder]) =>
     filesUnder(folder, extension).map((file) => ({ name: `${group}/${file}`, path: join(folder, file), group })),
   );
