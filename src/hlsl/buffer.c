@@ -152,6 +152,7 @@ static Name declare_wrapper(CWriter *w, Type contents)
     return name;
 }
 
+/* In a ConstantBuffer, FXC takes a variable index into a vector or a matrix for one into an array of buffers. */
 void put_constant_buffer(CWriter *w, const Global *global)
 {
     Printer *p = &w->p;
@@ -160,7 +161,7 @@ void put_constant_buffer(CWriter *w, const Global *global)
     Name name = *value_name(p, global->value), *members = note_on(w, global)->members;
     if (packed_size(p->module, contents, &(Member){0}) > MOST_ROWS * ROW_BYTES)
         c_unsupported(w, "a constant buffer of more than 64 KiB");
-    if (members || (info.kind != KIND_STRUCT && !(global->flags & GLOBAL_ARRAYED))) {
+    if (!(global->flags & GLOBAL_ARRAYED)) {
         put(p, "cbuffer ");
         put_name(p, members ? name : claim_joined_name(p, name, "_buffer", NO_NAME));
         put_register(w, global);

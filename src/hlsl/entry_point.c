@@ -8,6 +8,7 @@
 #include "text/statement.h"
 
 enum { UVEC3 = TYPE_U32 + 2, VEC4 = TYPE_F32 + 3, SIGNATURE_REGISTERS = 32, MOST_DISTANCES = 8 };
+enum { MOST_INVOCATIONS = 1024, MOST_LAYERS = 64 };
 
 /* In `value`, $ is the member that has the semantic and # the number of invocations. With no $ it is good anywhere. */
 typedef struct SystemValue {
@@ -35,6 +36,8 @@ static const SystemValue system_values[BUILTIN_COUNT] = {
     [BUILTIN_SAMPLE_POSITION] = {"SV_SampleIndex", TYPE_U32, .value = "GetRenderTargetSamplePosition($) + 0.5f"},
     [BUILTIN_SAMPLE_MASK] = {"SV_Coverage", .type = TYPE_U32},
     [BUILTIN_FRAG_DEPTH] = {"SV_Depth", .type = TYPE_F32},
+        [BUILTIN_STENCIL_REFERENCE] = {"SV_StencilRef", .type = TYPE_U32},
+    [BUILTIN_FULLY_COVERED] = {"SV_InnerCoverage", TYPE_U32, .value = "$ != 0u"},
     [BUILTIN_IS_HELPER] = {.value = "IsHelperLane()", .needs = NEEDS_HELPER_TEST},
     [BUILTIN_WORKGROUP_ID] = {"SV_GroupID", .type = UVEC3},
     [BUILTIN_LOCAL_INVOCATION_ID] = {"SV_GroupThreadID", .type = UVEC3},
@@ -262,16 +265,22 @@ static void choose_aliases(HlslWriter *w, const Side *side, bool is_starting)
     }
 }
 
+/* Exact up to the limit. */
+static uint64_t invocation_count(const Module *module, const EntryPoint *entry)
+{
+    uint64_t count = 1;
+    for (uint32_t axis = 0; axis < 3 && count <= MOST_INVOCATIONS; axis++)
+        count *= constant_lane(module, entry->workgroup_size[axis], 0);
+    return count;
+}
+
 static void put_input_value(HlslWriter *w, const Leaf *leaf, const char *text)
 {
-    const Value *size = w->stage.entry->workgroup_size;
-    const Module *module = w->c.p.module;
     for (; *text; text++)
         if (*text == '$')
             put_leaf(w, &w->stage.inputs, leaf);
         else if (*text == '#')
-            put_unsigned(&w->c.p, constant_lane(module, size[0], 0) * constant_lane(module, size[1], 0) *
-                                      constant_lane(module, size[2], 0));
+            put_unsigned(&w->c.p, invocation_count(w->c.p.module, w->stage.entry));
         else
             text_char(&w->c.p.out, *text);
 }
@@ -341,6 +350,10 @@ void leave_hlsl_entry_point(CWriter *w, bool ends_function)
 static void put_attributes(CWriter *w, const EntryPoint *entry)
 {
     Printer *p = &w->p;
+    if (entry->modes & BIT(MODE_ROUND_TO_ZERO))
+        c_unsupported(w, "arithmetic that rounds towards zero");
+    if (entry->modes & BIT(MODE_PRESERVE_DENORMALS) && entry->mode_numbers[MODE_PRESERVE_DENORMALS] & 32)
+        w->needs |= NEEDS_DENORMALS;
     if (entry->modes & BIT(MODE_EARLY_FRAGMENT_TESTS))
         put(p, "[earlydepthstencil]\n");
     if (entry->stage != STAGE_COMPUTE)
@@ -350,6 +363,9 @@ static void put_attributes(CWriter *w, const EntryPoint *entry)
         put_number(p, "[WaveSize(", constant_lane(p->module, entry->subgroup_size, 0));
         put(p, ")]\n");
     }
+    if (invocation_count(p->module, entry) > MOST_INVOCATIONS ||
+        constant_lane(p->module, entry->workgroup_size[2], 0) > MOST_LAYERS)
+        c_unsupported(w, "a workgroup of more than 1024 invocations, or more than 64 deep");
     for (uint32_t axis = 0; axis < 3; axis++)
         put_number(p, axis ? ", " : "[numthreads(", constant_lane(p->module, entry->workgroup_size[axis], 0));
     put(p, ")]\n");

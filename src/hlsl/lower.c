@@ -2,22 +2,31 @@
 #include "hlsl/writer.h"
 #include "pass/subgroups.h"
 
-/* Keys of the lowerer's tables, beyond those of any function. */
-enum { KEY_BUILTINS = INT32_MAX, KEY_SAFE_STEPS = VALUE_LOCAL };
+/* A key of the lowerer's tables, beyond those of any function. */
+enum { KEY_SAFE_STEPS = VALUE_LOCAL };
 enum { WORD_PAIR = TYPE_U32 + 1, MOST_PIECES = 32 };
 
 /* These two are calls, which need no place in an entry point's inputs. */
 static LaneInfo lane_info(Lowerer *l)
 {
-    static const Builtin builtins[] = {BUILTIN_SUBGROUP_INVOCATION_ID, BUILTIN_SUBGROUP_SIZE};
-    Value values[2];
-    for (uint32_t i = 0; i < 2; i++) {
-        Value *address = map_at(l->w.scratch, &l->tables, KEY_BUILTINS, builtins[i]);
-        if (!*address)
-            *address = entry_point_builtin(l->w.module, &(EntryPoint){0}, SPACE_INPUT, builtins[i], TYPE_U32);
-        values[i] = build_load(&l->w.b, *address);
-    }
-    return (LaneInfo){values[0], values[1]};
+    Value lane = build_load(&l->w.b, shared_builtin(l, BUILTIN_SUBGROUP_INVOCATION_ID, TYPE_U32));
+    return (LaneInfo){lane, build_load(&l->w.b, shared_builtin(l, BUILTIN_SUBGROUP_SIZE, TYPE_U32))};
+}
+
+static bool picks_at_run_time(const Builder *b, const Inst *step)
+{
+    return step->op == OP_ACCESS && !is_constant(b->module, step->few[1]) &&
+           type_kind(b->module, pointee_of(b, step->few[0])) <= KIND_MATRIX;
+}
+
+/* Loads the whole vector or matrix, and then picks: see put_constant_buffer. */
+static Value load_then_pick(Builder *b, Value pointer)
+{
+    Inst step = *inst_of(b, pointer);
+    if (step.op != OP_ACCESS || type_kind(b->module, pointee_of(b, step.few[0])) > KIND_MATRIX)
+        return build_load(b, pointer);
+    Value operands[2] = {load_then_pick(b, step.few[0]), step.few[1]};
+    return emit(b, OP_INDEX, 0, pointee_of(b, pointer), 0, operands, 2);
 }
 
 /* A constant buffer is not a value, so it is read member by member. */
@@ -33,25 +42,24 @@ static Value load_constants(Builder *b, Value buffer, Type type)
 static Value lower_load(Lowerer *l, const Inst *inst)
 {
     Builder *b = &l->w.b;
-    Inst step = *inst_of(b, inst->few[0]);
-    const Global *global = value_global(b->module, step.op == OP_ACCESS ? step.few[0] : inst->few[0]);
+    Value pointer = inst->few[0], root = pointer_root(b->function, pointer);
+    const Global *global = value_global(b->module, root);
     if (!global)
         return NO_VALUE;
+    Inst step = *inst_of(b, pointer);
     Builtin builtin = global->varying.builtin;
-    if (builtin >= BUILTIN_SUBGROUP_EQ_MASK) {
+    if (builtin >= BUILTIN_SUBGROUP_EQ_MASK && builtin <= BUILTIN_SUBGROUP_LT_MASK) {
         Value mask = build_subgroup_mask(b, builtin, lane_info(l));
         mask = step.op == OP_ACCESS ? build(b, OP_INDEX, 0, TYPE_U32, 0, (Value[]){mask, step.few[1]}, 2) : mask;
         return build_convert(b, inst->type, mask);
     }
-    bool is_buffer = global->origin.target_class == 'b' && (step.op == OP_GLOBAL || global->flags & GLOBAL_ARRAYED);
-    return is_buffer && type_kind(b->module, inst->type) == KIND_STRUCT ? load_constants(b, inst->few[0], inst->type)
-                                                                        : NO_VALUE;
-}
-
-static bool picks_at_run_time(const Builder *b, const Inst *step)
-{
-    return step->op == OP_ACCESS && !is_constant(b->module, step->few[1]) &&
-           type_kind(b->module, pointee_of(b, step->few[0])) <= KIND_MATRIX;
+    bool is_arrayed = global->flags & GLOBAL_ARRAYED;
+    if (global->origin.target_class != 'b')
+        return NO_VALUE;
+    if (type_kind(b->module, inst->type) == KIND_STRUCT && (is_arrayed ? step.few[0] : pointer) == root)
+        return load_constants(b, pointer, inst->type);
+    bool is_picked = is_arrayed && (picks_at_run_time(b, &step) || picks_at_run_time(b, inst_of(b, step.few[0])));
+    return is_picked ? load_then_pick(b, pointer) : NO_VALUE;
 }
 
 /* Stores to a part of a vector or matrix, or to one `lane` of that part. Other invocations may be writing the rest of

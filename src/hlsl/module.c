@@ -11,6 +11,7 @@ static const struct {
                 {60, "64-bit integers"},
                 {61, "the view index"},
                 {62, "16-bit types"},
+                {62, "subnormal 32-bit floats"},
                 {66, "64-bit atomics"},
                 {66, "the test for a helper invocation"},
                 {66, "derivatives in a compute shader"},
@@ -199,12 +200,15 @@ static void put_arguments(CWriter *w, uint32_t model)
         put(p, " -E ");
         put_name(p, entry->name);
         put(p, w->needs & NEEDS_16_BIT_TYPES ? " -enable-16bit-types" : "");
+        put(p, w->needs & NEEDS_DENORMALS ? " -denorm preserve" : "");
+        put(p, entry->modes & BIT(MODE_PRESERVE_SPECIALS) ? " -Gis" : "");
         put(p, w->needs & NEEDS_UNBOUNDED_ARRAYS && model == OLDEST_MODEL ? " -enable_unbounded_descriptor_tables\n"
                                                                           : "\n");
     }
 }
 
-/* An atomic gives its result through a parameter, and so does a read whose residency is wanted. */
+/* An atomic gives its result through a parameter, and so does a read whose residency is wanted. What is indexed must
+ * not be in an array of buffers any more: see put_constant_buffer. */
 static void choose_statements(CWriter *w)
 {
     OpSet *statements = &w->p.plan.style.statements;
@@ -212,6 +216,9 @@ static void choose_statements(CWriter *w)
     array_for (const uint32_t, index, &w->functions)
         if (op_set_has(&w->p.module->functions.items[*index]->ops, OP_RESIDENCY))
             op_set_add_range(statements, OP_SAMPLE, OP_IMAGE_LOAD);
+    array_for (const Global, global, &w->p.module->globals)
+        if (global->flags & GLOBAL_ARRAYED)
+            op_set_add(&w->p.plan.style.names_operands, OP_INDEX);
 }
 
 /* Few inputs and outputs need a variable, so each borrows its struct's name until put_stage_variable finds that it

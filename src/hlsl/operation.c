@@ -3,27 +3,18 @@
 
 enum { HALF = CLASS_OF(TYPE_F16), DOUBLE = CLASS_OF(TYPE_F64) };
 
-#define WAVE(opcode, name, ...) \
-    { \
-        OP_##opcode, name, .needs = NEEDS_WAVES, __VA_ARGS__ \
-    }
+/* clang-format off */
+#define WAVE(opcode, name, ...) {OP_##opcode, name, .needs = NEEDS_WAVES, __VA_ARGS__}
 /* HLSL has these only for unsigned integers. */
 #define WAVE_BITS(opcode, name) \
     WAVE(opcode, name, .of = CLASS_UINT), WAVE(opcode, "$T(" name "($V($0)))", .of = CLASS_SINT), \
-        WAVE(opcode, "$T(" name "($U($0)))", .of = CLASS_BOOL)
+    WAVE(opcode, "$T(" name "($U($0)))", .of = CLASS_BOOL)
 #define UNSIGNED(opcode, name) \
-    {OP_##opcode, name, .of = CLASS_UINT}, \
-    { \
-        OP_##opcode, "$T(" name "($V($0)))", .of = 0 \
-    }
+    {OP_##opcode, name, .of = CLASS_OF(TYPE_U32)}, {OP_##opcode, "$T(" name "($V($0)))", .of = 0}
 #define DERIVATIVE(opcode, name) \
     {OP_##opcode, name "_coarse", .immediates = BIT(DERIVATIVE_COARSE)}, \
-        {OP_##opcode, name "_fine", .immediates = BIT(DERIVATIVE_FINE)}, \
-    { \
-        OP_##opcode, name, .of = 0 \
-    }
+    {OP_##opcode, name "_fine", .immediates = BIT(DERIVATIVE_FINE)}, {OP_##opcode, name, .of = 0}
 
-/* clang-format off */
 const Rule hlsl_rules[] = {
     {OP_DISCARD, "discard$*", .of = 0},
     {OP_IS_HELPER, "IsHelperLane", .needs = NEEDS_HELPER_TEST},
@@ -125,6 +116,17 @@ static void put_barrier(Printer *p, uint32_t flags)
     put(p, flags & BARRIER_WAIT_WORKGROUP ? "WithGroupSync()" : "()");
 }
 
+/* uint(int(x)) is x. */
+static bool put_round_trip(Printer *p, const Inst *inst, uint32_t place)
+{
+    const Inst *inner = inlined_inst(p, inst->few[0]);
+    if (!inner || inner->op != OP_BITCAST || !type_in(inner->type, CLASS_WORD) || !type_in(inst->type, CLASS_WORD) ||
+        inst_at(p, inner->few[0])->type != inst->type)
+        return false;
+    put_value(p, inner->few[0], place);
+    return true;
+}
+
 bool put_hlsl_operation(CWriter *w, Value value, const Inst *inst, uint32_t place)
 {
 
@@ -136,6 +138,7 @@ bool put_hlsl_operation(CWriter *w, Value value, const Inst *inst, uint32_t plac
             return false;
         put_buffer_access(w, inst);
         return true;
+    case OP_CONVERT: return put_round_trip(p, inst, place);
     case OP_SELECT: return put_selection(w, value, inst, place);
     case OP_ARRAY_LENGTH: put_byte_length(w, inst->few[0]); return true;
     case OP_INTERPOLATE: put_interpolation(w, value, inst); return true;

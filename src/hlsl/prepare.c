@@ -1,6 +1,7 @@
 /* What HLSL cannot say, and which pass removes each. */
 #include "hlsl/writer.h"
 #include "ir/validate.h"
+#include "pass/uniformity.h"
 
 static void check_target(Module *module)
 {
@@ -36,6 +37,8 @@ static void lower_resources(Module *module, Arena *scratch)
         declared.globals[i].access = global_pointer(module, &module->globals.items[i])->access;
     lower_buffers(module, scratch, &declared);
     assign_registers(module, scratch);
+    if (may_go_to_fxc(module))
+        box_indexed_structs(module, scratch);
 }
 
 static void lower_control_flow(Module *module, Arena *scratch)
@@ -43,6 +46,21 @@ static void lower_control_flow(Module *module, Arena *scratch)
     end_loops_after_kill(module, scratch);
     if (may_go_to_fxc(module))
         lower_exits_and_continues(module, scratch);
+}
+
+/* FXC refuses a barrier after an early return. WGSL does too, and bytecode has been through FXC. */
+static void bring_all_to_barriers(Module *module, Arena *scratch)
+{
+    bool has_barrier = false;
+    array_for (Function *const, function, &module->functions)
+        has_barrier |= op_set_has(&(*function)->ops, OP_BARRIER);
+    if (!has_barrier || !may_go_to_fxc(module) || module->is_webgpu || module->has_registers ||
+        !(find_nonuniform_demands(module, &module->offset) & NONUNIFORM_BARRIER))
+        return;
+    Function **originals = NEW_COPY(scratch, Function *, module->functions.items, module->functions.count);
+    Words live = module_live_functions(module, scratch);
+    if (!retire_early_returns(module, scratch, &live))
+        memcpy(module->functions.items, originals, module->functions.count * sizeof(Function *));
 }
 
 void hlsl_prepare(Module *module)
@@ -76,7 +94,8 @@ void hlsl_prepare(Module *module)
                       .has_byte_addresses = true,
                       .has_helpers = true,
                       .lowering = {.lower_first = lower_for_hlsl, .only = &lowered},
-                      .before_exits = lower_control_flow};
+                      .before_exits = lower_control_flow,
+                      .last = bring_all_to_barriers};
     for (uint32_t i = 0; i < COUNT_OF(lacking); i++)
         op_set_add(&passes.lowering.lacks, lacking[i]);
     op_set_add_range(&passes.lowering.lacks, OP_PACK_SNORM8, OP_PACK_UNORM16);

@@ -16,15 +16,16 @@ enum {
     NEEDS_64_BIT_INTEGERS = BIT(2),
     NEEDS_VIEW_INDEX = BIT(3),
     NEEDS_16_BIT_TYPES = BIT(4),
-    NEEDS_64_BIT_ATOMICS = BIT(5),
-    NEEDS_HELPER_TEST = BIT(6),
-    NEEDS_COMPUTE_DERIVATIVES = BIT(7),
-    NEEDS_WAVE_SIZE = BIT(8),
-    NEEDS_COMPARISON_AT_LEVEL = BIT(9),
-    NEEDS_INTEGER_SAMPLING = BIT(10),
-    NEEDS_VARIABLE_OFFSETS = BIT(11),
-    NEEDS_WRITABLE_SAMPLES = BIT(12),
-    NEEDS_COMPARISON_WITH_GRADIENTS = BIT(13)
+    NEEDS_DENORMALS = BIT(5),
+    NEEDS_64_BIT_ATOMICS = BIT(6),
+    NEEDS_HELPER_TEST = BIT(7),
+    NEEDS_COMPUTE_DERIVATIVES = BIT(8),
+    NEEDS_WAVE_SIZE = BIT(9),
+    NEEDS_COMPARISON_AT_LEVEL = BIT(10),
+    NEEDS_INTEGER_SAMPLING = BIT(11),
+    NEEDS_VARIABLE_OFFSETS = BIT(12),
+    NEEDS_WRITABLE_SAMPLES = BIT(13),
+    NEEDS_COMPARISON_WITH_GRADIENTS = BIT(14)
 };
 
 typedef struct GlobalNote {
@@ -77,6 +78,9 @@ static inline _Noreturn void fail_in_hlsl(const Module *module, const char *feat
 {
     job_fail(module->job, WEFT_UNSUPPORTED, module->offset, "HLSL cannot express %s", feature);
 }
+
+/* boxes.c */
+void box_indexed_structs(Module *module, Arena *scratch);
 
 /* builtins.c */
 void supply_builtins(Module *module, Arena *scratch);

@@ -250,7 +250,7 @@ static void rewrite_use(PlaceRewriter *f, Place *place)
         build_workgroup_barrier(&w->b);
         return;
     case OP_ACCESS:
-        if (w->inst.flags & INST_DEFINED && w->module->checks_bounds)
+        if (w->inst.flags & INST_DEFINED && w->module->checks_bounds && !is_zero_constant(w->module, operands[1]))
             operands[1] = build_clamped_index(&w->b, operands[1], length_of(f, place));
         *place = flat_part(&f->splitter, place, operands[1]);
         break;

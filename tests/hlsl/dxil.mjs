@@ -33,10 +33,10 @@ function elementPointer(m, lane, [whole, base, first, ...steps]) {
   return { cells, at: at + offset };
 }
 
-/** @param {Machine} m @param {Lane} lane @param {string} item @param {string} type For an item that has none. */
+/** @param {Machine} m @param {Lane} lane @param {string} item @param {string} type For an item that has none. @returns {any} */
 function valueOf(m, lane, item, type = typeOf(item)) {
-  const inner = item.match(/\* getelementptr \((.*)\)$/);
-  if (inner) return elementPointer(m, lane, itemsOf(inner[1]));
+  const [, folded, inner] = (item.endsWith(')') && item.match(/\* (getelementptr|bitcast) \((.*)\)$/)) || [];
+  if (folded) return folded === 'bitcast' ? valueOf(m, lane, inner.split(' to ')[0]) : elementPointer(m, lane, itemsOf(inner));
   const text = item.slice(item.lastIndexOf(' ') + 1);
   if (/^[%@]/.test(text)) return lane.values.get(text);
   return type.startsWith('%') ? undefined : scalarOf(type, text);

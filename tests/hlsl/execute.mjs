@@ -13,12 +13,13 @@ const [OP_DECORATE, BINDING] = [71, 33];
 /** From the default shifts of t0, u0 and the push constants' b999 to where a case's words are. @type {Record<number, number>} */
 const CASE_BINDINGS = { 32: 0, 160: 0, 999: 1 };
 
-/** HLSL has no specialization constants, so they are set now. @type {Step} */
+/** HLSL has no specialization constants, so a case that sets some goes by way of SPIR-V, and has them fixed. @type {Step} */
 export async function caseToHlsl(shaders) {
   const outcomes = [];
   for (const shader of shaders) {
     const flags = itemsOf(shader, 'specialize').map((item) => `--override=${item}`);
-    outcomes.push(...(await caseTo('hlsl', ...flags)([shader])));
+    const [first] = await caseTo(flags.length ? 'spirv' : 'hlsl')([shader]);
+    outcomes.push(flags.length && first.file ? (await weft([first.file], 'hlsl', flags))[0] : first);
   }
   return outcomes;
 }

@@ -2,11 +2,11 @@
 import { runOnLavapipe } from '../corpus/cases.mjs';
 import * as corpora from '../corpus/corpora.mjs';
 import { generate, generatedPrograms } from '../corpus/generated.mjs';
-import { glslang, spirvOpt, to } from '../corpus/steps.mjs';
+import { glslang, spirvOpt, to, toOrRefused } from '../corpus/steps.mjs';
 import { glsl } from '../generator/dialects.mjs';
 import { newerLavapipe } from '../../tools/lib/programs.mjs';
 import { bindAsCase, caseToHlsl, runByDxc, throughFxc } from './execute.mjs';
-import { acceptedByDxc, acceptedByFxc, onlyForFxc, throughGlslang, throughSpirvCross, toHlsl } from './steps.mjs';
+import { acceptedByDxc, acceptedByFxc, onlyForFxc, throughGlslang, throughSpirvCross } from './steps.mjs';
 
 /** @typedef {import('../corpus/routes.mjs').Route} Route */
 
@@ -35,17 +35,17 @@ const underWine = {
   ),
   ...Object.fromEntries(
     Object.entries(SOURCES).flatMap(([name, inputs]) => [
-      [`${name}-hlsl-dxc`, { inputs: part(inputs), steps: [toHlsl(), acceptedByDxc] }],
-      [`${name}-hlsl-fxc`, { inputs: part(inputs), steps: [toHlsl(), onlyForFxc, acceptedByFxc] }],
+      [`${name}-hlsl-dxc`, { inputs: part(inputs), steps: [toOrRefused('hlsl'), acceptedByDxc] }],
+      [`${name}-hlsl-fxc`, { inputs: part(inputs), steps: [toOrRefused('hlsl'), onlyForFxc, acceptedByFxc] }],
     ]),
   ),
-  'vulkan-hlsl-dxc': { inputs: corpora.nonWebgpuSpirv, steps: [toHlsl(), acceptedByDxc] },
-  'vulkan-hlsl-fxc': { inputs: corpora.nonWebgpuSpirv, steps: [toHlsl(), onlyForFxc, acceptedByFxc] },
+  'vulkan-hlsl-dxc': { inputs: corpora.nonWebgpuSpirv, steps: [toOrRefused('hlsl'), acceptedByDxc] },
+  'vulkan-hlsl-fxc': { inputs: corpora.nonWebgpuSpirv, steps: [toOrRefused('hlsl'), onlyForFxc, acceptedByFxc] },
   'vulkan-cross-hlsl-dxc': { inputs: corpora.nonWebgpuSpirv, steps: [throughSpirvCross, acceptedByDxc], isAdvisory: true },
 };
 
 /** @type {Record<string, Route>} */
 export const hlslRoutes = {
-  ...Object.fromEntries(Object.entries(SOURCES).map(([name, inputs]) => [`${name}-hlsl`, { inputs, steps: [toHlsl()] }])),
+  ...Object.fromEntries(Object.entries(SOURCES).map(([name, inputs]) => [`${name}-hlsl`, { inputs, steps: [toOrRefused('hlsl')] }])),
   ...Object.fromEntries(Object.entries(underWine).map(([name, route]) => [name, { ...route, set: 'hlsl' }])),
 };

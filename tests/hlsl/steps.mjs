@@ -1,7 +1,7 @@
 // The steps that judge HLSL as text.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { conda, run } from '../../tools/lib/programs.mjs';
-import { to } from '../corpus/steps.mjs';
+
 import { compile, profilesOf, suitsFxc } from './compilers.mjs';
 
 /** @typedef {import('../corpus/steps.mjs').Step} Step */
@@ -14,21 +14,6 @@ const PROFILES = { 0: 'vs', 4: 'ps', 5: 'cs' };
 
 /** @param {Shader} shader */
 export const textOf = ({ file }) => readFileSync(file, 'utf8');
-
-/** An `unsupported` error passes, and they are listed by cause. @param {string[]} flags @returns {Step} */
-export const toHlsl = (...flags) => async (shaders) => {
-  const outcomes = await to('hlsl', ...flags)(shaders);
-  const causes = outcomes.map(({ error }) => error?.match(/^unsupported: (.*)/)?.[1]);
-  /** @type {Map<string, number>} */
-  const counts = new Map();
-  for (const cause of causes.filter((each) => each !== undefined)) {
-    const general = cause.replace(/^.*?instruction \d+.*?: /, '').replace(/ \(.*|(?<=(override|constant) )'.*?'/g, '');
-    counts.set(general, (counts.get(general) ?? 0) + 1);
-  }
-  console.log(`${causes.filter(Boolean).length} of ${shaders.length} are refused`);
-  for (const [cause, count] of [...counts].sort((a, b) => b[1] - a[1])) console.log(`  ${count} x ${cause}`);
-  return outcomes.map((outcome, i) => (causes[i] ? { isDone: true } : outcome));
-};
 
 /** @type {Step} */
 export const acceptedByDxc = async (shaders) => (await compile('DXC', shaders.map(textOf))).map(({ error }) => ({ error }));
