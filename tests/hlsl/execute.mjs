@@ -43,9 +43,9 @@ export async function runByDxc(shaders) {
 
 /** The runners bind nothing for the host's constants, so their values go in the text. @param {Shader} shader */
 export const withHostConstants = (shader) =>
-  textOf(shader)
-    .replace(/ConstantBuffer<(Dispatch\w*)> (\w+) : register\(b998.*/, `static const $1 $2 = {${groupsOf(shader)}};`)
-    .replace(/ConstantBuffer<(Draw\w*)> (\w+) : register\(b998.*/, 'static const $1 $2 = {0, 0, 0};');
+  textOf(shader).replace(/cbuffer \w+ : register\(b998.*\n +(.*);\n\};/g, (_, declaration) => {
+    return `static const ${declaration} = {${declaration.startsWith('Draw') ? '0, 0, 0' : groupsOf(shader)}};`;
+  });
 
 /**
  * Compiles with FXC, and reads the bytecode back as SPIR-V, which `adjust` may change.

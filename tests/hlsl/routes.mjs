@@ -1,51 +1,74 @@
-// The routes through HLSL. Those that need Microsoft's compilers run only when they are named, as `make hlsl` does.
+// The routes through HLSL. Those that need Microsoft's compilers are the set `hlsl`, which `make hlsl` runs.
+import { newerLavapipe } from '../../tools/lib/programs.mjs';
 import { runOnLavapipe } from '../corpus/cases.mjs';
 import * as corpora from '../corpus/corpora.mjs';
 import { generate, generatedPrograms } from '../corpus/generated.mjs';
 import { glslang, spirvOpt, to, toOrRefused } from '../corpus/steps.mjs';
 import { glsl } from '../generator/dialects.mjs';
-import { newerLavapipe } from '../../tools/lib/programs.mjs';
 import { bindAsCase, caseToHlsl, runByDxc, throughFxc } from './execute.mjs';
-import { acceptedByDxc, acceptedByFxc, onlyForFxc, throughGlslang, throughSpirvCross } from './steps.mjs';
+import { drawsLikeItsSource, linksIn, locateBySemantic } from './stages.mjs';
+import { acceptedBy, onlyForFxc, throughGlslang, throughSpirvCross } from './steps.mjs';
 
-/** @typedef {import('../corpus/routes.mjs').Route} Route */
+/** @typedef {Record<string, import('../corpus/routes.mjs').Route>} Routes */
 
-const SOURCES = { wgsl: corpora.wgslPrograms, spirv: corpora.webgpuSpirv, dxbc: corpora.webgpuDxbc };
-const part = (/** @type {import('../corpus/corpora.mjs').Input[]} */ inputs) => corpora.slice(inputs, Number(process.env.HLSL_STEP ?? 1));
+const toHlsl = toOrRefused('hlsl');
+const real = corpora.coreSpirv.filter(({ name }) => name.startsWith('spirv/real/'));
 
 /** @type {import('../corpus/steps.mjs').Step} */
 const runUnoptimized = (shaders) => runOnLavapipe(shaders, { ...newerLavapipe(), GALLIVM_PERF: 'nopt' });
-const RUNNERS = { dxc: [runByDxc], fxc: [onlyForFxc, throughFxc(bindAsCase), runUnoptimized] };
 
-/** @type {Record<string, Route>} */
-const PROGRAMS = {
+const SOURCES = {
+  wgsl: corpora.wgslPrograms,
+  spirv: corpora.webgpuSpirv,
+  dxbc: corpora.webgpuDxbc,
+  vulkan: corpora.nonWebgpuSpirv,
+};
+const CASES = {
   wgsl: { inputs: [...corpora.casesOf('.wgsl'), ...corpora.casesOf('.ir')], steps: [caseToHlsl] },
   glsl: { inputs: corpora.casesOf('.comp'), steps: [glslang, caseToHlsl] },
   'glsl-opt': { inputs: corpora.casesOf('.comp'), steps: [glslang, spirvOpt, caseToHlsl] },
-  generated: { inputs: generatedPrograms('.comp'), steps: [generate(glsl), glslang, to('hlsl')] },
-  'generated-opt': { inputs: generatedPrograms('.comp'), steps: [generate(glsl), glslang, spirvOpt, to('hlsl')] },
 };
 
-/** @type {Record<string, Route>} */
-const underWine = {
-  ...Object.fromEntries(
-    Object.entries(PROGRAMS).flatMap(([name, { inputs, steps }]) =>
-      Object.entries(RUNNERS).map(([runner, last]) => [`run-${name}-hlsl-${runner}`, { inputs, steps: [...steps, ...last] }]),
-    ),
-  ),
-  ...Object.fromEntries(
-    Object.entries(SOURCES).flatMap(([name, inputs]) => [
-      [`${name}-hlsl-dxc`, { inputs: part(inputs), steps: [toOrRefused('hlsl'), acceptedByDxc] }],
-      [`${name}-hlsl-fxc`, { inputs: part(inputs), steps: [toOrRefused('hlsl'), onlyForFxc, acceptedByFxc] }],
-    ]),
-  ),
-  'vulkan-hlsl-dxc': { inputs: corpora.nonWebgpuSpirv, steps: [toOrRefused('hlsl'), acceptedByDxc] },
-  'vulkan-hlsl-fxc': { inputs: corpora.nonWebgpuSpirv, steps: [toOrRefused('hlsl'), onlyForFxc, acceptedByFxc] },
-  'vulkan-cross-hlsl-dxc': { inputs: corpora.nonWebgpuSpirv, steps: [throughSpirvCross, acceptedByDxc], isAdvisory: true },
-};
+/** @type {Routes} */
+const underWine = {};
+for (const [name, inputs] of Object.entries(SOURCES)) {
+  underWine[`${name}-hlsl-dxc`] = { inputs, steps: [toHlsl, acceptedBy('DXC')] };
+  underWine[`${name}-hlsl-fxc`] = { inputs, steps: [toHlsl, onlyForFxc, acceptedBy('FXC')] };
+}
+for (const [name, { inputs, steps }] of Object.entries(CASES)) {
+  underWine[`run-${name}-hlsl-dxc`] = { inputs, steps: [...steps, runByDxc] };
+  underWine[`run-${name}-hlsl-fxc`] = { inputs, steps: [...steps, onlyForFxc, throughFxc(bindAsCase), runUnoptimized] };
+}
+Object.assign(underWine, {
+  'vulkan-cross-hlsl-dxc': { inputs: SOURCES.vulkan, steps: [throughSpirvCross, acceptedBy('DXC')], isAdvisory: true },
+  'run-generated-hlsl-dxc': {
+    inputs: generatedPrograms('.comp'),
+    steps: [generate(glsl), glslang, to('hlsl'), runByDxc],
+  },
+  'run-generated-opt-hlsl-dxc': {
+    inputs: generatedPrograms('.comp'),
+    steps: [generate(glsl), glslang, spirvOpt, to('hlsl'), runByDxc],
+  },
+  'link-hlsl': { inputs: real, steps: [toHlsl, linksIn('DXC'), linksIn('FXC')] },
+  'draw-hlsl-fxc': {
+    inputs: corpora.drawableSpirv,
+    steps: [
+      toOrRefused('hlsl', '--sampler-offset=0:500'),
+      onlyForFxc,
+      throughFxc(locateBySemantic, '--shift=s=0', '--shift=t=0', '--shift=u=0'),
+      drawsLikeItsSource,
+    ],
+  },
+});
 
-/** @type {Record<string, Route>} */
+/** @type {Routes} */
 export const hlslRoutes = {
-  ...Object.fromEntries(Object.entries(SOURCES).map(([name, inputs]) => [`${name}-hlsl`, { inputs, steps: [toOrRefused('hlsl')] }])),
+  'wgsl-hlsl': { inputs: corpora.slice(SOURCES.wgsl, 8), steps: [toHlsl] },
+  'spirv-hlsl': { inputs: corpora.slice([...SOURCES.spirv, ...SOURCES.vulkan], 8), steps: [toHlsl] },
+  'dxbc-hlsl': { inputs: corpora.slice(SOURCES.dxbc, 8), steps: [toHlsl] },
+  'all-hlsl-glslang': {
+    inputs: corpora.slice([...SOURCES.wgsl, ...SOURCES.spirv, ...SOURCES.dxbc], 200),
+    steps: [toHlsl, onlyForFxc, throughGlslang],
+  },
   ...Object.fromEntries(Object.entries(underWine).map(([name, route]) => [name, { ...route, set: 'hlsl' }])),
 };

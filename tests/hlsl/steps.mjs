@@ -15,8 +15,9 @@ const PROFILES = { 0: 'vs', 4: 'ps', 5: 'cs' };
 /** @param {Shader} shader */
 export const textOf = ({ file }) => readFileSync(file, 'utf8');
 
-/** @type {Step} */
-export const acceptedByDxc = async (shaders) => (await compile('DXC', shaders.map(textOf))).map(({ error }) => ({ error }));
+/** @param {import('./compilers.mjs').Compiler} compiler @returns {Step} */
+export const acceptedBy = (compiler) => async (shaders) =>
+  (await compile(compiler, shaders.map(textOf))).map(({ error }) => ({ error }));
 
 /** What needs a later model than 5.1 passes without the steps that follow. @type {Step} */
 export async function onlyForFxc(shaders) {
@@ -24,9 +25,6 @@ export async function onlyForFxc(shaders) {
   console.log(`${outcomes.filter(({ isDone }) => !isDone).length} of ${shaders.length} are in shader model 5.1`);
   return outcomes;
 }
-
-/** @type {Step} */
-export const acceptedByFxc = async (shaders) => (await compile('FXC', shaders.map(textOf))).map(({ error }) => ({ error }));
 
 /** Compiles the first entry point to SPIR-V with glslang's HLSL front end. @type {Step} */
 export async function throughGlslang(shaders) {
