@@ -39,7 +39,7 @@ static uint32_t dense_binding(const Module *module, const Global *global)
 void dxbc_place_registers(Module *module)
 {
     const weft_target *target = module->target;
-    Map owners = {0};
+    Map owners[8] = {0}; /* The four classes' letters differ in their low bits. */
     array_for (Global, global, &module->globals) {
         if (!global->origin.register_class)
             continue;
@@ -47,7 +47,9 @@ void dxbc_place_registers(Module *module)
                                ? dense_binding(module, global)
                                : shifted(target->shifts ? target->shifts : &default_shifts, &global->origin);
         global->binding = (uint32_t)binding;
-        uint32_t *owner = map_at(module->arena, &owners, global->group, global->binding);
+        /* HLSL has classes of register again, and a counter is in its view's. */
+        Map *class_owners = &owners[target->language == WEFT_HLSL ? global->origin.register_class % 8 : 0];
+        uint32_t *owner = map_at(module->arena, class_owners, global->group, global->binding);
         if (*owner || binding > UINT32_MAX)
             job_fail(module->job, WEFT_UNSUPPORTED, module_inst(module, global->value)->offset,
                      "'%s' cannot have binding %u, which %s; --shift or --dense-bindings makes room",

@@ -205,7 +205,9 @@ void put_byte_length(CWriter *w, Value buffer)
         put_name(p, *helper);
         put(p, "(");
         put(p, byte_buffer_type(is_writable));
-        put(p, " bytes) {\n  uint size;\n  bytes.GetDimensions(size);\n  return size;\n}\n\n");
+        put(p, " bytes) {\n  uint size;\n  bytes.GetDimensions(size);\n"
+               "#ifdef GL_GOOGLE_include_directive // glslang counts words.\n  size *= 4u;\n#endif\n"
+               "  return size;\n}\n\n");
         c_end_aside(w, aside, SECTION_HELPERS);
     }
     put_name(p, *helper);

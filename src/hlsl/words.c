@@ -16,7 +16,7 @@ static const char *const keywords[] = {
     "out packoffset payload pixelfragment point precise primitives reordercoherent row_major sample sampler_state "
     "shared snorm stateblock stateblock_state string String tbuffer triangle triangleadj uniform unorm vector "
     "vertexfragment vertices Asm ASM decl Decl DECL pass Pass PASS technique Technique TECHNIQUE technique10 "
-    "Technique10 technique11 Technique11 Matrix MATRIX Vector VECTOR DWORD FLOAT STRING layout",
+    "Technique10 technique11 Technique11 Matrix MATRIX Vector VECTOR DWORD FLOAT STRING layout VULKAN",
     /* Types. */
     "bool# int# uint# dword# half# float# double# min10float# min16float# min12int# min16int# min16uint# int16_t# "
     "int32_t# int64_t# uint16_t# uint32_t# uint64_t# float16_t# float32_t# float64_t# int8_t4_packed# uint8_t4_packed#",
@@ -66,6 +66,6 @@ static const char *const built_ins[] = {
 
 static const char *const prefixes[] = {
     "RAY_FLAG_",         "RAYQUERY_FLAG_",    "RAYTRACING_PIPELINE_", "HIT_KIND_",       "COMMITTED_", "CANDIDATE_",
-    "SAMPLER_FEEDBACK_", "STATE_OBJECT_FLAG", "RasterizerOrdered",    "WaveMultiPrefix", NULL};
+    "SAMPLER_FEEDBACK_", "STATE_OBJECT_FLAG", "RasterizerOrdered",    "WaveMultiPrefix", "GL_",        NULL};
 
 const WordLists hlsl_words = {keywords, built_ins, prefixes};

@@ -232,7 +232,8 @@ static void rewrite_use(PlaceRewriter *f, Place *place)
         return;
     }
     if (op_is_atomic(w->inst.op) && unit_of(&w->b, place) == TYPE_U8) {
-        Type type = type_in(place->type, CLASS_FLOAT) ? type_unsigned(place->type) : place->type;
+        bool keeps_type = is_ordering_atomic(w->inst.op) || w->inst.op == OP_ATOMIC_TRY_EXCHANGE;
+        Type type = keeps_type ? place->type : type_unsigned(place->type);
         rewrite_atomic(w, view_at(&w->b, place, type));
         return;
     }

@@ -118,6 +118,26 @@ static void put_listed_zeros(CWriter *w, Type type)
     put(p, info.count ? ")" : "0)");
 }
 
+static void declare_table(CWriter *w, Value value);
+
+/* glslang casts 0 only to a struct, and DXC takes a member only from one that has a name. */
+static void put_wrapped_zeros(CWriter *w, Type array)
+{
+    Printer *p = &w->p;
+    Value zero = constant_zero(p->module, array);
+    if (!*value_name(p, zero)) {
+        Member *member = NEW(p->module->arena, Member, 1);
+        *member = (Member){.name = module_intern(p->module, "elements"), .type = array};
+        Type wrapper = type_natural_struct(p->module, module_intern(p->module, "Zeros"), member, 1);
+        Value table = constant_zero(p->module, wrapper);
+        declare_table(w, table);
+        Name name = *value_name(p, table);
+        *value_name(p, zero) = name;
+    }
+    put_name(p, *value_name(p, zero));
+    put(p, ".elements");
+}
+
 static void put_zeros(CWriter *w, Type type, uint32_t place)
 {
     Printer *p = &w->p;
@@ -128,6 +148,8 @@ static void put_zeros(CWriter *w, Type type, uint32_t place)
     } else if (w->dialect->aggregates == AGGREGATES_BRACED) {
         c_put_type(w, type);
         put(p, "{}");
+    } else if (type_kind(p->module, type) == KIND_ARRAY) {
+        put_wrapped_zeros(w, type);
     } else {
         bool is_open = open_bracket(p, BINDS_PREFIX, place);
         put(p, "(");

@@ -53,9 +53,9 @@ Object.assign(underWine, {
   'draw-hlsl-fxc': {
     inputs: corpora.drawableSpirv,
     steps: [
-      toOrRefused('hlsl', '--sampler-offset=0:500'),
+      toHlsl,
       onlyForFxc,
-      throughFxc(locateBySemantic, '--shift=s=0', '--shift=t=0', '--shift=u=0'),
+      throughFxc(locateBySemantic, '--shift=s=500', '--shift=t=0', '--shift=u=0'),
       drawsLikeItsSource,
     ],
   },

@@ -32,8 +32,9 @@ export async function throughGlslang(shaders) {
   for (const shader of shaders) {
     const [[{ stage, entry }], file] = [profilesOf(textOf(shader)), `${shader.file}.spv`];
     const args = ['-D', '-V', '--target-env', 'vulkan1.1', '-S', GLSLANG_STAGES[stage], '-e', entry];
-    const { status, stdout } = await run(conda('glslang'), [...args, shader.file, '-o', file]);
-    outcomes.push(status === 0 ? { file } : { error: `glslang: ${stdout.match(/ERROR: \S+ (.*)/)?.[1]}\n${stdout}` });
+    const { status, stdout, stderr } = await run(conda('glslang'), [...args, shader.file, '-o', file]);
+    const log = stdout + stderr;
+    outcomes.push(status === 0 ? { file } : { error: `glslang: ${log.match(/ERROR: \S+ (.*)/)?.[1]}\n${log}` });
   }
   return outcomes;
 }

@@ -12,9 +12,15 @@ static const char *with_span(const char *text, const char *from, const char *to,
 /* The runner binds nothing for the host's constants, and has push constants in place of b999. */
 static const char *adapted(const Case *c, const char *hlsl)
 {
-    const char *count = formatted("static const Dispatch dispatch = {%uu, %uu, %uu};", at_least_one(c->groups[0]),
+    const char *count = formatted("static const Dispatch dispatch = {uint3(%u, %u, %u)};", at_least_one(c->groups[0]),
                                   at_least_one(c->groups[1]), at_least_one(c->groups[2]));
     return with_span(with_span(hlsl, "cbuffer dispatch_buffer", "};", count), "b999", ",", "b1,");
+}
+
+/* It lacks 16-bit types, takes WavePrefixSum to be inclusive, and has no signed minimum in a byte-address buffer. */
+static bool is_beyond_glslang(const char *hlsl)
+{
+    return strstr(hlsl, "float16_t") || strstr(hlsl, "WavePrefix") || strstr(hlsl, ".InterlockedMin");
 }
 
 static void run_through_hlsl(const Case *c, const void *source, size_t size)
@@ -23,8 +29,7 @@ static void run_through_hlsl(const Case *c, const void *source, size_t size)
     target.override_count = c->override_count;
     weft_result result = weft_translate(test_context(), &(weft_source){.data = source, .size = size}, &target);
     const char *hlsl = keep_output(result).data;
-    /* glslang lacks 16-bit loads and stores, and takes WavePrefixSum to be inclusive. */
-    if (strstr(hlsl, "<float16_t") || strstr(hlsl, "asfloat16") || strstr(hlsl, "WavePrefix"))
+    if (is_beyond_glslang(hlsl))
         return;
     save_text("case.hlsl", adapted(c, hlsl));
     Outcome compiled = shell("glslangValidator -D -V --target-env vulkan1.1 -S comp -e main case.hlsl -o case.spv");
