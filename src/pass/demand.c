@@ -140,6 +140,8 @@ static void follow(Demands *d, uint32_t at)
     Masks *m = d->m;
     const Inst *inst = &m->code[at];
     const MaskFacts *facts = &m->facts[at];
+    if (is_held(m, at)) /* Paths rely on it. */
+        demand(d, at, facts->path);
     if (inst->op >= OP_BLOCK && inst->op <= OP_RESULT)
         return;
     if (op_has_target(inst->op))

@@ -59,23 +59,29 @@ static Formula reached(const Excursion *e, uint32_t place)
     return is_set(e, place) ? e->slots[place].symbol : NEVER;
 }
 
-/* A symbol stands for bits, whatever their type. */
-static Value stripped(const Masks *m, Value value)
+/* Which operand a select gives on the present path, if that is certain. */
+static Value chosen_side(const Excursion *e, const Inst *select, Formula condition)
 {
-    while (value_is_code(value)) {
-        const Inst *inst = &m->code[value];
-        if (!keeps_word(m->module, m->function, inst) && !m->facts[value].copy)
-            break;
-        value = keeps_word(m->module, m->function, inst) ? inst->few[0] : m->facts[value].copy;
-    }
-    return value;
+    Formula taken = logic_and(e->l, e->path, condition);
+    return taken == NEVER || taken == e->path ? inst_operands(select)[taken != NEVER] : NO_VALUE;
 }
 
+/* A symbol stands for bits, whatever their type. */
 static uint32_t symbol_of(const Excursion *e, Value value)
 {
+    const Masks *m = e->m;
     if (value_is_code(value) && is_set(e, value))
         return e->slots[value].symbol;
-    return is_mask(e->m, value) ? truth_of(e->m, value) : stripped(e->m, value);
+    if (is_mask(m, value))
+        return truth_of(m, value);
+    for (Value next = value; next && --e->l->budget >= 0;) {
+        value = masks_origin(m, next);
+        const Inst *select = is_code_op(m, value, OP_SELECT) ? &m->code[value] : NULL;
+        next = select && is_mask(m, select->many[2]) ? chosen_side(e, select, truth_of(m, select->many[2])) : NO_VALUE;
+    }
+    const Inst *inst = value_inst(m->module, m->function, value);
+    return inst->op == OP_CONSTANT && type_width(inst->type) == 32 ? constant_u32(m->module, (uint32_t)inst->bits)
+                                                                   : value;
 }
 
 static Formula anything(Excursion *e)
@@ -93,16 +99,6 @@ static Formula difference(Excursion *e, Value value, uint32_t a, uint32_t b)
     return is_mask(e->m, value) ? logic_differ(e->l, a, b) : a != b || a == UNKNOWN;
 }
 
-static bool tests_mismatch(const Excursion *e, const Inst *inst)
-{
-    const Masks *m = e->m;
-    if (!e->mismatch || (inst->op != OP_EQ && inst->op != OP_NE) ||
-        !type_in(value_inst(m->module, m->function, inst->few[0])->type, CLASS_WORD))
-        return false;
-    Value a = stripped(m, inst->few[0]), b = stripped(m, inst->few[1]), own = stripped(m, m->code[e->mismatch].few[0]);
-    return (a == e->mismatch && b == own) || (b == e->mismatch && a == own);
-}
-
 static uint32_t evaluate_mask(Excursion *e, uint32_t at)
 {
     const Inst *inst = &e->m->code[at];
@@ -113,12 +109,12 @@ static uint32_t evaluate_mask(Excursion *e, uint32_t at)
         return operands[0];
     if (inst->op == OP_SUBGROUP_ANY || inst->op == OP_SUBGROUP_CLUSTER)
         return logic_or(e->l, operands[0], anything(e));
-    if (tests_mismatch(e, inst))
+    if (e->mismatch && compared_first_lane(e->m, inst) == e->mismatch)
         return inst->op == OP_NE;
     if (masks_combine(e->m, inst, operands, &truth))
         return truth;
-    bool is_as_before = inst->op >= OP_EQ && inst->op <= OP_GE && operands[0] == stripped(e->m, inst->few[0]) &&
-                        operands[1] == stripped(e->m, inst->few[1]);
+    bool is_as_before = inst->op >= OP_EQ && inst->op <= OP_GE && operands[0] == masks_origin(e->m, inst->few[0]) &&
+                        operands[1] == masks_origin(e->m, inst->few[1]);
     return is_as_before ? truth_of(e->m, at) : anything(e);
 }
 
@@ -136,8 +132,8 @@ static uint32_t evaluate(Excursion *e, uint32_t at)
                                                          : truth;
     }
     if (inst->op == OP_SELECT && is_mask(m, operands[2])) {
-        Formula taken = logic_and(e->l, e->path, symbol_of(e, operands[2]));
-        return taken == NEVER || taken == e->path ? symbol_of(e, operands[taken != NEVER]) : UNKNOWN;
+        Value side = chosen_side(e, inst, symbol_of(e, operands[2]));
+        return side ? symbol_of(e, side) : UNKNOWN;
     }
     return keeps_word(m->module, m->function, inst) ? symbol_of(e, operands[0]) : UNKNOWN;
 }
@@ -259,7 +255,8 @@ static uint32_t step(Excursion *e, uint32_t at)
     } else if (op_has_target(inst->op) || inst->op == OP_RETURN) {
         return take_jump(e, at);
     } else {
-        e->has_effect |= op_has(inst->op, OP_WRITES) || inst->op == OP_KILL;
+        /* pass/converge.c takes every lane to each barrier in any case. */
+        e->has_effect |= (op_has(inst->op, OP_WRITES) && inst->op != OP_BARRIER) || inst->op == OP_KILL;
         e->has_derivative |= op_is_derivative(inst->op) || inst->op == OP_SUBGROUP_CLUSTER;
         set(e, at, evaluate(e, at));
     }

@@ -126,7 +126,7 @@ static void join(Walk *w, uint32_t place, Value control)
 static void enter_body(Walk *w, uint32_t body)
 {
     Masks *m = w->m;
-    for (uint32_t at = body + 1; !m->has_truths && at <= m->facts[body].horizon; at++) {
+    for (uint32_t at = body + 1; at <= m->facts[body].horizon; at++) {
         MaskFacts *facts = &m->facts[at];
         if (m->code[at].type != TYPE_BOOL)
             continue;
@@ -157,6 +157,42 @@ static void check_back_edge(Walk *w, uint32_t jump, uint32_t body)
     }
 }
 
+/* A lane that is alone leaves a loop when its bit of a shrinking mask goes, unless a back edge shows otherwise. */
+static void suppose_masks_held(Walk *w, uint32_t body)
+{
+    Masks *m = w->m;
+    for (uint32_t at = body + 1; at <= m->facts[body].horizon; at++)
+        if (is_held(m, at)) {
+            Formula held = logic_if(w->l, carried_truth(m, body - 1, at - body - 1), m->facts[at].truth, ALWAYS);
+            w->path = bounded(w, logic_and(w->l, w->path, held), held);
+        }
+}
+
+static void check_masks_held(Walk *w, uint32_t jump, uint32_t body)
+{
+    Masks *m = w->m;
+    for (uint32_t at = body + 1; at <= m->facts[body].horizon; at++) {
+        Formula first = is_held(m, at) ? carried_truth(m, body - 1, at - body - 1) : NEVER;
+        if (first != NEVER && (w->has_given_up || !logic_implies(w->l, logic_and(w->l, w->path, first),
+                                                                 carried_truth(m, jump, at - body - 1)))) {
+            m->facts[at].flags |= MASK_DROPS;
+            w->is_contradicted = true;
+        }
+    }
+}
+
+/* Alone, the first lane is the lane itself. */
+static void suppose_first_lane_own(Walk *w, uint32_t at)
+{
+    Masks *m = w->m;
+    Value first = compared_first_lane(m, &m->code[at]);
+    if (!first || !is_alone(m, first))
+        return;
+    Formula is_same = m->code[at].op == OP_EQ ? m->facts[at].truth : logic_not(w->l, m->facts[at].truth);
+    Formula known = logic_if(w->l, truth_of(m, first_lane_mask(m, &m->code[first])), is_same, ALWAYS);
+    w->path = bounded(w, logic_and(w->l, w->path, known), known);
+}
+
 static void enter_branch(Walk *w, Value branch, bool is_taken)
 {
     Masks *m = w->m;
@@ -178,7 +214,7 @@ static void enter_block(Walk *w, uint32_t block)
     if (m->code[control].op == OP_IF)
         enter_branch(w, control, block == control + 1);
     else if (m->code[control].op == OP_LOOP && block == next_block(m->function, control + 1))
-        enter_body(w, block);
+        (m->has_truths ? suppose_masks_held : enter_body)(w, block);
     else if (m->code[control].op == OP_LOOP && block != control + 1)
         join(w, block, control);
 }
@@ -196,12 +232,21 @@ static void walk(Walk *w)
             join(w, at, inst->few[0]);
         m->facts[at].path = w->path;
         m->facts[at].someone = w->someone;
-        if (m->has_truths)
-            continue;
         if (inst->op == OP_NEXT && masks_transfer(m, inst).before < at)
-            check_back_edge(w, at, masks_transfer(m, inst).before);
+            (m->has_truths ? check_masks_held : check_back_edge)(w, at, masks_transfer(m, inst).before);
+        else if (inst->type == TYPE_BOOL && m->has_truths)
+            suppose_first_lane_own(w, at);
         else if (inst->type == TYPE_BOOL && inst->op > OP_RESULT)
             m->facts[at].truth = operation_truth(m, at);
+    }
+}
+
+static void walk_until_sure(Masks *m)
+{
+    Walk w = {m, &m->logic, .is_contradicted = true};
+    for (uint32_t round = 1; w.is_contradicted; round++) {
+        w.has_given_up = round >= MOST_ROUNDS;
+        walk(&w);
     }
 }
 
@@ -237,16 +282,35 @@ Masks masks_analyse(Module *module, Arena *arena)
                NEW_ZEROED(arena, MaskFacts, count),
                .logic = logic_new(arena, count, BUDGET_BASE + (int64_t)BUDGET_FACTOR * count)};
     link_code(&m);
-    Walk w = {&m, &m.logic, .is_contradicted = true};
-    for (uint32_t round = 1; w.is_contradicted; round++) {
-        w.has_given_up = round == MOST_ROUNDS;
-        walk(&w);
-    }
+    walk_until_sure(&m);
     m.has_truths = true;
     return m;
 }
 
 void masks_find_paths(Masks *m)
 {
-    walk(&(Walk){.m = m, .l = &m->logic});
+    for (uint32_t at = 1; at < m->count; at++)
+        m->facts[at].flags &= ~(uint32_t)MASK_DROPS;
+    walk_until_sure(m);
+}
+
+Value masks_origin(const Masks *m, Value value)
+{
+    while (value_is_code(value) && (m->facts[value].copy || keeps_word(m->module, m->function, &m->code[value])))
+        value = m->facts[value].copy ? m->facts[value].copy : m->code[value].few[0];
+    return value;
+}
+
+Value compared_first_lane(const Masks *m, const Inst *inst)
+{
+    if ((inst->op != OP_EQ && inst->op != OP_NE) ||
+        !type_in(value_inst(m->module, m->function, inst->few[0])->type, CLASS_WORD))
+        return NO_VALUE;
+    for (uint32_t side = 0; side < 2; side++) {
+        Value first = masks_origin(m, inst->few[side]);
+        if (value_is_code(first) && first_lane_mask(m, &m->code[first]) &&
+            masks_origin(m, m->code[first].few[0]) == masks_origin(m, inst->few[!side]))
+            return first;
+    }
+    return NO_VALUE;
 }

@@ -14,7 +14,8 @@ enum {
     MASK_CHANGES = BIT(3), /* One that changes in any way. */
     /* Here each lane is supposed to be alone: `subgroup_any` gives its own bit, and the first lane is itself. That
      * changes paths and demands, but truths still hold for the wave. */
-    MASK_ALONE = BIT(4)
+    MASK_ALONE = BIT(4),
+    MASK_DROPS = BIT(5) /* A shrinking mask that even a lane alone may lose, and yet go round the loop. */
 };
 
 typedef struct MaskFacts {
@@ -40,6 +41,9 @@ typedef struct Masks {
     Words quad_masks;
     Map comparisons[2]; /* The atoms of "less" and of "equal", by operands. */
     bool has_truths;
+    /* Hardware may give a wave the pixels of just one primitive, and lanes that are all alone may suppose that it has.
+     */
+    bool has_one_primitive;
 } Masks;
 
 /* masks.c */
@@ -51,6 +55,11 @@ bool masks_combine(Masks *m, const Inst *inst, const Formula *operands, Formula 
 /* The values that a jump carries, and the `end` or block that it leads to. */
 Transfer masks_transfer(const Masks *m, const Inst *jump);
 
+/* What a value has the bits of, through casts and copies. */
+Value masks_origin(const Masks *m, Value value);
+/* If an instruction compares a read of the first lane with the lane's own value, that read. */
+Value compared_first_lane(const Masks *m, const Inst *inst);
+
 static inline bool is_code_op(const Masks *m, Value value, Op op)
 {
     return value_is_code(value) && m->code[value].op == op;
@@ -59,6 +68,13 @@ static inline bool is_code_op(const Masks *m, Value value, Op op)
 static inline bool is_alone(const Masks *m, uint32_t at)
 {
     return m->facts[at].flags & MASK_ALONE;
+}
+
+/* Whether a loop's parameter, though it shrinks in the wave, stays as it started for a lane that is alone. */
+static inline bool is_held(const Masks *m, uint32_t at)
+{
+    return (m->facts[at].flags & (MASK_SHRINKS | MASK_CHANGES | MASK_ALONE | MASK_DROPS)) ==
+           (MASK_SHRINKS | MASK_ALONE);
 }
 
 static inline bool is_mask(const Masks *m, Value value)

@@ -13,7 +13,8 @@ static bool varies(const Masks *m, Value value)
         return !value_is_module(value);
     const TypeInfo *pointer = global_pointer(m->module, global);
     if (pointer->space == SPACE_INPUT)
-        return !is_shared[global->varying.builtin];
+        return !is_shared[global->varying.builtin] &&
+               !(m->has_one_primitive && global->varying.interpolation == INTERPOLATE_FLAT && !global->varying.builtin);
     /* Constant data is private too. */
     return pointer->space == SPACE_OUTPUT || (pointer->space == SPACE_PRIVATE && !global->initializer);
 }

@@ -104,9 +104,10 @@ static void rewrite_wave(Masks *m, bool keeps_selects, Value (*rewrite)(Unmasker
     rewrite_finish(&u.w);
 }
 
-static Masks analyse_wave(Module *module, Arena *scratch)
+static Masks analyse_wave(Module *module, Arena *scratch, bool is_all_or_nothing)
 {
     Masks m = masks_analyse(module, scratch);
+    m.has_one_primitive = is_all_or_nothing && array_last(&module->entry_points)->stage == STAGE_FRAGMENT;
     find_demands(&m);
     find_unobserved_selects(&m);
     if (op_set_has(&m.function->ops, OP_SHUFFLE) || op_set_has(&m.function->ops, OP_SUBGROUP_ANY))
@@ -116,7 +117,7 @@ static Masks analyse_wave(Module *module, Arena *scratch)
 
 void eliminate_selects(Module *module, Arena *scratch, bool keeps_selects)
 {
-    Masks m = analyse_wave(module, scratch);
+    Masks m = analyse_wave(module, scratch, false);
     if (!logic_is_spent(&m.logic))
         rewrite_wave(&m, keeps_selects, tidied);
 }
@@ -183,9 +184,9 @@ static uint32_t find_obstacles(Masks *m, bool keeps_selects, bool *is_obstacle)
     return found;
 }
 
-static Masks suppose_all_alone(Module *module, Arena *scratch)
+static Masks suppose_all_alone(Module *module, Arena *scratch, bool is_all_or_nothing)
 {
-    Masks m = analyse_wave(module, scratch);
+    Masks m = analyse_wave(module, scratch, is_all_or_nothing);
     for (uint32_t at = 1; at < m.count; at++)
         m.facts[at].flags |= MASK_ALONE;
     return m;
@@ -193,7 +194,7 @@ static Masks suppose_all_alone(Module *module, Arena *scratch)
 
 uint32_t separate_lanes(Module *module, Arena *scratch, bool keeps_selects)
 {
-    Masks m = suppose_all_alone(module, scratch);
+    Masks m = suppose_all_alone(module, scratch, true);
     uint32_t obstacle = find_obstacles(&m, keeps_selects, NULL);
     if (obstacle)
         return m.code[obstacle].offset;
@@ -216,7 +217,7 @@ static void suppose_parts_alone(Masks *m, const bool *is_closed, const bool *is_
 
 void separate_lanes_in_parts(Module *module, Arena *scratch, bool keeps_selects)
 {
-    Masks m = suppose_all_alone(module, scratch);
+    Masks m = suppose_all_alone(module, scratch, false);
     const bool *is_closed = find_closed_constructs(m.function, scratch);
     bool *is_obstacle = NEW_ZEROED(scratch, bool, m.count);
     for (uint32_t attempt = 0; attempt < MOST_PARTITIONS && !logic_is_spent(&m.logic); attempt++) {

@@ -181,6 +181,13 @@ static Value has_number(Resolver *x, uint32_t index, Value high)
     return build_with(b, OP_LT, element, binding ? binding->descriptor->count : 1);
 }
 
+static Value access_device(Resolver *x, const Inst *pointer)
+{
+    Value address = rewritten(&x->w, pointer->few[0]);
+    rewrite_operands(&x->w)[0] = emit(&x->w.b, OP_TO_POINTER, 0, pointer->type, 0, &address, 1);
+    return rewrite_copy(&x->w);
+}
+
 static Value resolve_access(Resolver *x, const Inst *pointer)
 {
     Rewriter *w = &x->w;
@@ -195,7 +202,11 @@ static Value resolve_access(Resolver *x, const Inst *pointer)
     for (uint32_t i = 0; i < FIXED_AREAS + x->r->program->descriptors.count; i++)
         if (is_candidate(x, origins, i, pointer->flags & INST_NONUNIFORM))
             words_add(w->scratch, &candidates, i);
+    /* With nothing else for it to lead into, it is a true address of the host's. */
+    if (!candidates.count && !origins.areas && origins.may_be_other && !x->r->program->arguments.count)
+        return access_device(x, pointer);
     if (!candidates.count)
+
         rdna_refuse(x->r, WEFT_UNSUPPORTED,
                     "the address cannot be traced to a buffer of the shader info that allows this access");
     builder_check_budget(b);

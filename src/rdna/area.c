@@ -1,6 +1,9 @@
 /* Loads and stores of every width, on memory that the output has only as words. */
 #include "base/limits.h"
+#include "pass/wave.h"
 #include "rdna/memory.h"
+
+enum { UNKNOWN_RESIDUE = 16, RESIDUE_DEPTH = 7 };
 
 static Value add_words(Reader *r, const char *name, Space space, uint32_t bytes)
 {
@@ -62,7 +65,9 @@ Value word_pointer(Reader *r, const Area *area, Value offset)
 {
     Builder *b = &r->b;
     if (!area->array) {
-        Value address = build_construct(b, TYPE_ADDRESS, (Value[]){offset, area->high}, 2);
+        Value high =
+            build_binary(b, OP_ADD, area->high, build_convert(b, TYPE_U32, build_binary(b, OP_LT, offset, area->low)));
+        Value address = build_construct(b, TYPE_ADDRESS, (Value[]){offset, high}, 2);
         Type pointer = type_pointer(r->module, SPACE_DEVICE, ACCESS_READ_WRITE, TYPE_U32);
         r->memory->has_addresses = true;
         return emit(b, OP_TO_POINTER, area->may_be_private ? INST_NONUNIFORM : 0, pointer, 0, &address, 1);
@@ -176,15 +181,41 @@ void write_half(Reader *r, const Instruction *inst, const Operand *result, Value
     write_word(r, result, 0, build_operation(b, OP_INSERT_BITS, 0, (Value[]){old, value, place, u32_word(r, 16)}, 4));
 }
 
+/* An offset modulo 16, in the lanes of EXEC, or UNKNOWN_RESIDUE. */
+static uint32_t residue_of(Reader *r, Value offset, uint32_t depth)
+{
+    if (is_constant(r->module, offset))
+        return constant_lane(r->module, offset, 0) % 16;
+    const Inst *inst = inst_of(&r->b, offset);
+    const Value *operands = inst_operands(inst);
+    if (!depth-- || !type_in(inst->type, CLASS_WORD))
+        return UNKNOWN_RESIDUE;
+    if (inst->op == OP_SELECT && operands[2] == r->exec)
+        return residue_of(r, operands[1], depth);
+    if (keeps_word(r->module, r->b.function, inst))
+        return residue_of(r, operands[0], depth);
+    if (inst->op == OP_SHL)
+        return is_constant(r->module, operands[1]) && constant_lane(r->module, operands[1], 0) % 32 >= 4
+                   ? 0
+                   : UNKNOWN_RESIDUE;
+    if (inst->op != OP_ADD && inst->op != OP_MUL)
+        return UNKNOWN_RESIDUE;
+    uint32_t left = residue_of(r, operands[0], depth), right = residue_of(r, operands[1], depth);
+    if (inst->op == OP_MUL)
+        return left && right ? UNKNOWN_RESIDUE : 0;
+    return left == UNKNOWN_RESIDUE || right == UNKNOWN_RESIDUE ? UNKNOWN_RESIDUE : (left + right) % 16;
+}
+
 /* A lane of a vector of floats, since most are read as that, and a whole vector takes one bitcast. */
-static void load_uniform_words(Reader *r, const Area *area, uint32_t offset, const Operand *result)
+static void load_uniform_words(Reader *r, const Area *area, Value offset, uint32_t residue, const Operand *result)
 {
     Builder *b = &r->b;
-    Value vector = NO_VALUE;
-    for (uint32_t i = 0, word = offset / 4; i < result->words; i++, word++) {
-        if (!vector || word % 4 == 0)
-            vector = build_bitcast(b, type_vector(TYPE_F32, 4),
-                                   build_load(b, element_pointer(r, area->array, u32_word(r, word / 4))));
+    Value vector = NO_VALUE, first = build_with(b, OP_SHR, offset, 4);
+    for (uint32_t i = 0, word = residue / 4; i < result->words; i++, word++) {
+        if (!vector || word % 4 == 0) {
+            Value pointer = element_pointer(r, area->array, build_with(b, OP_ADD, first, word / 4));
+            vector = build_bitcast(b, type_vector(TYPE_F32, 4), build_load(b, pointer));
+        }
         write_word(r, result, i, build_extract(b, vector, word % 4));
     }
 }
@@ -200,8 +231,9 @@ static void load_words(Reader *r, const Instruction *inst, const Area *area, Val
     Builder *b = &r->b;
     DataType type = (DataType)opcode_info(inst)->result;
     uint32_t bytes = access_bytes(type);
-    if (has_vectors(r, area) && bytes == 4 && is_constant(r->module, offset)) {
-        load_uniform_words(r, area, (uint32_t)constant_lane(r->module, offset, 0), result);
+    uint32_t residue = has_vectors(r, area) && bytes == 4 ? residue_of(r, offset, RESIDUE_DEPTH) : UNKNOWN_RESIDUE;
+    if (residue != UNKNOWN_RESIDUE) {
+        load_uniform_words(r, area, offset, residue, result);
         return;
     }
     for (uint32_t word = 0; word < result->words; word++) {

@@ -297,12 +297,14 @@ bool translate_across(Reader *r, const Instruction *inst)
 }
 
 /* The operand of a permutation within quads, and its pattern. Any other value is its own. */
-static Value quad_source(Reader *r, Value value, uint32_t *pattern)
+static Piece quad_source(Reader *r, Value value, uint32_t *pattern)
 {
     value = unmasked(r, value);
     uint32_t known = map_get(&r->quad_patterns, value, 0);
     *pattern = known ? known - 1 : SWIZZLE_IDENTITY;
-    return known ? inst_of(&r->b, value)->few[0] : value;
+    value = known ? inst_of(&r->b, value)->few[0] : value;
+    const Inst *inst = inst_of(&r->b, value); /* Each read of a vector's lane makes a new extract. */
+    return inst->op == OP_EXTRACT ? piece_of(&r->b, inst->few[0], inst->immediate) : piece_of(&r->b, value, 0);
 }
 
 bool translate_derivative(Reader *r, const Instruction *inst, Computation *computation)
@@ -321,14 +323,14 @@ bool translate_derivative(Reader *r, const Instruction *inst, Computation *compu
         return false;
     bool is_reversed = has_trait(inst, R_REVERSED);
     uint32_t minuend, subtrahend;
-    Value source = quad_source(r, is_reversed ? *second : *first, &minuend);
-    if (source != quad_source(r, is_reversed ? *first : *second, &subtrahend))
+    Piece source = quad_source(r, is_reversed ? *second : *first, &minuend);
+    if (!piece_equals(source, quad_source(r, is_reversed ? *first : *second, &subtrahend)))
         return false;
     for (uint32_t i = 0; i < COUNT_OF(derivatives); i++)
         if (derivatives[i].minuend == minuend && derivatives[i].subtrahend == subtrahend) {
-            source = build_bitcast(&r->b, TYPE_F32, source);
+            Value value = piece_value(r, source, TYPE_F32);
             computation->result.words[0] =
-                emit(&r->b, derivatives[i].op, 0, TYPE_F32, derivatives[i].precision, &source, 1);
+                emit(&r->b, derivatives[i].op, 0, TYPE_F32, derivatives[i].precision, &value, 1);
             return true;
         }
     return false;

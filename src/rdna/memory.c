@@ -49,29 +49,33 @@ static bool load_from_table(Reader *r, const Instruction *inst, Piece low, Value
     return true;
 }
 
-/* No area is as large as 4 GiB, so a carry into the high word only ever undoes a borrow. */
+/* `offset` is unsigned, and the instruction's own is signed. */
 static void access_address(Reader *r, const Instruction *inst, const Operand *address, Value offset)
 {
     Builder *b = &r->b;
-    if (load_from_table(r, inst, operand_piece(r, address, 0), offset))
+    if (load_from_table(r, inst, operand_piece(r, address, 0), build_with(b, OP_ADD, offset, inst->immediate)))
         return;
-    Value low = word_of(r, address, 0), high = word_of(r, address, 1);
-    Value sum = add(r, low, offset), zero = u32_word(r, 0);
-    Value borrowed = build_select(b, build_with(b, OP_LT, build_convert(b, TYPE_I32, low), 0), u32_word(r, 1), zero);
-    Area area = {.high = add(r, high, borrowed), .is_unaligned = allows_unaligned(r, inst)};
-    area.may_be_private = inst->encoding == E_FLAT;
-    access_area(r, inst, &area, sum, &inst->dst[0], &inst->src[SRC_DATA]);
+    Area area = {.low = word_of(r, address, 0),
+                 .is_unaligned = allows_unaligned(r, inst),
+                 .may_be_private = inst->encoding == E_FLAT};
+    area.high = word_of(r, address, 1);
+    Value low = build_with(b, OP_ADD, area.low, inst->immediate);
+    if (inst->immediate)
+        area.high = add(r, build_with(b, OP_SUB, area.high, inst->immediate < 0),
+                        build_convert(b, TYPE_U32, build_binary(b, OP_LT, low, area.low)));
+    area.low = low;
+    access_area(r, inst, &area, add(r, low, offset), &inst->dst[0], &inst->src[SRC_DATA]);
 }
 
 static void translate_flat(Reader *r, const Instruction *inst)
 {
     const Operand *base = &inst->src[SRC_BASE], *address = &inst->src[SRC_ADDRESS];
-    Value offset = u32_word(r, (uint32_t)inst->immediate);
+    Value offset = u32_word(r, 0);
     if (inst->opcode == MEM_LOAD_DWORD_ADDTID || inst->opcode == MEM_STORE_DWORD_ADDTID)
-        offset = add(r, build_with(&r->b, OP_MUL, r->lane, 4), offset);
+        offset = build_with(&r->b, OP_MUL, r->lane, 4);
     if (inst->encoding == E_SCRATCH) {
         Area area = {.array = area_array(r, AREA_SCRATCH), .is_unaligned = allows_unaligned(r, inst)};
-        offset = add(r, word_of(r, base, 0), offset);
+        offset = build_with(&r->b, OP_ADD, word_of(r, base, 0), inst->immediate);
         access_area(r, inst, &area, add(r, word_of(r, address, 0), offset), &inst->dst[0], &inst->src[SRC_DATA]);
     } else if (base->kind == OPERAND_SCALAR) {
         access_address(r, inst, base, add(r, word_of(r, address, 0), offset));
@@ -116,6 +120,7 @@ static bool find_buffer(Reader *r, const Instruction *inst, Trace number, Area *
         area->array = resource_pointer(r, buffer);
     else if (!number.varies)
         rdna_refuse(r, WEFT_UNSUPPORTED, "the buffer in s%u is none of the shader info's", descriptor->reg);
+    area->low = word_of(r, descriptor, 0);
     area->high = high;
     if (kind == WEFT_STORAGE_BUFFER && number.constant != AREA_SCRATCH)
         area->size = word_of(r, descriptor, 2);
@@ -193,8 +198,7 @@ void translate_access(Reader *r, const Instruction *inst)
     else if (inst->src[SRC_BASE].words == 4)
         translate_buffer(r, inst);
     else
-        access_address(r, inst, &inst->src[SRC_BASE],
-                       build_with(&r->b, OP_ADD, word_of(r, &inst->src[SRC_OFFSET], 0), inst->immediate));
+        access_address(r, inst, &inst->src[SRC_BASE], word_of(r, &inst->src[SRC_OFFSET], 0));
 }
 
 /* blocks.c has guessed where a jump through registers leads. A return address may have been saved to memory. */

@@ -18,7 +18,8 @@ enum {
     AREA_BUFFERS = AREA_VERTICES + 64,
     AREA_LIMIT = 0x10000
 };
-enum { FIRST_HANDLE = 0x5a000000, FIRST_SAMPLER = FIRST_HANDLE + (1 << 24), HANDLE_LIMIT = FIRST_SAMPLER + (1 << 24) };
+/* A gather clears bit 27 of its sampler, so these have it clear. */
+enum { FIRST_HANDLE = 0x52000000, FIRST_SAMPLER = FIRST_HANDLE + (1 << 24), HANDLE_LIMIT = FIRST_SAMPLER + (1 << 24) };
 enum {
     TABLE_SETS = 0x60,
     TABLE_VERTICES = 0xe0,
@@ -80,7 +81,7 @@ Value read_table(Reader *r, Trace pointer, Value address);
 /* area.c. Memory that is reached a word at a time. */
 typedef struct Area {
     Value array;         /* The address of an array of words, or of vectors of four. */
-    Value high;          /* Or else the high word of an address that address.c will resolve. */
+    Value low, high;     /* Or else an address for address.c to resolve. Offsets include the low word. */
     Value size;          /* In bytes, if what is out of range reads as zero and is not written. */
     bool is_unaligned;   /* A word may start at any byte. */
     bool may_be_private; /* One address may then give each lane a word of its own. */
