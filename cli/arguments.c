@@ -31,6 +31,30 @@ static void set_jobs(Options *options, char *text)
         fail_usage("-j needs a number from 1 to 1024, not '%s'", text);
 }
 
+static void set_limit(Options *options, char *text)
+{
+    static const char *const names[] = {
+        "memory=", "output_size=", "growth=", "value_size=", "source_size=", "type_size=", "nesting="};
+    weft_limits *limits = &options->limits;
+    uint64_t *wide[] = {&limits->memory, &limits->output_size, &limits->growth};
+    uint32_t *narrow[] = {&limits->value_size, &limits->source_size, &limits->type_size, &limits->nesting};
+    size_t wide_count = sizeof wide / sizeof *wide, i = 0;
+    while (i < sizeof names / sizeof *names && strncmp(text, names[i], strlen(names[i])) != 0)
+        i++;
+    if (i == sizeof names / sizeof *names)
+        fail_usage("--limit needs memory, output_size, growth, value_size, source_size, type_size or nesting, not '%s'",
+                   text);
+    char *end, *digits = text + strlen(names[i]);
+    unsigned long long number = strtoull(digits, &end, 10);
+    if (i < wide_count)
+        *wide[i] = number;
+    else
+        *narrow[i - wide_count] = number > UINT32_MAX ? UINT32_MAX : (uint32_t)number;
+    /* With no context, this only checks them. */
+    if (*end || *digits < '0' || *digits > '9' || weft_set_limits(NULL, limits) == WEFT_BAD_OPTION)
+        fail_usage("--limit %s is not a number that the limit can have", text);
+}
+
 static void set_depfile(Options *options, char *text)
 {
     options->depfile = with_forward_slashes(text);
@@ -69,6 +93,7 @@ static const Option file_options[] = {
     {"stats", NULL, show_statistics, .help = "count the masked selects of RDNA code, on standard error"},
     {"link", "FILE", set_link, .help = "interpolate vertex outputs as this fragment shader does"},
     {"jobs", "N", set_jobs, .letter = 'j', .help = "use N threads (default: one a core)"},
+    {"limit", "NAME=N", set_limit, .help = "set a limit, such as memory or nesting; may be repeated"},
     {"c-array", "NAME", set_c_array, .help = "write a C header, with the output as the array NAME"},
     {"depfile", "FILE", set_depfile, .help = "write what each output depends on, for Make or Ninja"},
     {"diagnostics", "text|json", set_diagnostics, .help = "how to write errors and warnings (default: text)"},

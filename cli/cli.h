@@ -31,6 +31,7 @@ typedef struct Options {
     bool shows_statistics;
     weft_target target;
     weft_dispatch dispatch;
+    weft_limits limits;
     long jobs;
 } Options;
 

@@ -121,6 +121,7 @@ static void *work(void *argument)
 {
     Batch *batch = argument;
     weft_context *weft = weft_create(NULL);
+    weft_set_limits(weft, &batch->options->limits);
     for (size_t index = 0, end = 0; index < end || claim_tasks(batch, &index, &end); index++) {
         batch->endings[run_task(batch->options, weft, &batch->tasks->items[index])]++;
         report_progress(++batch->done, batch->tasks->count);

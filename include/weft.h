@@ -67,6 +67,17 @@ typedef struct weft_allocator {
     void *user;
 } weft_allocator;
 
+/* Past any of these a call ends with WEFT_LIMIT. Zero is the default, which docs/limits.md gives. */
+typedef struct weft_limits {
+    uint64_t memory;      /* The bytes that a context may hold, with the modules that it keeps. */
+    uint64_t output_size; /* In bytes. */
+    uint64_t growth; /* Instructions and steps of reading, folding and inlining, besides 16 for each byte of source. */
+    uint32_t value_size; /* In bytes, of a constant, another value, or a variable outside a buffer. */
+    /* These three can only be lowered. */
+    uint32_t source_size, type_size;
+    uint32_t nesting; /* Of each kind: brackets, control flow, types, and expressions over overrides. */
+} weft_limits;
+
 enum { WEFT_NO_SELECT_ELIMINATION = 1 << 0 }; /* Keep every masked select of RDNA code. */
 
 typedef struct weft_source {
@@ -550,6 +561,7 @@ WEFT_API weft_context *weft_create(const weft_allocator *allocator);
 /* Frees a context, with its results and the modules that it read. Accepts NULL. */
 WEFT_API void weft_destroy(weft_context *context);
 
+WEFT_API weft_status weft_set_limits_sized(weft_context *context, const weft_limits *limits, size_t limits_size);
 WEFT_API void weft_translate_sized(weft_context *context, const weft_source *source, size_t source_size,
                                    const weft_target *target, size_t target_size, weft_result *result,
                                    size_t result_size);
@@ -560,6 +572,13 @@ WEFT_API void weft_write_sized(weft_context *context, const weft_module *module,
 WEFT_API void weft_run_sized(weft_context *context, const weft_source *source, size_t source_size,
                              const weft_target *target, size_t target_size, const weft_dispatch *dispatch,
                              size_t dispatch_size, weft_result *result, size_t result_size);
+
+/* Sets the limits for the context's later calls. NULL gives the defaults. A limit that cannot be had changes nothing,
+ * and gives WEFT_BAD_OPTION. */
+static inline weft_status weft_set_limits(weft_context *context, const weft_limits *limits)
+{
+    return weft_set_limits_sized(context, limits, sizeof *limits);
+}
 
 /* Reads, checks and writes a shader. `target` may be NULL for the defaults. */
 static inline weft_result weft_translate(weft_context *context, const weft_source *source, const weft_target *target)

@@ -227,8 +227,8 @@ static weft_language detect_language(const weft_source *source)
 static void copy_source(Arena *arena, const weft_source *source)
 {
     Job *job = arena->job;
-    if (source->size > LIMIT_SOURCE_SIZE)
-        job_fail(job, WEFT_LIMIT, NOWHERE, "the source is larger than %d MiB", LIMIT_SOURCE_SIZE >> 20);
+    if (source->size > job->limits.source_size)
+        job_fail(job, WEFT_LIMIT, NOWHERE, "the source is larger than %s", job_size(job, job->limits.source_size));
     char *text = arena_allocate(arena, source->size + SOURCE_PADDING);
     if (source->size)
         memcpy(text, source->data, source->size);

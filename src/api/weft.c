@@ -3,6 +3,7 @@
 
 #include "api/context.h"
 #include "api/selection.h"
+#include "base/limits.h"
 #include "run/run.h"
 
 const char *weft_version(void)
@@ -77,6 +78,20 @@ static void take_struct(Request *request, void *known, size_t known_size, const 
         request->has_unknown_options |= ((const char *)given)[i] != 0;
 }
 
+weft_status weft_set_limits_sized(weft_context *context, const weft_limits *given, size_t given_size)
+{
+    Request request = {0};
+    weft_limits limits = {0};
+    take_struct(&request, &limits, sizeof limits, given, given_size);
+    if (request.has_unknown_options || limits.source_size > LIMIT_SOURCE_SIZE || limits.type_size > LIMIT_TYPE_SIZE ||
+        limits.nesting > LIMIT_CONTROL_DEPTH || limits.value_size > LIMIT_TYPE_SIZE ||
+        limits.growth > VALUE_INDEX_MASK / 2)
+        return WEFT_BAD_OPTION;
+    if (context)
+        context->job.limits = limits;
+    return context ? WEFT_OK : WEFT_OUT_OF_MEMORY;
+}
+
 static void start_work(void *argument)
 {
     Request *request = argument;
@@ -130,6 +145,9 @@ static Module *read_source(Request *request, Arena *arena, Purpose purpose)
 static void write_output(Request *request, Module *module)
 {
     Output output = write_module(module, &request->target);
+    Job *job = module->job;
+    if (output.size > job->limits.output_size)
+        job_fail(job, WEFT_LIMIT, NOWHERE, "the output is larger than %s", job_size(job, job->limits.output_size));
     request->result.data = output.data;
     request->result.size = output.size;
     request->result.reflection = output.reflection;

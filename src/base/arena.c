@@ -24,6 +24,11 @@ static PoolBlock *borrow_block(Arena *arena, size_t least, size_t most)
     Job *job = arena->job;
     size_t budget = BUDGET_BASE + (size_t)job->source.size * BUDGET_FACTOR;
     PoolBlock *block = pool_borrow(&job->pool, arena->owner, least, most, budget);
+    if (!block && job->pool.is_full) {
+        job->pool.most_size = 0; /* For the message. */
+        job_fail(job, WEFT_LIMIT, NOWHERE, "the translation needs more than %s of memory",
+                 job_size(job, job->limits.memory));
+    }
     if (!block)
         job_out_of_memory(job);
     return block;

@@ -7,8 +7,26 @@
 /* In code points. Machine-written shaders have very long lines and names. */
 enum { EXCERPT_BEFORE = 100, EXCERPT_AFTER = 60, PRINTABLE_LENGTH = 120 };
 
+uint64_t job_growth(const Job *job)
+{
+    return job->limits.growth + (uint64_t)LIMIT_GROWTH_FACTOR * job->source.size;
+}
+
+static void fill_limits(weft_limits *limits)
+{
+    limits->memory = limits->memory ? limits->memory : (uint64_t)LIMIT_MEMORY_MIB << 20;
+    limits->output_size = limits->output_size ? limits->output_size : LIMIT_OUTPUT_SIZE;
+    limits->growth = limits->growth ? limits->growth : LIMIT_GROWTH_BASE;
+    limits->value_size = limits->value_size ? limits->value_size : LIMIT_VALUE_SIZE;
+    limits->source_size = limits->source_size ? limits->source_size : LIMIT_SOURCE_SIZE;
+    limits->type_size = limits->type_size ? limits->type_size : LIMIT_TYPE_SIZE;
+    limits->nesting = limits->nesting ? limits->nesting : LIMIT_CONTROL_DEPTH;
+}
+
 void job_reset(Job *job)
 {
+    fill_limits(&job->limits);
+    job->pool.most_size = job->limits.memory;
     pool_reclaim(&job->pool);
     job->arena = arena_open(job);
     job->source = (Source){.name = "<source>"};
@@ -193,4 +211,10 @@ const char *weft_status_name(weft_status status)
         [WEFT_BAD_OPTION] = "bad option",
     };
     return (uint32_t)status < COUNT_OF(names) ? names[status] : "unknown";
+}
+
+const char *job_size(Job *job, uint64_t bytes)
+{
+    bool is_round = bytes % BIT(20) == 0;
+    return job_format(job, "%llu %s", (unsigned long long)(is_round ? bytes >> 20 : bytes), is_round ? "MiB" : "bytes");
 }

@@ -28,11 +28,21 @@ struct Job {
     Pool pool;
     Arena arena; /* Holds the result. */
     Source source;
+    weft_limits limits; /* job_reset fills in the defaults. */
     weft_status status;
     weft_diagnostic *first_diagnostic, *last_diagnostic;
     uint32_t warning_count;
     jmp_buf escape;
 };
+
+/* One of the limits on nesting in base/limits.h, as the host has lowered it. */
+static inline uint32_t job_depth(const Job *job, uint32_t limit)
+{
+    return min_u32(limit, job->limits.nesting);
+}
+
+/* How many instructions or steps a source may lead to. */
+uint64_t job_growth(const Job *job);
 
 /* Forgets the previous job and its memory. */
 void job_reset(Job *job);
@@ -50,6 +60,8 @@ _Noreturn COLD void job_stop(Job *job, weft_status status);
 
 /* Formats a part of a message. */
 COLD const char *job_format(Job *job, const char *format, ...) PRINTF_LIKE(2, 3);
+/* "64 MiB" or "1000 bytes". */
+COLD const char *job_size(Job *job, uint64_t bytes);
 /* Text from a shader as a message may show it: short, and with nothing that a terminal would obey. */
 COLD const char *job_printable(Job *job, const char *text, size_t length);
 /* Every diagnostic, as `file:line:column: error: cause` with its excerpt. */

@@ -1,9 +1,12 @@
-/* Every limit on input. docs/limits.md gives the reason for each. */
+/* Every limit on input. docs/limits.md gives the reason for each. Code takes those that the host can set from its job.
+ */
 #ifndef WEFT_BASE_LIMITS_H
 #define WEFT_BASE_LIMITS_H
 
 enum {
     LIMIT_SOURCE_SIZE = 64 << 20,
+    LIMIT_OUTPUT_SIZE = 1 << 30,
+    LIMIT_MEMORY_MIB = 8 << 10,
     LIMIT_SYNTAX_DEPTH = 256,     /* Brackets, braces and prefix operators inside one another, all told. */
     LIMIT_CONTROL_DEPTH = 1000,   /* Control instructions inside one another. */
     LIMIT_TYPE_DEPTH = 255,       /* Composites inside one another. */

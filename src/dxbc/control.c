@@ -269,8 +269,9 @@ static void translate_conditional_jump(Reader *r, const Instruction *instruction
 
 void translate_block(Reader *r, uint32_t first, uint32_t end)
 {
-    if (r->depth_of_nesting++ > LIMIT_SYNTAX_DEPTH)
-        refuse(r, WEFT_LIMIT, "control flow and calls nest more than %d deep", LIMIT_SYNTAX_DEPTH);
+    if (r->depth_of_nesting++ > job_depth(r->module->job, LIMIT_SYNTAX_DEPTH))
+        refuse(r, WEFT_LIMIT, "control flow and calls nest more than %u deep",
+               job_depth(r->module->job, LIMIT_SYNTAX_DEPTH));
     for (uint32_t at = first; at < end && !is_terminated(&r->b); at++) {
         const Instruction *instruction = instruction_at(r, at);
         const OpcodeInfo *info = &dxbc_opcodes[instruction->opcode];

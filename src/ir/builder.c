@@ -250,9 +250,9 @@ Value build_image(Builder *b, Op op, uint32_t flags, Type type, const ImageOpera
 
 Value build_control(Builder *b, Op op, Value operand)
 {
-    if (b->open.count == LIMIT_CONTROL_DEPTH)
-        job_fail(b->module->job, WEFT_LIMIT, b->module->offset, "control flow nests more than %d deep",
-                 LIMIT_CONTROL_DEPTH);
+    if (b->open.count >= job_depth(b->module->job, LIMIT_CONTROL_DEPTH))
+        job_fail(b->module->job, WEFT_LIMIT, b->module->offset, "control flow nests more than %u deep",
+                 job_depth(b->module->job, LIMIT_CONTROL_DEPTH));
     Value control = emit(b, op, 0, TYPE_VOID, 0, &operand, operand != NO_VALUE);
     *array_add(b->module->arena, &b->open) = (OpenControl){control, NO_VALUE};
     return control;

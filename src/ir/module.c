@@ -14,7 +14,7 @@ Module *module_new(Arena *arena)
         .names = names_new(arena, min_u32(job->source.size / 64, 4000) + 100),
         .seed = hash_seed(job),
         .value_index = hash_index_new(arena, 127),
-        .code_budget = LIMIT_GROWTH_BASE + (uint64_t)LIMIT_GROWTH_FACTOR * job->source.size,
+        .code_budget = job_growth(job),
     };
     types_init(module);
     array_reserve(arena, &module->values, 127);
@@ -71,9 +71,9 @@ static void record_depth(Module *module, Value expression, const Value *operands
     uint32_t depth = 0;
     for (uint32_t i = 0; i < count; i++)
         depth = max_u32(depth, map_get(&module->expression_depths, operands[i], 0));
-    if (depth >= LIMIT_EXPRESSION_DEPTH)
+    if (depth >= job_depth(module->job, LIMIT_EXPRESSION_DEPTH))
         job_fail(module->job, WEFT_LIMIT, module->offset, "an expression over overrides is more than %d deep",
-                 LIMIT_EXPRESSION_DEPTH);
+                 (int)job_depth(module->job, LIMIT_EXPRESSION_DEPTH));
     map_set(module->arena, &module->expression_depths, expression, 0, depth + 1);
 }
 

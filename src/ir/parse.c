@@ -24,9 +24,10 @@ static Definition parse_definition(IrParser *p, char sigil)
     const TypeInfo *info = type_info(p->module, definition.type);
     if (info->kind == KIND_POINTER && info->space <= SPACE_WORKGROUP)
         info = type_info(p->module, info->element);
-    if (info->size > LIMIT_VALUE_SIZE)
+    if (info->size > p->module->job->limits.value_size)
         job_fail(p->module->job, WEFT_LIMIT, definition.label.offset,
-                 "this takes %u bytes, and the most outside a buffer is %d", info->size, LIMIT_VALUE_SIZE);
+                 "this takes %u bytes, and the most outside a buffer is %u", info->size,
+                 p->module->job->limits.value_size);
     return definition;
 }
 

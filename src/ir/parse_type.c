@@ -134,8 +134,9 @@ Type ir_type_specifier(IrParser *p)
         ir_fail_expected(p, "a type");
     ir_skip(p, word.length);
     require(p, ir_accept(p, "<"), offset, "expected a type");
-    if (++p->depth > LIMIT_TYPE_DEPTH + 2)
-        job_fail(p->module->job, WEFT_LIMIT, offset, "types nest more than %d deep", LIMIT_TYPE_DEPTH);
+    if (++p->depth > job_depth(p->module->job, LIMIT_TYPE_DEPTH) + 2)
+        job_fail(p->module->job, WEFT_LIMIT, offset, "types nest more than %u deep",
+                 job_depth(p->module->job, LIMIT_TYPE_DEPTH));
     Type type = generic_type(p, word, offset);
     p->depth--;
     ir_expect(p, ">");

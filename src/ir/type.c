@@ -60,11 +60,12 @@ void types_init(Module *module)
 
 static Type add_type(Module *module, TypeInfo info, uint64_t size)
 {
-    if (size > LIMIT_TYPE_SIZE)
+    if (size > module->job->limits.type_size)
         job_fail(module->job, WEFT_LIMIT, module->offset, "this type takes %llu bytes, and the most is %d",
-                 (unsigned long long)size, LIMIT_TYPE_SIZE);
-    if (info.depth > LIMIT_TYPE_DEPTH + (uint32_t)(info.kind == KIND_POINTER))
-        job_fail(module->job, WEFT_LIMIT, module->offset, "types nest more than %d deep", LIMIT_TYPE_DEPTH);
+                 (unsigned long long)size, (int)module->job->limits.type_size);
+    if (info.depth > job_depth(module->job, LIMIT_TYPE_DEPTH) + (uint32_t)(info.kind == KIND_POINTER))
+        job_fail(module->job, WEFT_LIMIT, module->offset, "types nest more than %u deep",
+                 job_depth(module->job, LIMIT_TYPE_DEPTH));
     info.size = (uint32_t)size;
     *array_add(module->arena, &module->types) = info;
     return module->types.count - 1;

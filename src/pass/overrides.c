@@ -112,10 +112,10 @@ static Value substitute_global(Substitution *s, Value value, const Inst *inst)
         global->initializer = substitute(&s->w, global->initializer);
     module->offset = inst->offset;
     Type type = substitute_type(s, inst->type);
-    if (type != inst->type && pointee_info(module, type)->size > LIMIT_VALUE_SIZE &&
+    if (type != inst->type && pointee_info(module, type)->size > module->job->limits.value_size &&
         type_info(module, type)->space <= SPACE_WORKGROUP)
         job_fail(module->job, WEFT_LIMIT, inst->offset, "with these overrides the variable takes more than %d bytes",
-                 LIMIT_VALUE_SIZE);
+                 (int)module->job->limits.value_size);
     module->values.items[value_index(value)].type = type;
     return value;
 }

@@ -81,9 +81,10 @@ static inline void take_type(Reader *r)
 {
     r->type_id = spv_word(r, 0);
     r->type = spv_type(r, r->type_id);
-    if (r->type >= FIXED_TYPE_COUNT && UNLIKELY(type_info(r->module, r->type)->size > LIMIT_VALUE_SIZE))
-        job_fail(r->module->job, WEFT_LIMIT, r->module->offset, "a value is larger than %d MiB",
-                 LIMIT_VALUE_SIZE >> 20);
+    if (r->type >= FIXED_TYPE_COUNT &&
+        UNLIKELY(type_info(r->module, r->type)->size > r->module->job->limits.value_size))
+        job_fail(r->module->job, WEFT_LIMIT, r->module->offset, "a value is larger than %s",
+                 job_size(r->module->job, r->module->job->limits.value_size));
     r->operands++;
     r->count--;
 }

@@ -9,9 +9,10 @@ static TypeInfo pointer_type(const Reader *r)
     spv_word(r, 0);
     spv_require(r, pointer.kind == KIND_POINTER && (r->scope ? pointer.space == SPACE_FUNCTION
                                                              : pointer.space != SPACE_FUNCTION && pointer.element));
-    if (!space_has_layout(pointer.space) && type_info(r->module, pointer.element)->size > LIMIT_VALUE_SIZE)
-        job_fail(r->module->job, WEFT_LIMIT, r->module->offset, "a variable is larger than %d MiB",
-                 LIMIT_VALUE_SIZE >> 20);
+    if (!space_has_layout(pointer.space) &&
+        type_info(r->module, pointer.element)->size > r->module->job->limits.value_size)
+        job_fail(r->module->job, WEFT_LIMIT, r->module->offset, "a variable is larger than %s",
+                 job_size(r->module->job, r->module->job->limits.value_size));
     return pointer;
 }
 

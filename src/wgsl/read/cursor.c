@@ -62,14 +62,15 @@ void fail_recursive(Reader *r, const Token *mention)
 void count_steps(Reader *r, uint64_t steps)
 {
     r->steps += steps;
-    if (r->steps > LIMIT_GROWTH_BASE + (uint64_t)LIMIT_GROWTH_FACTOR * r->module->source.size)
+    if (r->steps > job_growth(r->job))
         job_fail(r->job, WEFT_LIMIT, r->module->offset, "reading takes more than %d steps for each byte of source",
                  LIMIT_GROWTH_FACTOR);
 }
 
 void fail_too_deep(Reader *r)
 {
-    job_fail(r->job, WEFT_LIMIT, r->token->offset, "brackets and blocks nest more than %d deep", LIMIT_SYNTAX_DEPTH);
+    job_fail(r->job, WEFT_LIMIT, r->token->offset, "brackets and blocks nest more than %u deep",
+             job_depth(r->job, LIMIT_SYNTAX_DEPTH));
 }
 
 Name expect_name(Reader *r)

@@ -252,7 +252,7 @@ static inline bool list_continues(Reader *r, TokenKind closer)
 
 static inline void descend(Reader *r)
 {
-    if (UNLIKELY(++r->depth > LIMIT_SYNTAX_DEPTH))
+    if (UNLIKELY(++r->depth > job_depth(r->job, LIMIT_SYNTAX_DEPTH)))
         fail_too_deep(r);
 }
 

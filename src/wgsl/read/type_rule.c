@@ -108,9 +108,9 @@ void require_element_type(Reader *r, Type type, uint32_t offset, const char *rol
 
 void require_value_size(Reader *r, Type type, uint32_t offset)
 {
-    if (UNLIKELY(info_of(r, type)->size > LIMIT_VALUE_SIZE))
+    if (UNLIKELY(info_of(r, type)->size > r->job->limits.value_size))
         job_fail(r->job, WEFT_LIMIT, offset, "'%s' takes %u bytes, and outside a buffer the most is %d",
-                 type_name(r, type), info_of(r, type)->size, LIMIT_VALUE_SIZE);
+                 type_name(r, type), info_of(r, type)->size, (int)r->job->limits.value_size);
 }
 
 /* Why the address space cannot hold the type, or NULL. */
