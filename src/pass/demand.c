@@ -146,7 +146,7 @@ static void follow(Demands *d, uint32_t at)
         return;
     if (op_has_target(inst->op))
         follow_jump(d, at);
-    else if (inst->op == OP_IF && is_alone(m, at) && is_code_op(m, inst->few[0], OP_SUBGROUP_ANY))
+    else if (inst->op == OP_IF && is_alone(m, at) && voted_mask(m, inst->few[0]))
         demand(d, m->code[inst->few[0]].few[0], facts->path);
     else if (op_has(inst->op, OP_WRITES | OP_CONTROL | OP_TERMINATOR))
         demand_operands(d, inst, facts->path);

@@ -1,9 +1,9 @@
 /* Proves that a lane loses nothing by being alone.
  *
  * In a wave, other lanes can drag a lane down a way that it would not take alone. This runs both ways on symbols, from
- * where they part to where they meet again. Neither may have an effect, and whatever then differs must not be demanded.
- * While it is dragged, every further choice of the wave is tried. So any run in a wave is a run alone with excursions
- * added, and each can be taken out in turn, from the last.
+ * where they part to where they meet again. Neither may have an effect, the lane alone may not spin, and whatever then
+ * differs must not be demanded. While it is dragged, every further choice of the wave is tried. So any run in a wave is
+ * a run alone with excursions added, and each can be taken out in turn, from the last.
  *
  * A symbol is a bool's formula. For any other value it is the value of the code that it equals, or UNKNOWN. */
 #include "pass/masks.h"
@@ -198,8 +198,11 @@ static uint32_t take_jump(Excursion *e, uint32_t at)
             arrive(e, edge);
         return at + 1;
     }
-    if (edge.before < at && is_set(e, edge.before))
+    if (edge.before < at && is_set(e, edge.before)) {
+        /* The wave may never go this way, so nothing says that the loop would end. */
+        e->has_effect |= !e->is_dragged;
         return widen_loop(e, edge) ? edge.before : at + 1;
+    }
     e->has_looped |= edge.before < at;
     enter_loop(e, edge);
     return edge.before;
@@ -248,7 +251,7 @@ static uint32_t step(Excursion *e, uint32_t at)
         uint32_t next = enter_place(e, at);
         return e->path == NEVER ? e->m->facts[at].block_end : next;
     }
-    if (inst->op == OP_IF && e->is_dragged && is_code_op(e->m, inst->few[0], OP_SUBGROUP_ANY)) {
+    if (inst->op == OP_IF && e->is_dragged && voted_mask(e->m, inst->few[0])) {
         open_dragged_branch(e, at);
     } else if (op_has(inst->op, OP_CONTROL)) {
         open_control(e, at, inst->op == OP_IF ? symbol_of(e, inst->few[0]) : NEVER);
@@ -310,9 +313,7 @@ static bool do_sides_agree(Excursion *e, Value branch, Formula doubt)
     for (uint32_t i = 1; i <= count; i++)
         words_add(e->m->arena, &e->dragged, e->slots[e->goal + i].symbol);
     Formula alone = run_side(e, branch, doubt, false), both = logic_and(e->l, dragged, alone);
-    /* A lane might need the others to get out of a loop. */
-    Formula ends = logic_or(e->l, e->escaping, logic_forget_after(e->l, alone, e->m->count));
-    if (e->has_effect || !logic_implies(e->l, logic_forget_after(e->l, dragged, e->m->count), ends))
+    if (e->has_effect)
         return false;
     for (uint32_t i = 1; both != NEVER && i <= count; i++)
         if (is_observed(e, both, e->goal + i, e->dragged.items[i - 1], e->slots[e->goal + i].symbol, true))

@@ -197,7 +197,7 @@ static void enter_branch(Walk *w, Value branch, bool is_taken)
 {
     Masks *m = w->m;
     Value condition = m->code[branch].few[0];
-    bool is_any = is_code_op(m, condition, OP_SUBGROUP_ANY);
+    bool is_any = voted_mask(m, condition);
     Formula own = truth_of(m, is_any ? m->code[condition].few[0] : condition);
     /* Other lanes may have taken the wave down the true side, which says nothing of this one. */
     Formula known = !is_taken ? logic_not(w->l, own) : is_any && !is_alone(m, branch) ? ALWAYS : own;

@@ -44,6 +44,7 @@ typedef struct Masks {
     /* Hardware may give a wave the pixels of just one primitive, and lanes that are all alone may suppose that it has.
      */
     bool has_one_primitive;
+    bool keeps_selects; /* Their copies serve the proofs, but will not be made. */
 } Masks;
 
 /* masks.c */
@@ -90,6 +91,12 @@ static inline Formula truth_of(const Masks *m, Value value)
            module_inst(m->module, value)->bits;
 }
 
+/* If a value is whether some lane has a bit, and that is not known some other way, the bit. */
+static inline Value voted_mask(const Masks *m, Value value)
+{
+    return is_code_op(m, value, OP_SUBGROUP_ANY) && !m->facts[value].copy ? m->code[value].few[0] : NO_VALUE;
+}
+
 /* If an instruction reads the first lane of a mask, that mask. */
 static inline Value first_lane_mask(const Masks *m, const Inst *inst)
 {
@@ -106,7 +113,7 @@ Formula carried_demand(Masks *m, uint32_t jump, uint32_t index);
 /* Gives a copy to each select that is observed on only one side. */
 void find_unobserved_selects(Masks *m);
 
-/* spread.c. Sets MASK_VARIES, and gives a copy to each read of a lane that all lanes agree on. */
+/* spread.c. Sets MASK_VARIES, and gives a copy to each read of a lane, and each vote, that the lanes agree on. */
 void find_varying_values(Masks *m);
 
 /* excursion.c. These need the demands of a lane that is alone. */

@@ -67,6 +67,17 @@ static bool spread(Masks *m)
     return is_unfinished;
 }
 
+/* Compilers test a condition that all lanes share by a vote among the active ones. */
+static Value shared_condition(Masks *m, uint32_t vote)
+{
+    Value mask = m->code[vote].few[0];
+    for (uint32_t side = 0; is_code_op(m, mask, OP_AND) && side < 2; side++)
+        if (!varies(m, m->code[mask].few[side]) &&
+            logic_implies(&m->logic, m->facts[vote].someone, truth_of(m, m->code[mask].few[!side])))
+            return m->code[mask].few[side];
+    return varies(m, mask) ? NO_VALUE : mask;
+}
+
 void find_varying_values(Masks *m)
 {
     do
@@ -75,4 +86,7 @@ void find_varying_values(Masks *m)
     for (uint32_t at = 1; at < m->count; at++)
         if (m->code[at].op == OP_SHUFFLE && !varies(m, m->code[at].few[0]))
             m->facts[at].copy = m->code[at].few[0];
+        else if (m->code[at].op == OP_SUBGROUP_ANY && !m->keeps_selects &&
+                 (m->facts[at].copy = shared_condition(m, at)))
+            m->facts[at].truth = truth_of(m, m->facts[at].copy);
 }

@@ -12,7 +12,6 @@ enum { MOST_PARTITIONS = 4 };
 typedef struct Unmasker {
     Rewriter w;
     Masks *m;
-    bool keeps_selects;
     Map holders; /* From a formula to the last old value that has it. */
 } Unmasker;
 
@@ -42,7 +41,7 @@ static Value simpler_mask(Unmasker *u)
 
 static bool is_kept(const Unmasker *u)
 {
-    return u->keeps_selects && u->w.inst.op == OP_SELECT;
+    return u->m->keeps_selects && u->w.inst.op == OP_SELECT;
 }
 
 /* A register that only idle lanes carry along an edge then needs no merge. */
@@ -65,9 +64,9 @@ static Value tidied(Unmasker *u)
         if (constant)
             rewrite_operands(w)[i] = constant;
     }
-    if (op_has_target(w->inst.op) && !u->keeps_selects)
+    if (op_has_target(w->inst.op) && !u->m->keeps_selects)
         drop_unobserved_values(u);
-    if (facts->copy && !u->keeps_selects)
+    if (facts->copy && !u->m->keeps_selects)
         return rewritten(w, facts->copy);
     if (needs_whole_wave(&w->inst) && facts->demand == NEVER)
         return constant_zero(w->module, w->inst.type);
@@ -80,7 +79,7 @@ static Value separated(Unmasker *u)
     Rewriter *w = &u->w;
     const MaskFacts *facts = &u->m->facts[w->at];
     /* With selects kept, a first lane differs from its copy in the lanes that are idle. */
-    if (facts->copy && (!u->keeps_selects || (!is_kept(u) && is_alone(u->m, w->at))))
+    if (facts->copy && (!u->m->keeps_selects || (!is_kept(u) && is_alone(u->m, w->at))))
         return rewritten(w, facts->copy);
     if (!is_alone(u->m, w->at))
         return rewrite_copy(w);
@@ -88,25 +87,26 @@ static Value separated(Unmasker *u)
         return w->inst.few[0];
     if (needs_whole_wave(&w->inst))
         return constant_zero(w->module, w->inst.type);
-    if (w->inst.op == OP_IF && is_code_op(u->m, old_operands(w)[0], OP_SUBGROUP_ANY))
+    if (w->inst.op == OP_IF && voted_mask(u->m, old_operands(w)[0]))
         w->inst.few[0] = rewritten(w, u->m->code[old_operands(w)[0]].few[0]);
     if (facts->flags & MASK_TAKEN)
         w->inst.few[0] = constant_bool(w->module, true);
     return rewrite_copy(w);
 }
 
-static void rewrite_wave(Masks *m, bool keeps_selects, Value (*rewrite)(Unmasker *u))
+static void rewrite_wave(Masks *m, Value (*rewrite)(Unmasker *u))
 {
-    Unmasker u = {rewriter(m->module, m->arena), m, keeps_selects, .holders = {{0}, {0}, 0}};
+    Unmasker u = {rewriter(m->module, m->arena), m, .holders = {{0}, {0}, 0}};
     rewrite_begin(&u.w, array_last(&m->module->entry_points)->function);
     while (rewrite_next(&u.w))
         rewrite_as(&u.w, rewrite(&u));
     rewrite_finish(&u.w);
 }
 
-static Masks analyse_wave(Module *module, Arena *scratch, bool is_all_or_nothing)
+static Masks analyse_wave(Module *module, Arena *scratch, bool keeps_selects, bool is_all_or_nothing)
 {
     Masks m = masks_analyse(module, scratch);
+    m.keeps_selects = keeps_selects;
     m.has_one_primitive = is_all_or_nothing && array_last(&module->entry_points)->stage == STAGE_FRAGMENT;
     find_demands(&m);
     find_unobserved_selects(&m);
@@ -117,9 +117,9 @@ static Masks analyse_wave(Module *module, Arena *scratch, bool is_all_or_nothing
 
 void eliminate_selects(Module *module, Arena *scratch, bool keeps_selects)
 {
-    Masks m = analyse_wave(module, scratch, false);
+    Masks m = analyse_wave(module, scratch, keeps_selects, false);
     if (!logic_is_spent(&m.logic))
-        rewrite_wave(&m, keeps_selects, tidied);
+        rewrite_wave(&m, tidied);
 }
 
 static int64_t if_shared(void *user, uint32_t atom)
@@ -135,31 +135,31 @@ static Formula doubt_about(Masks *m, Value any)
     return logic_if(&m->logic, own, NEVER, others);
 }
 
-static bool is_first_lane_harmless(Masks *m, Excursion *e, Value first, Value loop, bool keeps_selects)
+static bool is_first_lane_harmless(Masks *m, Excursion *e, Value first, Value loop)
 {
     const MaskFacts *facts = &m->facts[first];
     Value mask = first_lane_mask(m, &m->code[first]);
-    if (facts->copy && (!keeps_selects || !mask))
+    if (facts->copy && (!m->keeps_selects || !mask))
         return true;
     return mask && logic_implies(&m->logic, facts->demand, truth_of(m, mask)) &&
            (facts->copy || (loop && is_waiting_harmless(e, first, loop)));
 }
 
-static bool is_harmless(Masks *m, Excursion *e, uint32_t at, Value loop, bool keeps_selects)
+static bool is_harmless(Masks *m, Excursion *e, uint32_t at, Value loop)
 {
     const Inst *inst = &m->code[at];
     Formula demand = m->facts[at].demand;
-    if (inst->op == OP_IF && is_code_op(m, inst->few[0], OP_SUBGROUP_ANY))
+    if (inst->op == OP_IF && voted_mask(m, inst->few[0]))
         return is_branch_harmless(e, at, doubt_about(m, inst->few[0]));
     if (!needs_whole_wave(inst) || demand == NEVER)
         return true;
     if (inst->op == OP_SUBGROUP_ANY)
-        return logic_excludes(&m->logic, demand, doubt_about(m, at));
-    return inst->op == OP_SHUFFLE && is_first_lane_harmless(m, e, at, loop, keeps_selects);
+        return m->facts[at].copy || logic_excludes(&m->logic, demand, doubt_about(m, at));
+    return inst->op == OP_SHUFFLE && is_first_lane_harmless(m, e, at, loop);
 }
 
 /* Returns an obstacle to what MASK_ALONE supposes, or 0. With `is_obstacle`, it goes on to mark them all. */
-static uint32_t find_obstacles(Masks *m, bool keeps_selects, bool *is_obstacle)
+static uint32_t find_obstacles(Masks *m, bool *is_obstacle)
 {
     masks_find_paths(m);
     find_demands(m);
@@ -175,7 +175,7 @@ static uint32_t find_obstacles(Masks *m, bool keeps_selects, bool *is_obstacle)
             words_add(m->arena, &loops, m->code[at].few[0]);
         else if (at == *array_last(&loops))
             loops.count--;
-        if (is_harmless(m, e, at, *array_last(&loops), keeps_selects) && !logic_is_spent(&m->logic))
+        if (is_harmless(m, e, at, *array_last(&loops)) && !logic_is_spent(&m->logic))
             continue;
         found = at;
         if (is_obstacle)
@@ -184,9 +184,9 @@ static uint32_t find_obstacles(Masks *m, bool keeps_selects, bool *is_obstacle)
     return found;
 }
 
-static Masks suppose_all_alone(Module *module, Arena *scratch, bool is_all_or_nothing)
+static Masks suppose_all_alone(Module *module, Arena *scratch, bool keeps_selects, bool is_all_or_nothing)
 {
-    Masks m = analyse_wave(module, scratch, is_all_or_nothing);
+    Masks m = analyse_wave(module, scratch, keeps_selects, is_all_or_nothing);
     for (uint32_t at = 1; at < m.count; at++)
         m.facts[at].flags |= MASK_ALONE;
     return m;
@@ -194,11 +194,11 @@ static Masks suppose_all_alone(Module *module, Arena *scratch, bool is_all_or_no
 
 uint32_t separate_lanes(Module *module, Arena *scratch, bool keeps_selects)
 {
-    Masks m = suppose_all_alone(module, scratch, true);
-    uint32_t obstacle = find_obstacles(&m, keeps_selects, NULL);
+    Masks m = suppose_all_alone(module, scratch, keeps_selects, true);
+    uint32_t obstacle = find_obstacles(&m, NULL);
     if (obstacle)
         return m.code[obstacle].offset;
-    rewrite_wave(&m, keeps_selects, separated);
+    rewrite_wave(&m, separated);
     return NOWHERE;
 }
 
@@ -217,12 +217,12 @@ static void suppose_parts_alone(Masks *m, const bool *is_closed, const bool *is_
 
 void separate_lanes_in_parts(Module *module, Arena *scratch, bool keeps_selects)
 {
-    Masks m = suppose_all_alone(module, scratch, false);
+    Masks m = suppose_all_alone(module, scratch, keeps_selects, false);
     const bool *is_closed = find_closed_constructs(m.function, scratch);
     bool *is_obstacle = NEW_ZEROED(scratch, bool, m.count);
     for (uint32_t attempt = 0; attempt < MOST_PARTITIONS && !logic_is_spent(&m.logic); attempt++) {
-        if (!find_obstacles(&m, keeps_selects, is_obstacle)) {
-            rewrite_wave(&m, keeps_selects, separated);
+        if (!find_obstacles(&m, is_obstacle)) {
+            rewrite_wave(&m, separated);
             return;
         }
         suppose_parts_alone(&m, is_closed, is_obstacle);

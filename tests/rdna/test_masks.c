@@ -51,6 +51,10 @@ enum { LANES = 32 };
     X(a_shared_condition_is_no_vote, false, \
       "s_buffer_load_dword s5, s[0:3], 0x80\n" ODD_LANES "s_cbranch_execz 1f\n v_mov_b32 v2, s5\n v_cmp_eq_u32 0, v2\n" \
       "s_cbranch_vccz 1f\n v_mov_b32 v1, 8\n 1:" ALL_LANES, i % 2 ? 8 : 0) \
+    X(an_idle_lane_does_not_wander_into_a_loop, true, \
+      "s_buffer_load_dword s5, s[0:3], 0x80\n" ODD_LANES "s_cmp_eq_u32 s5, 0\n s_cselect_b32 s6, -1, 0\n" \
+      "s_and_b32 vcc_lo, exec_lo, s6\n s_cbranch_vccnz 2f\n 1: v_add_nc_u32 v1, 1, v1\n s_sub_u32 s5, s5, 1\n" \
+      "s_cmp_lg_u32 s5, 0\n s_cbranch_scc1 1b\n 2: v_add_nc_u32 v1, 4, v1\n" ALL_LANES, i % 2 * 4) \
     X(a_loop_over_first_lanes_is_plain, false, \
       "s_mov_b32 s4, exec_lo\n v_and_b32 v2, 7, v0\n 1: v_readfirstlane_b32 s5, v2\n v_cmp_eq_u32 s5, v2\n" \
       "s_and_saveexec_b32 s6, vcc_lo\n s_mul_i32 s5, s5, 3\n v_mov_b32 v1, s5\n s_xor_b32 exec_lo, exec_lo, s6\n" \
