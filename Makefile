@@ -28,7 +28,7 @@ lint: strict
 	tools/lint.sh build-strict
 
 corpus: sanitized
-	@tools/install.sh conda npm
+	@tools/install.sh conda npm rdna
 	.tools/conda/bin/node tests/corpus/main.mjs $(ARGS)
 
 direct3d: sanitized
@@ -36,7 +36,8 @@ direct3d: sanitized
 	.tools/conda/bin/node tests/direct3d/main.mjs $(ARGS)
 
 bench: all strict
-	@tools/install.sh conda npm wasm
+	@tools/install.sh conda npm wasm rdna
+	cmake --build build-strict --target measure_optimizer
 	.tools/conda/bin/node bench/main.mjs $(ARGS)
 
 amalgamation:

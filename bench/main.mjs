@@ -6,6 +6,7 @@ import { lines, output, ROOT, run, shared } from '../tools/lib/programs.mjs';
 import { markdownTable } from '../tools/lib/table.mjs';
 import { ask } from '../tools/lib/webgpu.mjs';
 import { packages } from './packages.mjs';
+import { rdnaGrowth, rdnaSpeed } from './rdna.mjs';
 import { shapes } from './shapes.mjs';
 
 const WEFT = join(ROOT, 'build/weft');
@@ -209,7 +210,7 @@ async function timeRoutes() {
 const SECTIONS = { speed, once: firstSight, memory, growth, command };
 
 const wanted = process.argv.slice(2);
-const choices = [[...ROUTES.map(({ source }) => source), 'dxbc', 'packages'], Object.keys(SECTIONS)];
+const choices = [[...ROUTES.map(({ source }) => source), 'dxbc', 'rdna', 'packages'], Object.keys(SECTIONS)];
 if (wanted.some((word) => !choices.flat().includes(word))) {
   console.error(`Usage: make bench ARGS='${choices.map((words) => `[${words.join('|')}]...`).join(' ')}'`);
   process.exit(2);
@@ -227,3 +228,5 @@ if (sources.includes('dxbc') && sections.includes('speed')) await dxbc();
 if (sources.includes('packages') && sections.includes('speed')) {
   print('Packages', ['what', 'measured'], await packages(WEFT, timeRoutes, CALLS));
 }
+if (sources.includes('rdna') && sections.includes('speed')) print(...(await rdnaSpeed(BUILD)));
+if (sources.includes('rdna') && sections.includes('growth')) print(...(await rdnaGrowth(BUILD)));

@@ -10,6 +10,7 @@
 #include <spirv_cross_c.h>
 #include <vkd3d_shader.h>
 
+#include "../cli/cli.h"
 #include "input.h"
 
 static double now(void)
@@ -52,6 +53,19 @@ static size_t vkd3d_compile(const weft_source *source)
     return size;
 }
 
+/* RDNA code has its shader info beside it. */
+static void load_shader_info(weft_source *source, ShaderInfo *shader)
+{
+    char *path = format_string("%.*s.json", (int)(strrchr(source->name, '.') - source->name), source->name);
+    weft_source json = load_source(path);
+    const char *fault = parse_shader_info(json.data, json.size, shader);
+    if (fault)
+        die(path, fault);
+    source->shader_info = &shader->info;
+    free((void *)json.data);
+    free(path);
+}
+
 int main(int count, char **arguments)
 {
     if (count < 4)
@@ -65,6 +79,9 @@ int main(int count, char **arguments)
         die("SPIRV-Cross", "cannot start");
     for (int i = 3; i < count; i++) {
         weft_source source = load_source(arguments[i]);
+        ShaderInfo shader = {0};
+        if (weft_language_from_path(source.name) == WEFT_RDNA)
+            load_shader_info(&source, &shader);
         double best = NAN;
         size_t size = 0;
         for (long call = 0; call < calls; call++) {
@@ -79,6 +96,7 @@ int main(int count, char **arguments)
         }
         printf("%.9f %zu\n", best, size);
         free((void *)source.data);
+        free_shader_info(&shader);
     }
     spvc_context_destroy(cross);
     weft_destroy(weft);

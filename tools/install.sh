@@ -77,6 +77,7 @@ for group; do
         gcc-mingw-w64-x86-64-win32
       ;;
     node) has_recent_node || install_conda ;;
+    rdna) install_debian clang-19 lld-19 llvm-19 ;;
     conda) install_conda ;;
     npm) install_npm ;;
     *) fail "there is no group '$group'" ;;

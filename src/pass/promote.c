@@ -157,7 +157,8 @@ static void survey_structure(Promoter *p, uint32_t at, const Inst *inst)
         p->open.count--;
     } else if (inst->op == OP_BLOCK || op_has_target(inst->op)) {
         p->constructs[inst_operands(inst)[0]]->edge_count++;
-        *array_last(&p->open) = inst->op == OP_BLOCK ? at : *array_last(&p->open);
+        if (inst->op == OP_BLOCK)
+            *array_last(&p->open) = at;
     }
 }
 
@@ -370,6 +371,8 @@ void promote_variables(Module *module, Arena *scratch)
     Promoter p = {.w = rewriter(module, scratch),
                   .slot_counts = NEW_ZEROED(scratch, uint8_t, module->types.count),
                   .is_shared = is_shared};
+    array_reserve(scratch, &p.variables, MOST_SLOTS);
+    array_reserve(scratch, &p.open, MOST_SLOTS);
     array_for (const uint32_t, index, &live) {
         p.is_entry_point = entries[*index] != NULL;
         promote_in(&p, *index);

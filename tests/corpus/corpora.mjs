@@ -6,7 +6,7 @@ import { readRows, ROOT, shared } from '../../tools/lib/programs.mjs';
 /** @typedef {{name: string, path: string, group: string}} Input Each group gets its own pass rate. */
 
 /** @param {string} folder @param {string} extension */
-const filesUnder = (folder, extension) =>
+export const filesUnder = (folder, extension) =>
   readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith(extension)).sort();
 
 /** @param {string} corpus @param {string} file @returns {Input} */

@@ -5,9 +5,14 @@ import { generateCases } from '../generator/cases.mjs';
 const PER_SHADER = 20;
 const SHADERS_PER_C_FILE = 10;
 
-const range = process.env.WEFT_PROGRAMS ?? '100';
-if (!/^(\d+-)?\d+$/.test(range)) throw new Error(`WEFT_PROGRAMS must be a count or FIRST-LAST, not ${range}`);
-const [firstSeed, lastSeed] = (range.includes('-') ? range : `1-${range}`).split('-').map(Number);
+/** The first and last seed that a variable of the environment asks for. @param {string} name @param {string} usual */
+export function seedRange(name, usual) {
+  const range = process.env[name] ?? usual;
+  if (!/^(\d+-)?\d+$/.test(range)) throw new Error(`${name} must be a count or FIRST-LAST, not ${range}`);
+  return (range.includes('-') ? range : `1-${range}`).split('-').map(Number);
+}
+
+const [firstSeed, lastSeed] = seedRange('WEFT_PROGRAMS', '100');
 
 /** They have no path: `generate` makes them. @param {string} extension @returns {import('./corpora.mjs').Input[]} */
 export function generatedPrograms(extension) {

@@ -8,6 +8,7 @@ import { survivesDamage } from './damage.mjs';
 import { generate, generatedPrograms } from './generated.mjs';
 import { optimizerRoutes } from './optimizer.mjs';
 import { drawsTheSame } from './pictures.mjs';
+import { rdnaRoutes } from './rdna.mjs';
 import {
   acceptedBy, glslang, refused, sameAsDirect, sameAsListing, spirvOpt, spirvVal, to, toOrRefused,
 } from './steps.mjs';
@@ -73,5 +74,6 @@ export const routes = {
   ...optimizerRoutes,
   ...glslRoutes,
   ...hlslRoutes,
+  ...rdnaRoutes,
   'draw-spirv-wgsl-spirv': { inputs: corpora.drawableSpirv, steps: [toOrRefused('wgsl'), drawsTheSame] },
 };

@@ -7,7 +7,7 @@ const EXTENSIONS = {
   spirv: '.spv', wgsl: '.wgsl', ir: '.ir', asm: '.asm', check: '', hlsl: '.hlsl', msl: '.metal', glsl: '.glsl',
 };
 const BATCH = 400;
-const SANITIZERS = { ASAN_OPTIONS: 'exitcode=99', UBSAN_OPTIONS: 'exitcode=99:print_stacktrace=1' };
+export const SANITIZERS = { ASAN_OPTIONS: 'exitcode=99', UBSAN_OPTIONS: 'exitcode=99:print_stacktrace=1' };
 
 /**
  * @typedef {keyof typeof EXTENSIONS} Target

@@ -30,14 +30,18 @@ ${seeds.map((seed) => program(seed, isForFxc)).join('\n')}
 void run(uint lane)\n{\n    uint answer;\n${calls.join('')}}\n`;
 }
 
-/** The sanitizer proves that the programs do nothing undefined. @param {number[]} seeds @param {string} code */
-async function answersOf(seeds, code) {
+/**
+ * The lines that a C program prints. The sanitizer proves that it does nothing undefined.
+ * @param {string} code
+ * @param {number[]} words Its input.
+ */
+export async function runOnHost(code, words) {
   const folder = mkdtempSync(join(tmpdir(), 'weft-'));
   const host = join(folder, 'host');
   try {
     const flags = ['-w', '-fsanitize=undefined,float-cast-overflow', '-fno-sanitize-recover=all'];
-    await output(process.env.CC ?? 'cc', [...flags, '-x', 'c', '-', '-o', host], { input: c(code, LANES) });
-    return lines(await output(host, [], { input: seeds.flatMap(inputsOf).join(' ') }));
+    await output(process.env.CC ?? 'cc', [...flags, '-x', 'c', '-', '-pthread', '-lm', '-o', host], { input: code });
+    return lines(await output(host, [], { input: words.join(' ') }));
   } finally {
     rmSync(folder, { recursive: true });
   }
@@ -50,7 +54,7 @@ async function answersOf(seeds, code) {
  */
 export async function generateCases(batches, dialect) {
   const isForFxc = dialect === hlsl;
-  const answers = await answersOf(batches.flat(), codeOf(batches.flat(), isForFxc));
+  const answers = await runOnHost(c(codeOf(batches.flat(), isForFxc), LANES), batches.flat().flatMap(inputsOf));
   return batches.map((seeds) => {
     const [before, after] = [seeds.flatMap(inputsOf), answers.splice(0, WORDS * seeds.length)];
     return `// in: ${before.join(' ')}\n// out: ${after.join(' ')}\n${dialect(codeOf(seeds, isForFxc), LANES)}`;

@@ -8,7 +8,11 @@ import { Random } from './random.mjs';
  * @property {number} depth
  * @property {boolean} canBreak
  * @property {boolean} canContinue
+  * @property {string[]} gotos Statements that jump to a label in scope.
+ * @property {Extension} [extension]
  * @typedef {import('./expressions.mjs').Scope & Position} Scope
+ * @typedef {(scope: Scope, nests: number, loops: number) => [number, () => string[]][]} Extension More kinds of
+ *   statement, with their weights. The numbers are 1 if a statement may nest or may loop, and otherwise 0.
  */
 
 const MOST_DEPTH = 5;
@@ -19,7 +23,7 @@ const MOST_COUNTERS = 3;
 const indented = (lines) => lines.map((line) => `    ${line}`);
 
 /** @param {Scope} scope @param {string} prefix */
-const newName = ({ counts }, prefix) => `${prefix}${counts.names++}`;
+export const newName = ({ counts }, prefix) => `${prefix}${counts.names++}`;
 
 /** @param {Scope} scope @returns {Scope} */
 const inside = (scope) => ({ ...scope, depth: scope.depth + 1 });
@@ -40,7 +44,7 @@ const jump = (scope) =>
   ]);
 
 /** Adds a variable to the scope. @param {Scope} scope @param {string} initial */
-function declare(scope, initial) {
+export function declare(scope, initial) {
   const name = newName(scope, 'v');
   scope.variables = [...scope.variables, name];
   return `uint ${name} = ${initial};`;
@@ -153,6 +157,7 @@ function statement(scope) {
     [nests * 6, () => branch(scope)],
     [scope.counters.length < MOST_COUNTERS ? nests * (depth ? 7 : 20) : 0, () => loop(scope)],
     [nests * 4, () => selection(scope)],
+    ...(scope.extension?.(scope, nests, scope.counters.length < MOST_COUNTERS ? nests : 0) ?? []),
   ]);
 }
 
@@ -165,7 +170,7 @@ function statements(scope, least) {
 }
 
 /** One body in `jumpOdds` ends with a jump. @param {Scope} outer @param {number} jumpOdds */
-function body(outer, jumpOdds, least = 1) {
+export function body(outer, jumpOdds, least = 1) {
   const scope = inside(outer);
   const lines = statements(scope, least);
   const mayJump = scope.random.oneIn(scope.canBreak ? jumpOdds : 2 * jumpOdds);
@@ -174,7 +179,7 @@ function body(outer, jumpOdds, least = 1) {
 
 /**
  * @param {string} signature
- * @param {Pick<Scope, 'random' | 'variables' | 'helpers' | 'isForFxc'>} given
+ * @param {Pick<Scope, 'random' | 'variables' | 'helpers' | 'isForFxc' | 'extension'>} given
  * @param {string[]} initials Of its first variables.
  * @param {number} size About how many statements it has.
  */
@@ -182,14 +187,14 @@ function definition(signature, given, initials, size) {
   const counts = { names: 0, statements: size };
   const position = { counts, depth: 0, canBreak: false, canContinue: false };
   /** @type {Scope} */
-  const scope = { ...given, ...position, counters: [], flags: [], arrays: [] };
+  const scope = { ...given, ...position, counters: [], flags: [], arrays: [], gotos: [] };
   const lines = [`uint path = ${literal(scope)};`, ...initials.map((initial) => declare(scope, initial))];
   while (counts.statements > 0) lines.push(...statement(scope));
   return [`uint ${signature}`, '{', ...indented([...lines, result(scope)]), '}', ''];
 }
 
-/** Defines `uint programSEED(uint x)` and its helpers. @param {number} seed */
-export function program(seed, isForFxc = false) {
+/** Defines `uint programSEED(uint x)` and its helpers. @param {number} seed @param {Extension} [extension] */
+export function program(seed, isForFxc = false, extension = undefined) {
   const random = new Random(`program ${seed}`);
   const helpers = Array.from({ length: random.below(3) }, (_, i) => ({
     name: `helper${seed}_${i}`,
@@ -200,6 +205,6 @@ export function program(seed, isForFxc = false) {
     const given = { random, variables: [variable, 'y'], helpers: [], isForFxc };
     return definition(`${name}(${parameter}, uint y)`, given, [], 3);
   });
-  const given = { random, variables: ['x'], helpers, isForFxc };
+  const given = { random, variables: ['x'], helpers, isForFxc, extension };
   return [...lines, ...definition(`program${seed}(uint x)`, given, ['MEMORY(1u)', 'MEMORY(2u)'], 12)].join('\n');
 }

@@ -126,6 +126,14 @@ GpuShader case_compile_glsl(const Case *c, bool optimize)
     return (GpuShader){.code = code, .size = size};
 }
 
+static const char *first_entry_point(const uint32_t *code)
+{
+    enum { HEADER_WORDS = 5, OP_ENTRY_POINT = 15, NAME_WORD = 3 };
+    for (code += HEADER_WORDS; (*code & UINT16_MAX) != OP_ENTRY_POINT;)
+        code += *code >> 16;
+    return (const char *)(code + NAME_WORD);
+}
+
 void case_run(const Case *c, const void *code, size_t size)
 {
     if (gpu_mesa_version() < c->mesa_version) {
@@ -138,8 +146,13 @@ void case_run(const Case *c, const void *code, size_t size)
     /* Drivers may read a uniform buffer 16 bytes at a time. */
     GpuBinding bindings[] = {{.binding = 0, .type = GPU_STORAGE, .data = words, .size = bytes},
                              {.binding = 1, .type = GPU_UNIFORM, .data = words, .size = (bytes + 15) / 16 * 16}};
+    uint32_t copy[CASE_MAX_WORDS];
+    if (strstr(c->text, "// binding 1: storage"))
+        bindings[1] =
+            (GpuBinding){.binding = 1, .type = GPU_STORAGE, .data = memcpy(copy, words, bytes), .size = bytes};
     gpu_compute(&(GpuCompute){.shader = {.code = code,
                                          .size = size,
+                                         .entry_point = strstr(c->text, "__kernel") ? first_entry_point(code) : NULL,
                                          .constants = c->constants,
                                          .constant_count = c->constant_count,
                                          .has_scalar_layout = strstr(c->text, "GL_EXT_scalar_block_layout") != NULL},

@@ -15,7 +15,7 @@ enum {
 };
 
 /* A driver may order or fuse arithmetic differently in the two shaders. */
-static const float TOLERANCE = 1e-3f;
+static const float TOLERANCE = 1e-3f, RECOMPILED_TOLERANCE = 4e-3f;
 /* Not zero, which is what an output that was never written may hold. */
 static const float BACKGROUND = 0.123f;
 
@@ -31,7 +31,7 @@ typedef struct Picture {
 
 typedef struct Stage {
     const weft_reflection *reflection;
-    bool is_vertex;
+    bool is_vertex, is_recompiled;
     uint32_t integer_limit;
     Locations inputs, targets;
     GpuShader partner;
@@ -47,7 +47,8 @@ static void draw_picture(const Stage *stage, GpuShader shader, uint32_t scene, b
 {
     GpuVertexInput inputs[SCENE_MAX_LOCATIONS];
     VkPipelineColorBlendAttachmentState masks[GPU_MAX_TARGETS] = {0};
-    specialize_for_scene(&shader, stage->reflection);
+    if (!stage->is_recompiled)
+        specialize_for_scene(&shader, stage->reflection);
     GpuDraw draw = {.vertex = stage->is_vertex ? shader : stage->partner,
                     .fragment = stage->is_vertex ? stage->partner : shader,
                     .resources = scene_resources(stage->reflection, scene, is_target),
@@ -87,6 +88,17 @@ bool is_close_colour(float a, float b)
     return fabsf(a - b) <= TOLERANCE * (0.01f + fabsf(a));
 }
 
+bool is_roughly(float a, float b)
+{
+    return is_close_colour(a, b) || fabsf(a - b) <= RECOMPILED_TOLERANCE * (0.1f + fabsf(a));
+}
+
+static bool agree(const Stage *stage, uint32_t layer, Channel a, Channel b)
+{
+    return a.bits == b.bits ||
+           (holds_floats(stage, layer) && (stage->is_recompiled ? is_roughly : is_close_colour)(a.real, b.real));
+}
+
 /* Colours that the comparison would take for the same count once. */
 static bool shows_something(const Stage *stage, const Picture *picture)
 {
@@ -97,8 +109,7 @@ static bool shows_something(const Stage *stage, const Picture *picture)
             for (uint32_t i = channel; i < PIXELS * 4; i += 4) {
                 Channel next = picture->layers[layer][i];
                 uint32_t j = 0;
-                while (j < count && next.bits != seen[j].bits &&
-                       !(holds_floats(stage, layer) && is_close_colour(next.real, seen[j].real)))
+                while (j < count && !agree(stage, layer, next, seen[j]))
                     j++;
                 seen[j] = next;
                 if (j == count && ++count == LEAST_COLOURS)
@@ -112,17 +123,19 @@ static bool shows_something(const Stage *stage, const Picture *picture)
 static const char *describe_difference(const Stage *stage, const Picture *before, const Picture *after)
 {
     const char *first = NULL;
-    uint32_t count = 0;
+    uint32_t count = 0, drawn = 0;
     for (uint32_t layer = 0; layer < LAYERS; layer++)
         for (uint32_t i = 0; i < PIXELS * 4; i++) {
             Channel a = before->layers[layer][i], b = after->layers[layer][i];
-            if (a.bits == b.bits || (holds_floats(stage, layer) && is_close_colour(a.real, b.real)) || count++)
+            drawn += a.real != BACKGROUND;
+            if (agree(stage, layer, a, b) || count++)
                 continue;
             first = layer == DEPTH_LAYER ? formatted("the depth of pixel %u", i)
                                          : formatted("channel %u of pixel %u of target %u", i % 4, i / 4, layer);
             first = formatted("%s was %g (%#x) and is %g (%#x)", first, a.real, a.bits, b.real, b.bits);
         }
-    return count ? formatted("%u values differ; %s", count, first) : NULL;
+    return count > (stage->is_recompiled ? drawn / OUTLIER_SHARE : 0) ? formatted("%u values differ; %s", count, first)
+                                                                      : NULL;
 }
 
 /* Returns why the shader cannot be drawn, or NULL. */
@@ -145,13 +158,14 @@ static const char *set_stage(Stage *stage, const weft_reflection *reflection)
     return unbindable(reflection);
 }
 
-PictureVerdict compare_spirv_pictures(Blob spirv, Blob translation, const weft_reflection *reflection)
+static PictureVerdict compare(Blob spirv, Blob translation, const weft_reflection *reflection, bool is_recompiled)
 {
     static Picture before, after;
     Stage stage;
     const char *obstacle = set_stage(&stage, reflection);
     if (obstacle)
         return (PictureVerdict){PICTURE_UNDRAWABLE, obstacle};
+    stage.is_recompiled = is_recompiled;
     const weft_entry_point *entry = reflection->entry_points[0];
     GpuShader original = {.code = spirv.data, .size = spirv.size, .entry_point = entry->name};
     uint32_t scene = 0;
@@ -159,12 +173,22 @@ PictureVerdict compare_spirv_pictures(Blob spirv, Blob translation, const weft_r
     while (!shows_something(&stage, &before) && scene + 1 < SCENES)
         draw_picture(&stage, original, ++scene, false, &before);
     GpuShader translated_shader = {
-        .code = translation.data, .size = translation.size, .entry_point = entry->target_name};
+        .code = translation.data, .size = translation.size, .entry_point = is_recompiled ? NULL : entry->target_name};
     draw_picture(&stage, translated_shader, scene, true, &after);
     const char *difference = describe_difference(&stage, &before, &after);
     if (difference)
         return (PictureVerdict){PICTURE_DIFFERENT, formatted("scene %u: %s", scene, difference)};
     return (PictureVerdict){shows_something(&stage, &before) ? PICTURE_SAME : PICTURE_FLAT, ""};
+}
+
+PictureVerdict compare_spirv_pictures(Blob spirv, Blob translation, const weft_reflection *reflection)
+{
+    return compare(spirv, translation, reflection, false);
+}
+
+PictureVerdict compare_recompiled_pictures(Blob original, Blob recompiled, const weft_reflection *reflection)
+{
+    return compare(original, recompiled, reflection, true);
 }
 
 PictureVerdict compare_pictures(Blob spirv, const char *wgsl, const weft_reflection *reflection)

@@ -27,6 +27,11 @@ PictureVerdict compare_spirv_pictures(Blob spirv, Blob translation, const weft_r
  * which takes every storage buffer as a texel buffer of words. */
 PictureVerdict compare_dispatches(Blob spirv, Blob translation, const weft_reflection *reflection);
 
+/* For SPIR-V that has been through a GPU's compiler, which fuses, approximates and packs floats, and fixes each
+ * specialization constant at its default. `reflection` is of the original, as SPIR-V. The second runs one workgroup. */
+PictureVerdict compare_recompiled_pictures(Blob original, Blob recompiled, const weft_reflection *reflection);
+PictureVerdict compare_recompiled_dispatches(Blob original, Blob recompiled, const weft_reflection *reflection);
+
 /* One line: the outcome, a tab, and any detail. */
 void print_verdict(PictureVerdict verdict);
 

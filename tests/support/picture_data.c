@@ -1,4 +1,5 @@
 /* The buffers, textures and vertices of a picture: random, but tame enough that most shaders show something. */
+#include "base/number.h"
 #include "support/picture_scene.h"
 
 enum {
@@ -112,6 +113,10 @@ static VkFormat storage_format(const char *name)
                    {"rgba32float", VK_FORMAT_R32G32B32A32_SFLOAT},
                    {"rgba32uint", VK_FORMAT_R32G32B32A32_UINT},
                    {"rgba32sint", VK_FORMAT_R32G32B32A32_SINT},
+                   {"r8unorm", VK_FORMAT_R8_UNORM},
+                   {"rg8unorm", VK_FORMAT_R8G8_UNORM},
+                   {"r16float", VK_FORMAT_R16_SFLOAT},
+                   {"rgba16float", VK_FORMAT_R16G16B16A16_SFLOAT},
                    {"r32float", VK_FORMAT_R32_SFLOAT},
                    {"r32uint", VK_FORMAT_R32_UINT},
                    {"r32sint", VK_FORMAT_R32_SINT}};
@@ -119,6 +124,13 @@ static VkFormat storage_format(const char *name)
         if (!strcmp(name, formats[i].name))
             return formats[i].format;
     return VK_FORMAT_UNDEFINED;
+}
+
+size_t channel_size(VkFormat format)
+{
+    if (format == VK_FORMAT_R8_UNORM || format == VK_FORMAT_R8G8_UNORM || format == VK_FORMAT_R8G8B8A8_UNORM)
+        return 1;
+    return format == VK_FORMAT_R16_SFLOAT || format == VK_FORMAT_R16G16B16A16_SFLOAT ? 2 : 4;
 }
 
 static bool is_texel_buffer(const weft_binding *binding)
@@ -148,6 +160,9 @@ static void fill_texels(Noise *noise, GpuBinding *bound, const weft_descriptor *
             ((uint32_t *)bound->data)[i] = any_integer(noise);
         else
             ((float *)bound->data)[i] = between(noise, 0, 1);
+    bool has_halves = channel_size(bound->image.format) == sizeof(uint16_t);
+    for (size_t i = 0; has_halves && i < bound->size / sizeof(uint16_t); i++)
+        ((uint16_t *)bound->data)[i] = (uint16_t)float_to_bits(between(noise, 0, 1), 16);
 }
 
 /* It has the same bytes as the storage buffer that may stand for it. */

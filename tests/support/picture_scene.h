@@ -22,6 +22,9 @@ typedef struct Locations {
 
 /* picture.c */
 bool is_close_colour(float a, float b);
+/* Recompiled values must agree roughly, but for one in this many: rounding may tip a comparison. */
+enum { OUTLIER_SHARE = 200 };
+bool is_roughly(float a, float b);
 
 /* picture_partner.c */
 Number number_of(const weft_type *scalar);
@@ -37,6 +40,8 @@ const char *fragment_partner(const Locations *outputs);
 const char *unbindable(const weft_reflection *reflection);
 /* Generated integers stay below this `limit`, since one may index an array of descriptors. */
 uint32_t integer_limit(const weft_reflection *reflection);
+/* In bytes, for the formats that are generated, and 4 for none. */
+size_t channel_size(VkFormat format);
 GpuResources scene_resources(const weft_reflection *reflection, uint32_t scene, bool is_target);
 void specialize_for_scene(GpuShader *shader, const weft_reflection *reflection);
 GpuVertexInput scene_vertices(uint32_t location, Number number, uint32_t scene, uint32_t limit);

@@ -14,3 +14,6 @@ export function markdownTable(headings, rows) {
     columns[i].isFigures ? cell.padStart(columns[i].width) : cell.padEnd(columns[i].width);
   return [headings, rule, ...texts].map((row) => `| ${row.map(pad).join(' | ')} |\n`).join('');
 }
+
+/** @param {number[]} values */
+export const median = (values) => [...values].sort((a, b) => a - b)[Math.floor(values.length / 2)];
