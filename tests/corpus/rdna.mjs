@@ -128,7 +128,9 @@ async function isClean(shaders) {
 /** @param {string} suffix @param {string[]} flags @returns {Record<string, import('./routes.mjs').Route>} */
 function routesWith(suffix, flags) {
   const [spirv, isOn] = [to('spirv', ...flags), !flags.length];
-  const [answered, unanswered] = [corpus.filter(hasAnswer), corpus.filter((input) => !hasAnswer(input))];
+  const answered = corpus.filter(hasAnswer);
+  // This one takes a count of rounds from a float's bits, so with generated data the original never ends.
+  const unanswered = corpus.filter((input) => !hasAnswer(input) && !input.name.includes('update_instances'));
   return {
     [`rdna-spirv${suffix}`]: {
       inputs: isOn ? corpus : slice(corpus, 7),
