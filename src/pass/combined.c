@@ -29,8 +29,10 @@ static bool retype_image(Module *module, const Global *global, const ResourceUse
     Type before = global_pointer(module, global)->element;
     image.flags &= (uint8_t)~IMAGE_COMBINED;
     image.flags |= use->is_compared ? IMAGE_DEPTH : 0;
-    if (image.flags & IMAGE_STORAGE)
+    if (image.flags & IMAGE_STORAGE) {
         image.access = use->access ? use->access : (uint8_t)ACCESS_READ;
+        image.format = global->origin.format ? global->origin.format : image.format;
+    }
     Type after = with_descriptor(module, before, type_intern(module, image));
     retype_resource(module, global, SPACE_HANDLE, ACCESS_READ, after);
     return after != before;

@@ -1,5 +1,7 @@
 // The routes through HLSL. Those that need Microsoft's compilers are the set `hlsl`, which `make hlsl` runs.
-import { newerLavapipe } from '../../tools/lib/programs.mjs';
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { newerLavapipe, ROOT } from '../../tools/lib/programs.mjs';
 import { runOnLavapipe } from '../corpus/cases.mjs';
 import * as corpora from '../corpus/corpora.mjs';
 import { generate, generatedPrograms } from '../corpus/generated.mjs';
@@ -23,9 +25,15 @@ const SOURCES = {
   dxbc: corpora.webgpuDxbc,
   vulkan: corpora.nonWebgpuSpirv,
 };
+/** What HLSL must build from other things, and WGSL lacks. */
+const ownCases = readdirSync(join(ROOT, 'tests/hlsl/cases')).map((file) => ({
+  name: `tests/hlsl/cases/${file}`,
+  path: join(ROOT, 'tests/hlsl/cases', file),
+  group: 'tests/hlsl/cases',
+}));
 const CASES = {
   wgsl: { inputs: [...corpora.casesOf('.wgsl'), ...corpora.casesOf('.ir')], steps: [caseToHlsl] },
-  glsl: { inputs: corpora.casesOf('.comp'), steps: [glslang, caseToHlsl] },
+  glsl: { inputs: [...corpora.casesOf('.comp'), ...ownCases], steps: [glslang, caseToHlsl] },
   'glsl-opt': { inputs: corpora.casesOf('.comp'), steps: [glslang, spirvOpt, caseToHlsl] },
 };
 
