@@ -1,6 +1,6 @@
 # Shortcuts over CMake. Each target first installs what it is missing: see tools/install.sh.
 .PHONY: amalgamation npm playground packages packages-quick installable
-.PHONY: all run test lint corpus direct3d bench clean sanitized strict
+.PHONY: all run test lint corpus direct3d hlsl bench clean sanitized strict
 .NOTPARALLEL:
 
 # Node 20 or later: the machine's own, or else the one that tools/install.sh takes from conda-forge.
@@ -30,6 +30,10 @@ lint: strict
 corpus: sanitized
 	@tools/install.sh conda npm rdna
 	.tools/conda/bin/node tests/corpus/main.mjs $(ARGS)
+
+hlsl: sanitized
+	@tools/install.sh conda npm direct3d
+	.tools/conda/bin/node tests/corpus/main.mjs hlsl $(ARGS)
 
 direct3d: sanitized
 	@tools/install.sh conda npm direct3d

@@ -29,15 +29,26 @@ static void put_precision(CWriter *w, Value value)
         put(&w->p, "precise ");
 }
 
-/* Whether the loop has no way out, or nothing in it can decide to take one. */
+static bool is_fixed_before(const Printer *p, Value loop, Value condition)
+{
+    const Inst *inst = inst_at(p, condition);
+    condition = inst->op == OP_NOT ? inst->few[0] : condition;
+    return !value_is_code(condition) || condition < loop;
+}
+
+/* Whether every way out of the loop hangs on a condition that its turns cannot change. */
 static bool seems_endless(const Printer *p, Value loop)
 {
-    if (!(step_of(&p->plan, loop)->flags & (STEP_LEFT | STEP_RETURNS)))
-        return true;
     for (uint32_t at = loop; at < inst_at(p, loop)->immediate; at++) {
         const Inst *inst = inst_at(p, at);
-        bool decides = inst->op == OP_IF || inst->op == OP_SWITCH || inst->op == OP_BREAK_IF;
-        if (decides && value_is_code(inst_operands(inst)[inst->op == OP_BREAK_IF]))
+        bool leaves = inst->op == OP_RETURN || inst->op == OP_KILL ||
+                      ((inst->op == OP_EXIT || inst->op == OP_BREAK_IF) && inst_operands(inst)[0] == loop);
+        if (!leaves || step_of(&p->plan, at)->form == FORM_ABSENT)
+            continue;
+        const Inst *parent = inst_at(p, inst_operands(inst_at(p, step_of(&p->plan, at)->block))[0]);
+        if (inst->op == OP_BREAK_IF
+                ? !is_fixed_before(p, loop, inst_operands(inst)[1])
+                : parent->op == OP_LOOP || !parent->count || !is_fixed_before(p, loop, parent->few[0]))
             return false;
     }
     return true;

@@ -40,6 +40,7 @@ typedef struct HlslWriter {
     GlobalNote *globals;
     Name length_helpers[2]; /* For a buffer that is read, and one that is written. */
     Stagework stage;
+    Name input_struct;
     Name input, output; /* The entry point's parameter, and the variable that it returns. */
 } HlslWriter;
 
@@ -118,6 +119,19 @@ extern const uint32_t hlsl_rule_count;
 bool put_hlsl_operation(CWriter *w, Value value, const Inst *inst, uint32_t place);
 bool put_hlsl_statement(CWriter *w, Value value, const Inst *inst);
 bool put_hlsl_reference(CWriter *w, Value pointer, const Inst *inst, uint32_t place);
+
+/* signature.c */
+/* In `value`, $ is the member that has the semantic and # the number of invocations. With no $ it is good anywhere. */
+typedef struct SystemValue {
+    const char *semantic;
+    Type type;
+    const char *value;
+    uint32_t needs;
+} SystemValue;
+
+extern const SystemValue hlsl_system_values[BUILTIN_COUNT];
+/* Fills in `stage`, and names the two structs. A side with nothing in it has none. */
+void declare_signatures(HlslWriter *w, const EntryPoint *entry);
 
 /* entry_point.c */
 void put_hlsl_entry_point(CWriter *w, const EntryPoint *entry);

@@ -37,7 +37,10 @@ export function scalarOf(type, text) {
 
 /** @param {string} line @param {string} block @returns {Instruction} */
 function readInstruction(line, block) {
-  const [text, comment] = line.replace(/ (fast|nsw|nuw|exact|inbounds|volatile)\b/g, '').trim().split(/\s+; /);
+  const [text, comment] = line
+    .replace(/ (fast|nsw|nuw|exact|inbounds|volatile)\b/g, '')
+    .trim()
+    .split(/\s+; /);
   const [, result, op, rest] = text.match(/^(?:(%\S+) = )?((?:[if]cmp |atomicrmw )?\w+) ?(.*)/) ?? [];
   if (op !== 'call') return { result, op, items: itemsOf(rest), text, block };
   const items = itemsOf(rest.slice(rest.indexOf('(') + 1, rest.lastIndexOf(')'))).slice(1);
@@ -46,7 +49,9 @@ function readInstruction(line, block) {
 
 /** @param {string} listing */
 export function readListing(listing) {
-  const structs = new Map([...listing.matchAll(/^(%\S+|%".*") = type <?\{ (.*) \}/gm)].map(([, name, all]) => [name, itemsOf(all)]));
+  const structs = new Map(
+    [...listing.matchAll(/^(%\S+|%".*") = type <?\{ (.*) \}/gm)].map(([, name, all]) => [name, itemsOf(all)]),
+  );
   /** @param {string} type @returns {string[]} */
   const partsOf = (type) => {
     const [, count, element] = type.match(/^[[<](\d+) x (.*).$/) ?? [];
@@ -59,18 +64,27 @@ export function readListing(listing) {
   /** @type {Record<string, number>} */
   const starts = {};
   let block = '%0';
-  for (const line of listing.match(/^define .*\n([^]*?)^\}/m)?.[1].replace(/\n {4}|\n {2}(?=\])/g, ' , ').split('\n') ?? []) {
+  for (const line of listing
+    .match(/^define .*\n([^]*?)^\}/m)?.[1]
+    .replace(/\n {4}|\n {2}(?=\])/g, ' , ')
+    .split('\n') ?? []) {
     const label = line.match(/^; <label>:(\d+)|^([\w.]+|".*"):/);
     if (label) starts[(block = `%${label[1] ?? label[2]}`)] = code.length;
     else if (line) code.push(readInstruction(line, block));
   }
   const globals = [...listing.matchAll(/^(@\S+) = (.*?)(?:global|constant) (.*)/gm)].map(([, name, kind, rest]) => {
     const [, type, initial = 'undef'] = itemsOf(rest)[0].match(/^(\[.*?\]+|\S+)(?: (.*))?/) ?? [];
-    const listed = [...initial.matchAll(/(i\d+|half|float|double) ([^\s,\]]+)(?=[,\]])/g)].map(([, t, x]) => scalarOf(t, x));
+    const listed = [...initial.matchAll(/(i\d+|half|float|double) ([^\s,\]]+)(?=[,\]])/g)].map(([, t, x]) =>
+      scalarOf(t, x),
+    );
     const each = initial === 'zeroinitializer' ? 0n : cellsIn(type) > 1 || initial === 'undef' ? GARBAGE : undefined;
     const cells = initial.startsWith('[') ? listed : Array(cellsIn(type)).fill(each ?? scalarOf(type, initial));
     return { name, cells, isShared: kind.includes('addrspace(3)') };
   });
-  const size = listing.match(/NumThreads=\((.*)\)/)?.[1].split(',').map(Number) ?? [];
+  const size =
+    listing
+      .match(/NumThreads=\((.*)\)/)?.[1]
+      .split(',')
+      .map(Number) ?? [];
   return { code, starts, globals, size, partsOf, cellsIn };
 }

@@ -50,7 +50,10 @@ const testReals = (f) => (type, ...operands) => f(...operands.map((bits) => real
 const digits = (type, bits) => wrap(type, bits).toString(2).padStart(widthOf(type), '0');
 const dot = onReals((...x) => x.slice(x.length / 2).reduce((sum, y, i) => sum + x[i] * y, 0));
 
-/** LLVM's instructions and predicates, and DXIL's operations by the names in its comments. @type {Record<string, Operation>} */
+/**
+ * LLVM's instructions and predicates, and DXIL's operations by the names in its comments.
+ * @type {Record<string, Operation>}
+ */
 export const OPERATIONS = {
   add: onBits((a, b) => a + b),
   sub: onBits((a, b) => a - b),

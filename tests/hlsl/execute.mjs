@@ -10,10 +10,16 @@ import { instructionsOf, textOf } from './steps.mjs';
 /** @typedef {import('../corpus/steps.mjs').Shader} Shader */
 
 const [OP_DECORATE, BINDING] = [71, 33];
-/** From the default shifts of t0, u0 and the push constants' b999 to where a case's words are. @type {Record<number, number>} */
+/**
+ * From the default shifts of t0, u0 and the push constants' b999 to where a case's words are.
+ * @type {Record<number, number>}
+ */
 const CASE_BINDINGS = { 32: 0, 160: 0, 999: 1 };
 
-/** HLSL has no specialization constants, so a case that sets some goes by way of SPIR-V, and has them fixed. @type {Step} */
+/**
+ * HLSL has no specialization constants, so a case that sets some goes by way of SPIR-V, and has them fixed.
+ * @type {Step}
+ */
 export async function caseToHlsl(shaders) {
   const outcomes = [];
   for (const shader of shaders) {
@@ -32,7 +38,9 @@ export async function runByDxc(shaders) {
   return (await compile('DXC', shaders.map(textOf))).map(({ error, listing }, i) => {
     if (error) return { error };
     try {
-      const got = interpretDxil(readFileSync(listing, 'utf8'), wordsOf(shaders[i], 'in'), groupsOf(shaders[i])).join(' ');
+      const got = interpretDxil(readFileSync(listing, 'utf8'), wordsOf(shaders[i], 'in'), groupsOf(shaders[i])).join(
+        ' ',
+      );
       const expected = wordsOf(shaders[i], 'out').join(' ');
       return got === expected ? {} : { error: `wrong answer\n${listing}\ngot      ${got}\nexpected ${expected}` };
     } catch (fault) {
@@ -53,19 +61,21 @@ export const withHostConstants = (shader) =>
  * @param {string[]} flags
  * @returns {Step}
  */
-export const throughFxc = (adjust, ...flags) => async (shaders) => {
-  const compiled = await compile('FXC', shaders.map(withHostConstants));
-  const files = [...new Set(compiled.flatMap(({ error, code }) => (error ? [] : [code])))];
-  const outcomes = await weft(files, 'spirv', flags);
-  return compiled.map(({ error, code, listing }, i) => {
-    const outcome = error ? { error } : outcomes[files.indexOf(code)];
-    if (!outcome.file) return outcome;
-    const [spirv, file] = [readFileSync(outcome.file), `${shaders[i].file}.spv`];
-    adjust(spirv, readFileSync(listing, 'utf8'));
-    writeFileSync(file, spirv);
-    return { file };
-  });
-};
+export const throughFxc =
+  (adjust, ...flags) =>
+  async (shaders) => {
+    const compiled = await compile('FXC', shaders.map(withHostConstants));
+    const files = [...new Set(compiled.flatMap(({ error, code }) => (error ? [] : [code])))];
+    const outcomes = await weft(files, 'spirv', flags);
+    return compiled.map(({ error, code, listing }, i) => {
+      const outcome = error ? { error } : outcomes[files.indexOf(code)];
+      if (!outcome.file) return outcome;
+      const [spirv, file] = [readFileSync(outcome.file), `${shaders[i].file}.spv`];
+      adjust(spirv, readFileSync(listing, 'utf8'));
+      writeFileSync(file, spirv);
+      return { file };
+    });
+  };
 
 /** @param {Buffer} spirv */
 export function bindAsCase(spirv) {

@@ -28,7 +28,9 @@ function signatureOf(listing, side) {
  * @param {Buffer} spirv @param {string} listing */
 export function locateBySemantic(spirv, listing) {
   const all = [...instructionsOf(spirv)];
-  const sides = new Map(all.filter(({ op }) => op === OP_VARIABLE).map(({ operands }) => [operands[1], SIDES[operands[2]]]));
+  const sides = new Map(
+    all.filter(({ op }) => op === OP_VARIABLE).map(({ operands }) => [operands[1], SIDES[operands[2]]]),
+  );
   for (const { op, operands } of all) {
     if (op !== OP_DECORATE || operands[1] !== LOCATION) continue;
     const signature = signatureOf(listing, sides.get(operands[0]) ?? '');
@@ -39,14 +41,23 @@ export function locateBySemantic(spirv, listing) {
 /** @type {Step} */
 export async function drawsLikeItsSource(shaders) {
   for (const { source, file } of shaders) copyFileSync(file, `${source}.hlsl.spv`);
-  const verdicts = await drawAll(shaders.map(({ source }) => source), {}, 'draw_hlsl');
+  const verdicts = await drawAll(
+    shaders.map(({ source }) => source),
+    {},
+    'draw_hlsl',
+  );
   for (const [i, [outcome]] of verdicts.entries()) {
-    if (/different|failed/.test(outcome)) [verdicts[i]] = await drawAll([shaders[i].source], newerLavapipe(), 'draw_hlsl');
+    if (/different|failed/.test(outcome))
+      [verdicts[i]] = await drawAll([shaders[i].source], newerLavapipe(), 'draw_hlsl');
   }
   const countOf = (/** @type {string} */ word) => verdicts.filter(([outcome]) => outcome === word).length;
-  console.log(`${countOf('same')} pictures are the same, ${countOf('flat')} flat and ${countOf('undrawable')} undrawable`);
+  console.log(
+    `${countOf('same')} pictures are the same, ${countOf('flat')} flat and ${countOf('undrawable')} undrawable`,
+  );
   const passing = 2 * countOf('same') < shaders.length ? /same/ : /same|flat|undrawable/;
-  return verdicts.map(([outcome, detail]) => (passing.test(outcome) ? {} : { error: `picture: ${outcome}\n${detail}` }));
+  return verdicts.map(([outcome, detail]) =>
+    passing.test(outcome) ? {} : { error: `picture: ${outcome}\n${detail}` },
+  );
 }
 
 /** Each pixel shader takes only what the vertex shader of the same name gives, from the same place.
@@ -63,7 +74,9 @@ export const linksIn = (compiler) => async (shaders) => {
     const taken = signatureOf(readFileSync(pixel, 'utf8'), 'Input').filter((each) => !GENERATED.test(each.name));
     const missing = taken.find(({ whole }) => !given.includes(whole));
     pairs += Number(taken.length > 0);
-    return missing ? { error: `${compiler}: the stages do not link\n${missing.whole} is not among ${given.join('; ')}` } : {};
+    return missing
+      ? { error: `${compiler}: the stages do not link\n${missing.whole} is not among ${given.join('; ')}` }
+      : {};
   });
   console.log(`${pairs} pairs pass something between their stages in ${compiler}`);
   return pairs ? outcomes : shaders.map(() => ({ error: 'no pair was compared' }));
