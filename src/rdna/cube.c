@@ -24,19 +24,6 @@ static bool find_direction(Reader *r, Value result, Value direction[3], Value *o
     return inst_of(&r->b, choice[2])->offset == inst_of(&r->b, as_written(r, result))->offset;
 }
 
-/* Each instruction has applied its modifiers anew. */
-static bool is_same_value(Reader *r, Value left, Value right, uint32_t depth)
-{
-    const Inst *a = inst_of(&r->b, as_written(r, left)), *b = inst_of(&r->b, as_written(r, right));
-    if (a == b || a->op != b->op)
-        return a == b;
-    if (a->op == OP_UNDEF && value_is_code(left) && value_is_code(right))
-        return piece_equals(r->registers.reads.items[a->immediate].pieces[0],
-                            r->registers.reads.items[b->immediate].pieces[0]);
-    return depth && (a->op == OP_NEG || a->op == OP_ABS || a->op == OP_EXTRACT) && a->immediate == b->immediate &&
-           is_same_value(r, a->few[0], b->few[0], depth - 1);
-}
-
 /* `on_z` is the opcode with which it gives the z faces' value. */
 static bool is_projection(Reader *r, Value result, const Value direction[3], Op on_z, bool is_face)
 {
@@ -45,7 +32,7 @@ static bool is_projection(Reader *r, Value result, const Value direction[3], Op 
         is_constant(r->module, choice[0]) != is_face)
         return false;
     for (uint32_t axis = 0; axis < 3; axis++)
-        if (!is_same_value(r, own[axis], direction[axis], 3))
+        if (!is_same_value(r, own[axis], direction[axis]))
             return false;
     return true;
 }

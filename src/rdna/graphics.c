@@ -5,7 +5,7 @@
 
 #include "base/number.h"
 
-enum { FLOAT_ONE = 0x3f800000 };
+enum { FLOAT_ONE = 0x3f800000, MOST_READING_STEPS = 4 };
 
 void start_graphics(Reader *r)
 {
@@ -38,6 +38,25 @@ bool is_float_constant(Reader *r, Value value, double number)
 {
     value = as_written(r, value);
     return is_constant(r->module, value) && constant_lane(r->module, value, 0) == float_to_bits(number, 32);
+}
+
+bool is_same_value(Reader *r, Value left, Value right)
+{
+    for (uint32_t step = 0; step < MOST_READING_STEPS; step++) {
+        left = as_written(r, left);
+        right = as_written(r, right);
+        const Inst *a = inst_of(&r->b, left), *b = inst_of(&r->b, right);
+        if (a == b || a->op != b->op || !value_is_code(left) || !value_is_code(right))
+            return a == b;
+        const PendingRead *reads = r->registers.reads.items;
+        if (a->op == OP_UNDEF)
+            return piece_equals(reads[a->immediate].pieces[0], reads[b->immediate].pieces[0]);
+        if ((a->op != OP_NEG && a->op != OP_ABS && a->op != OP_EXTRACT) || a->immediate != b->immediate)
+            return false;
+        left = a->few[0];
+        right = b->few[0];
+    }
+    return false;
 }
 
 const weft_shader_varying *varying_at(const ShaderVaryings *varyings, uint32_t place)

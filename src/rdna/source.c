@@ -2,6 +2,8 @@
 #include "rdna/program.h"
 #include "rdna/read.h"
 
+enum { MOST_LISTED = 12 };
+
 typedef struct MachineCode {
     RdnaPrograms programs;
     bool is_elf;
@@ -20,15 +22,24 @@ static RdnaProgram raw_program(Module *module, const weft_shader_info *info)
     return program;
 }
 
-/* If no program has the name, all are wanted, so that the error about the entry point can list them. */
-static bool is_wanted(const MachineCode *machine, const RdnaProgram *program, const char *name)
+/* `name` may be NULL, for all. */
+static bool is_wanted(const RdnaProgram *program, const char *name)
 {
-    if (!name || !strcmp(program->name, name))
-        return true;
-    array_for (const RdnaProgram, other, &machine->programs)
-        if (!strcmp(other->name, name))
-            return false;
-    return true;
+    return !name || !strcmp(program->name, name);
+}
+
+static void require_entry_point(Job *job, const MachineCode *machine, const char *name)
+{
+    Text known = {.arena = &job->arena};
+    array_for (const RdnaProgram, program, &machine->programs)
+        if (is_wanted(program, name))
+            return;
+    for (uint32_t i = 0; i < min_u32(machine->programs.count, MOST_LISTED + 1); i++) {
+        const char *own = i < MOST_LISTED ? machine->programs.items[i].name : "...";
+        text_format(&known, "%s%s", i ? ", " : "", job_printable(job, own, strlen(own)));
+    }
+    job_fail(job, WEFT_BAD_OPTION, NOWHERE, "the shader has no entry point '%s'; it has %s",
+             job_printable(job, name, strlen(name)), text_finish(&known));
 }
 
 void rdna_read(Module *module, const weft_source *source, const Purpose *purpose)
@@ -50,12 +61,13 @@ void rdna_read(Module *module, const weft_source *source, const Purpose *purpose
         RdnaProgram program = raw_program(module, &info);
         *array_add(module->arena, &machine->programs) = program;
     }
+    require_entry_point(job, machine, purpose->entry_point);
     array_for (RdnaProgram, program, &machine->programs) {
         program->host_subgroup_size =
             purpose->is_run && !source->subgroup_size ? program->code.wave_size : source->subgroup_size;
         program->eliminates_selects = !(source->flags & WEFT_NO_SELECT_ELIMINATION);
         program->statistics = &machine->statistics;
-        if (purpose->is_listing || !is_wanted(machine, program, purpose->entry_point))
+        if (purpose->is_listing || !is_wanted(program, purpose->entry_point))
             continue;
         if (program->refusal)
             job_fail(job, WEFT_UNSUPPORTED, NOWHERE, "%s: %s", job_printable(job, program->name, strlen(program->name)),
@@ -69,8 +81,9 @@ Text rdna_listing(const Module *module, const char *entry_point)
     const MachineCode *machine = module->machine_code;
     Job *job = module->job;
     Text text = {.arena = &job->arena};
+    require_entry_point(job, machine, entry_point);
     array_for (const RdnaProgram, program, &machine->programs) {
-        if (entry_point && strcmp(program->name, entry_point) != 0)
+        if (!is_wanted(program, entry_point))
             continue;
         if (machine->is_elf)
             text_format(&text, "%s// %s\n", text.size ? "\n" : "",
@@ -79,8 +92,7 @@ Text rdna_listing(const Module *module, const char *entry_point)
         code.job = job;
         rdna_disassemble(&code, &text);
     }
-    if (!text.size)
-        job_fail(job, WEFT_BAD_OPTION, NOWHERE, "there is no entry point '%s'", entry_point ? entry_point : "");
+
     text_finish(&text);
     return text;
 }
