@@ -175,10 +175,18 @@ static void translate_lds(Reader *r, const Instruction *inst)
     Operand result = inst->dst[0];
     result.words /= 2;
     uint32_t unit = 4 * (action_of(inst) == A_LOAD ? result.words : inst->src[SRC_DATA].words);
+        /* An exchange's first result may land on its second value, so it waits until that has been read. */
+    uint32_t first = PLACE_VECTORS + result.reg;
+    Piece waiting = register_get(&r->registers, first);
     for (uint32_t i = 0; i < 2; i++, result.reg += result.words) {
         uint32_t offset = ((uint32_t)inst->immediate >> 8 * i & 0xff) * unit * (has_trait(inst, R_STRIDE_64) ? 64 : 1);
         access_area(r, inst, &area, build_with(b, OP_ADD, address, offset), &result,
                     &inst->src[i ? SRC_DATA_1 : SRC_DATA]);
+        if (action_of(inst) == A_EXCHANGE) {
+            Piece present = register_get(&r->registers, first);
+            register_set(&r->registers, first, waiting);
+            waiting = present;
+        }
     }
 }
 

@@ -2,8 +2,10 @@
  *
  * A row's code finds its three inputs in v[2:3], v[4:5] and v[6:7], and the first two also in s[10:11] and s[12:13].
  * The destination, v[8:9] or s[8:9], starts as the third input; SCC and VCC start as whether that is other than zero.
- * Each row runs with its inputs in a buffer, and again with them as literals. */
+ * Each row runs with its inputs in a buffer, and again with them as literals. Lavapipe is slow to compile them, so
+ * it runs only the conversions, unless the environment has WEFT_OPCODES=all. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/number.h"
 #include "rdna/instruction.h"
@@ -25,7 +27,9 @@ typedef struct Row {
 #define N(x) (0xffffffffu & (uint64_t)(x)) /* A negative word. */
 #define L(x) ((uint64_t)(x))
 #define NAN_32 0x7fc00000
-#define ROWS(...) run_rows((const Row[]){__VA_ARGS__}, COUNT_OF(((const Row[]){__VA_ARGS__})))
+#define RUN(is_for_gpu, ...) run_rows((const Row[]){__VA_ARGS__}, COUNT_OF(((const Row[]){__VA_ARGS__})), is_for_gpu)
+#define ROWS(...) RUN(getenv("WEFT_OPCODES"), __VA_ARGS__)
+#define GPU_ROWS(...) RUN(true, __VA_ARGS__)
 
 /* The code that has been run, each row with a blank on either side. */
 static Text tested;
@@ -73,7 +77,7 @@ static uint32_t count_faults(const Row *rows, uint32_t count, Blob code, bool is
     return faults;
 }
 
-static void run_rows(const Row *rows, uint32_t count)
+static void run_rows(const Row *rows, uint32_t count, bool is_for_gpu)
 {
     uint32_t shaders = (count + ROWS_IN_SHADER - 1) / ROWS_IN_SHADER, faults = 0;
     const char **texts = NEW(scratch_arena(), const char *, 2 * shaders);
@@ -88,7 +92,8 @@ static void run_rows(const Row *rows, uint32_t count)
         uint32_t part = min_u32(count - first, ROWS_IN_SHADER);
         faults += count_faults(rows + first, part, codes[0], false, "interpreted");
         faults += count_faults(rows + first, part, codes[1], false, "folded");
-        faults += count_faults(rows + first, part, codes[0], true, "on lavapipe");
+                if (is_for_gpu)
+            faults += count_faults(rows + first, part, codes[0], true, "on lavapipe");
     }
     tested.arena = scratch_arena();
     for (uint32_t i = 0; i < count; i++)
@@ -317,7 +322,7 @@ static void singles(void **state)
 static void conversions(void **state)
 {
     (void)state;
-    ROWS({V1(v_cvt_f32_i32), N(-3), 0, 0, F(-3)}, {V1(v_cvt_f32_u32), 0x80000000, 0, 0, F(0x1p31)},
+    GPU_ROWS({V1(v_cvt_f32_i32), N(-3), 0, 0, F(-3)}, {V1(v_cvt_f32_u32), 0x80000000, 0, 0, F(0x1p31)},
          {V1(v_cvt_u32_f32), F(3.9), 0, 0, 3}, {V1(v_cvt_u32_f32), F(-3), 0, 0, 0}, {V1(v_cvt_u32_f32), F(0x1p32), 0, 0, N(-1)}, {V1(v_cvt_u32_f32), NAN_32, 0, 0, 0},
          {V1(v_cvt_i32_f32), F(-3.9), 0, 0, N(-3)}, {V1(v_cvt_i32_f32), F(3e9), 0, 0, 0x7fffffff}, {V1(v_cvt_i32_f32), F(-INFINITY), 0, 0, 0x80000000}, {V1(v_cvt_i32_f32), NAN_32, 0, 0, 0},
          {V1(v_cvt_rpi_i32_f32), F(-2.5), 0, 0, N(-2)}, {V1(v_cvt_flr_i32_f32), F(-2.5), 0, 0, N(-3)}, {V1(v_cvt_off_f32_i4), 0x1e, 0, 0, F(-0.125)},
@@ -435,7 +440,7 @@ static void comparisons(void **state)
             }
         }
     }
-    run_rows(rows.items, rows.count);
+    run_rows(rows.items, rows.count, getenv("WEFT_OPCODES"));
 }
 
 static void classes(void **state)
@@ -460,7 +465,7 @@ static void classes(void **state)
                 (Row){code, members[i / 2], i % 2 ? BIT(i / 2) : ~BIT(i / 2), 0, 0, i % 2 ? SET : CLEAR};
     }
     *array_add(scratch_arena(), &rows) = (Row){"v_cmp_class_f32_e64 vcc_lo, -|v2|, v4", F(1), BIT(3), 0, 0, SET};
-    run_rows(rows.items, rows.count);
+    run_rows(rows.items, rows.count, getenv("WEFT_OPCODES"));
 }
 
 /* v_cmpx differs from v_cmp only in its destination, and v_trig_preop_f64 is refused. */
