@@ -56,7 +56,7 @@ static Value updated_number(Reader *r, Action action, Type type, const Value *wo
 static Value updated(Reader *r, const Instruction *inst, Type type, Value old, Value value, Value second)
 {
     Builder *b = &r->b;
-        if (type != TYPE_U32 || action_of(inst) == A_MIN || action_of(inst) == A_MAX)
+    if (type != TYPE_U32 || action_of(inst) == A_MIN || action_of(inst) == A_MAX)
         return updated_number(r, action_of(inst), type, (Value[]){old, value, second});
     if (action_of(inst) == A_MASKED_OR)
         return build_binary(b, OP_OR, build_binary(b, OP_AND, old, build_unary(b, OP_NOT, value)), second);

@@ -4,7 +4,7 @@
  * projection becomes dead code. Otherwise it is undone, which gives the point on the cube's surface. */
 #include "rdna/graphics.h"
 
-enum { FACES_IN_LAYER = 8 };
+enum { FACES_IN_LAYER = 8, MOST_READING_STEPS = 4 };
 #define FACE_CENTRE 1.5
 
 /* Reads the direction from what alu_float.c builds: a select on whether z is the major axis. */
@@ -22,6 +22,26 @@ static bool find_direction(Reader *r, Value result, Value direction[3], Value *o
     }
     *on_z = choice[1];
     return inst_of(&r->b, choice[2])->offset == inst_of(&r->b, as_written(r, result))->offset;
+}
+
+/* Each read of a register takes its value from a vector or a merge anew, and applies its modifiers anew. */
+static bool is_same_value(Reader *r, Value left, Value right)
+{
+    for (uint32_t step = 0; step < MOST_READING_STEPS; step++) {
+        left = as_written(r, left);
+        right = as_written(r, right);
+        const Inst *a = inst_of(&r->b, left), *b = inst_of(&r->b, right);
+        if (a == b || a->op != b->op || !value_is_code(left) || !value_is_code(right))
+            return a == b;
+        const PendingRead *reads = r->registers.reads.items;
+        if (a->op == OP_UNDEF)
+            return piece_equals(reads[a->immediate].pieces[0], reads[b->immediate].pieces[0]);
+        if ((a->op != OP_NEG && a->op != OP_ABS && a->op != OP_EXTRACT) || a->immediate != b->immediate)
+            return false;
+        left = a->few[0];
+        right = b->few[0];
+    }
+    return false;
 }
 
 /* `on_z` is the opcode with which it gives the z faces' value. */

@@ -5,7 +5,7 @@
 
 #include "base/number.h"
 
-enum { FLOAT_ONE = 0x3f800000, MOST_READING_STEPS = 4 };
+enum { FLOAT_ONE = 0x3f800000 };
 
 void start_graphics(Reader *r)
 {
@@ -40,25 +40,6 @@ bool is_float_constant(Reader *r, Value value, double number)
     return is_constant(r->module, value) && constant_lane(r->module, value, 0) == float_to_bits(number, 32);
 }
 
-bool is_same_value(Reader *r, Value left, Value right)
-{
-    for (uint32_t step = 0; step < MOST_READING_STEPS; step++) {
-        left = as_written(r, left);
-        right = as_written(r, right);
-        const Inst *a = inst_of(&r->b, left), *b = inst_of(&r->b, right);
-        if (a == b || a->op != b->op || !value_is_code(left) || !value_is_code(right))
-            return a == b;
-        const PendingRead *reads = r->registers.reads.items;
-        if (a->op == OP_UNDEF)
-            return piece_equals(reads[a->immediate].pieces[0], reads[b->immediate].pieces[0]);
-        if ((a->op != OP_NEG && a->op != OP_ABS && a->op != OP_EXTRACT) || a->immediate != b->immediate)
-            return false;
-        left = a->few[0];
-        right = b->few[0];
-    }
-    return false;
-}
-
 const weft_shader_varying *varying_at(const ShaderVaryings *varyings, uint32_t place)
 {
     array_for (const weft_shader_varying, varying, varyings)
@@ -91,13 +72,22 @@ static bool is_held(const HeldWords *words, weft_holds holds)
     return false;
 }
 
+/* One load serves both registers, so that the simplifier sees one value. */
+static Value base_of(Reader *r, Builtin builtin)
+{
+    Value *base = &r->graphics->bases[builtin == BUILTIN_BASE_INSTANCE];
+    if (!*base)
+        *base = load_builtin(r, builtin, TYPE_U32);
+    return *base;
+}
+
 /* The code adds the base again, and that sum folds to the builtin. */
 static Value index_from_base(Reader *r, Builtin index, Builtin base, weft_holds holds_base)
 {
     Value value = load_builtin(r, index, TYPE_U32);
     if (!is_held(&r->program->sgprs, holds_base))
         return value;
-    return build_binary(&r->b, OP_SUB, value, load_builtin(r, base, TYPE_U32));
+    return build_binary(&r->b, OP_SUB, value, base_of(r, base));
 }
 
 static Value position(Reader *r, uint32_t axis)
@@ -119,8 +109,8 @@ Value held_by_graphics(Reader *r, const Held *held)
     switch (held->holds) {
     case WEFT_HOLDS_VIEW_INDEX: return load_builtin(r, BUILTIN_VIEW_INDEX, TYPE_U32);
     case WEFT_HOLDS_DRAW_ID: return load_builtin(r, BUILTIN_DRAW_INDEX, TYPE_U32);
-    case WEFT_HOLDS_BASE_VERTEX: return load_builtin(r, BUILTIN_BASE_VERTEX, TYPE_U32);
-    case WEFT_HOLDS_BASE_INSTANCE: return load_builtin(r, BUILTIN_BASE_INSTANCE, TYPE_U32);
+    case WEFT_HOLDS_BASE_VERTEX: return base_of(r, BUILTIN_BASE_VERTEX);
+    case WEFT_HOLDS_BASE_INSTANCE: return base_of(r, BUILTIN_BASE_INSTANCE);
     case WEFT_HOLDS_VERTEX_ID:
         return index_from_base(r, BUILTIN_VERTEX_INDEX, BUILTIN_BASE_VERTEX, WEFT_HOLDS_BASE_VERTEX);
     case WEFT_HOLDS_INSTANCE_ID:

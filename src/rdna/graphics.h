@@ -12,6 +12,7 @@ struct Graphics {
     Value inputs[ATTRIBUTES], outputs[EXPORT_TARGETS];
     /* The host has no barycentrics, so each is an instruction that only stands for one. In the order of weft_holds. */
     Value barycentrics[BARYCENTRICS];
+    Value bases[2];          /* The first vertex and the first instance. */
     bool moves_barycentrics; /* To interpolate at an offset. */
 };
 
@@ -26,8 +27,7 @@ Value as_written(Reader *r, Value value);
 /* Whether that is an instruction with this opcode, and then its operands, of which it has up to three. */
 bool is_written_by(Reader *r, Value value, Op op, Value operands[3]);
 bool is_float_constant(Reader *r, Value value, double number);
-/* Each read of a register takes its value from a vector or a merge anew, and applies its modifiers anew. */
-bool is_same_value(Reader *r, Value left, Value right);
+
 /* NULL if the list has none at this place. */
 const weft_shader_varying *varying_at(const ShaderVaryings *varyings, uint32_t place);
 Value add_varying(Reader *r, Space space, const weft_shader_varying *varying, Interpolation interpolation,

@@ -175,7 +175,7 @@ static void translate_lds(Reader *r, const Instruction *inst)
     Operand result = inst->dst[0];
     result.words /= 2;
     uint32_t unit = 4 * (action_of(inst) == A_LOAD ? result.words : inst->src[SRC_DATA].words);
-        /* An exchange's first result may land on its second value, so it waits until that has been read. */
+    /* An exchange's first result may land on its second value, so it waits until that has been read. */
     uint32_t first = PLACE_VECTORS + result.reg;
     Piece waiting = register_get(&r->registers, first);
     for (uint32_t i = 0; i < 2; i++, result.reg += result.words) {

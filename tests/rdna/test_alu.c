@@ -92,7 +92,7 @@ static void run_rows(const Row *rows, uint32_t count, bool is_for_gpu)
         uint32_t part = min_u32(count - first, ROWS_IN_SHADER);
         faults += count_faults(rows + first, part, codes[0], false, "interpreted");
         faults += count_faults(rows + first, part, codes[1], false, "folded");
-                if (is_for_gpu)
+        if (is_for_gpu)
             faults += count_faults(rows + first, part, codes[0], true, "on lavapipe");
     }
     tested.arena = scratch_arena();

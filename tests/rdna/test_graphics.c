@@ -295,6 +295,15 @@ static void pixels_are_drawn(void **state)
     assert_int_equal(faults, 0);
 }
 
+static void the_base_vertex_cancels(void **state)
+{
+    (void)state;
+    const char *text = "v_add_nc_u32 v0, s2, v0\n v_cvt_f32_u32 v0, v0\n exp pos0 v0, v0, v0, v0 done";
+    weft_shader_info info = {
+        .stage = WEFT_STAGE_VERTEX, .sgprs = vertex_sgprs, .sgpr_count = 2, .vgprs = vertex_vgprs, .vgpr_count = 1};
+    assert_contains(keep_output(recompile(*assemble_waves(&text, 1, 32), info, WEFT_WGSL)).data, "vertex_index");
+}
+
 static void what_a_host_lacks_is_refused(void **state)
 {
     (void)state;
@@ -318,9 +327,13 @@ static void what_a_host_lacks_is_refused(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        test_in_folder(images_are_sampled),  test_in_folder(storage_images_are_written),
-        test_in_folder(depths_are_compared), test_in_folder(texel_buffers_and_records_are_indexed),
-        test_in_folder(pixels_are_drawn),    test_in_folder(what_a_host_lacks_is_refused),
+        test_in_folder(images_are_sampled),
+        test_in_folder(storage_images_are_written),
+        test_in_folder(depths_are_compared),
+        test_in_folder(texel_buffers_and_records_are_indexed),
+        test_in_folder(pixels_are_drawn),
+        test_in_folder(the_base_vertex_cancels),
+        test_in_folder(what_a_host_lacks_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
