@@ -12,6 +12,7 @@ import { rdnaRoutes } from './rdna.mjs';
 import {
   acceptedBy, glslang, refused, sameAsDirect, sameAsListing, spirvOpt, spirvVal, to, toOrRefused,
 } from './steps.mjs';
+import { typedRoutes } from './typed.mjs';
 
 const dawn = acceptedBy('dawn');
 
@@ -72,6 +73,7 @@ export const routes = {
     steps: [generate(glsl), glslang, spirvOpt, to('wgsl'), runByDawn, to('spirv'), runOnNewerLavapipe],
   },
   ...optimizerRoutes,
+  ...typedRoutes,
   ...glslRoutes,
   ...hlslRoutes,
   ...rdnaRoutes,

@@ -1,0 +1,85 @@
+// Routes for the random WGSL programs. Dawn gives the answer from the original. WEFT_TYPED is a count or a range.
+import { appendFileSync, existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { conda, newerLavapipe, run } from '../../tools/lib/programs.mjs';
+import { ask } from '../../tools/lib/webgpu.mjs';
+import { typedProgram } from '../generator/typed.mjs';
+import { runByDawn, runOnLavapipe, wordsOf } from './cases.mjs';
+import { seedRange } from './generated.mjs';
+import { to } from './steps.mjs';
+import { settings } from './weft.mjs';
+
+/** @typedef {import('./steps.mjs').Step} Step */
+
+const [first, last] = seedRange('WEFT_TYPED', '5');
+export const typedPrograms = Array.from({ length: last - first + 1 }, (_, i) => ({
+  name: `typed/${first + i}.wgsl`,
+  path: '',
+  group: 'generated WGSL',
+}));
+
+/** @type {Map<string, string | undefined>} */
+const complaints = new Map();
+
+/** @type {Step} */
+export async function writeTyped(shaders) {
+  const missing = shaders.filter(({ source }) => !existsSync(source));
+  for (const { name, source } of missing) writeFileSync(source, typedProgram(Number(name.match(/\d+/))));
+  const answers = await ask(
+    'dawn',
+    missing.map((s) => ({ task: 'execute', file: s.source, words: wordsOf(s, 'in') })),
+  );
+  answers.forEach(({ error, words = [] }, i) => {
+    complaints.set(missing[i].source, error && `the original fails\n${error}`);
+    appendFileSync(missing[i].source, `// out: ${words.join(' ')}\n`);
+  });
+  return shaders.map(({ source }) => ({ error: complaints.get(source) }));
+}
+
+/** @param {string[]} flags @returns {Step} */
+const interpret =
+  (...flags) =>
+  async (shaders) => {
+    const outcomes = [];
+    for (const shader of shaders) {
+      const buffers = [0, 1].map((binding) => `--buffer=0:${binding}=${wordsOf(shader, 'in').join(',')}`);
+      const { stdout, stderr } = await run(join(settings.build, 'weft'), ['run', shader.file, ...buffers, ...flags]);
+      const expected = `0:0=${wordsOf(shader, 'out').join(',')}\n`;
+      outcomes.push(
+        stdout === expected ? {} : { error: `wrong answer\n${stderr}got      ${stdout}expected ${expected}` },
+      );
+    }
+    return outcomes;
+  };
+
+/** @type {Step} */
+export const runQuickly = (shaders) => runOnLavapipe(shaders, { ...newerLavapipe(), GALLIVM_PERF: 'nopt' });
+
+/** @type {Step} */
+async function asComputeShader(shaders) {
+  const outcomes = [];
+  for (const { file } of shaders) {
+    const { status, stdout } = await run(conda('glslang'), ['-V', '-S', 'comp', file, '-o', `${file}.spv`]);
+    outcomes.push(status === 0 ? { file: `${file}.spv` } : { error: `glslang: ${stdout}` });
+  }
+  return outcomes;
+}
+
+/** @type {Record<string, Step[]>} */
+const ways = {
+  run: [interpret(), interpret('-O')],
+  spirv: [to('spirv'), runQuickly],
+  'O-spirv': [to('spirv', '-O'), interpret()],
+  wgsl: [to('wgsl'), interpret()],
+  'O-wgsl': [to('wgsl', '-O', '--minify'), interpret()],
+  'spirv-wgsl': [to('spirv'), to('wgsl'), runByDawn],
+  glsl: [to('glsl', '--glsl-version=vulkan'), asComputeShader, runQuickly],
+};
+
+/** @type {Record<string, import('./routes.mjs').Route>} */
+export const typedRoutes = Object.fromEntries(
+  Object.entries(ways).map(([name, steps]) => [
+    `typed-${name}`,
+    { inputs: typedPrograms, steps: [writeTyped, ...steps] },
+  ]),
+);
