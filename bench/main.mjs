@@ -19,6 +19,9 @@ const [SMALL, LARGE] = [1000, 10000];
 const ROUTES = [
   { title: 'WGSL to SPIR-V', source: 'wgsl', target: 'spirv', peers: ['Dawn', 'naga'] },
   { title: 'SPIR-V to WGSL', source: 'spirv', target: 'wgsl', peers: ['SPIRV-Cross'] },
+  { title: 'SPIR-V to MSL', source: 'spirv', target: 'msl', peers: ['SPIRV-Cross'] },
+  { title: 'SPIR-V to HLSL', source: 'spirv', target: 'hlsl', peers: ['SPIRV-Cross'] },
+  { title: 'SPIR-V to GLSL', source: 'spirv', target: 'glsl', peers: ['SPIRV-Cross'] },
 ];
 
 /** @param {string} target @param {string[]} files @returns {Promise<number[]>} Seconds; NaN if refused. */
@@ -36,7 +39,9 @@ async function timeWebgpu(peer, files, calls) {
 const PEERS = {
   Dawn: (/** @type {string[]} */ files) => timeWebgpu('dawn', files, CALLS),
   naga: (/** @type {string[]} */ files) => timeWebgpu('naga', files, CALLS),
-  'SPIRV-Cross': (/** @type {string[]} */ files) => timeNative('cross', files),
+  // It has no WGSL, so that route is measured against its GLSL.
+  'SPIRV-Cross': (/** @type {string[]} */ files, /** @type {string} */ target) =>
+    timeNative(`cross-${target === 'wgsl' ? 'glsl' : target}`, files),
 };
 
 /** @param {number} value @param {number} digits */
@@ -80,7 +85,7 @@ async function speed(route) {
   const weft = await timeNative(route.target, files);
   /** @type {number[][]} */
   const peers = [];
-  for (const peer of route.peers) peers.push(await PEERS[peer](files));
+  for (const peer of route.peers) peers.push(await PEERS[peer](files, route.target));
   const rates = files.map((file, i) => sizeOf(file) / weft[i] / 1e6);
   const rows = files.map((file, i) => [
     ...[labelOf(file), figure(sizeOf(file) / 1000, 1), micros(weft[i]), figure(rates[i])],
@@ -210,21 +215,26 @@ async function timeRoutes() {
 const SECTIONS = { speed, once: firstSight, memory, growth, command };
 
 const wanted = process.argv.slice(2);
-const choices = [[...ROUTES.map(({ source }) => source), 'dxbc', 'rdna', 'packages'], Object.keys(SECTIONS)];
+const choices = [
+  [...new Set(ROUTES.map(({ source }) => source)), 'dxbc', 'rdna', 'packages'],
+  ROUTES.map(({ target }) => `to-${target}`),
+  Object.keys(SECTIONS),
+];
 if (wanted.some((word) => !choices.flat().includes(word))) {
   console.error(`Usage: make bench ARGS='${choices.map((words) => `[${words.join('|')}]...`).join(' ')}'`);
   process.exit(2);
 }
-const [sources, sections] = choices.map((words) => {
+const [sources, targets, sections] = choices.map((words) => {
   return wanted.some((word) => words.includes(word)) ? words.filter((word) => wanted.includes(word)) : words;
 });
 
 mkdirSync(join(BUILD, 'shapes'), { recursive: true });
 console.log(`\nMeasured on ${cpus()[0].model}, one thread.\n`);
-for (const route of ROUTES.filter(({ source }) => sources.includes(source))) {
+for (const route of ROUTES) {
+  if (!sources.includes(route.source) || !targets.includes(`to-${route.target}`)) continue;
   for (const section of sections) await SECTIONS[section](route);
 }
-if (sources.includes('dxbc') && sections.includes('speed')) await dxbc();
+if (sources.includes('dxbc') && targets.includes('to-spirv') && sections.includes('speed')) await dxbc();
 if (sources.includes('packages') && sections.includes('speed')) {
   print('Packages', ['what', 'measured'], await packages(WEFT, timeRoutes, CALLS));
 }

@@ -1,6 +1,6 @@
 /* measure_time TARGET CALLS FILE...: prints, for each file, the seconds that the best of CALLS translations took,
- * or nan if it is unsupported, and the output's size. TARGET is one of Weft's, `cross` for SPIR-V to GLSL by
- * SPIRV-Cross, or `vkd3d` for DXBC to SPIR-V by libvkd3d-shader. */
+ * or nan if it is unsupported, and the output's size. TARGET is one of Weft's, `cross-glsl`, `cross-hlsl` or
+ * `cross-msl` for SPIR-V to that language by SPIRV-Cross, or `vkd3d` for DXBC to SPIR-V by libvkd3d-shader. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,21 +20,50 @@ static double now(void)
     return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }
 
-/* Vulkan's GLSL needs no resources combined or renamed, so it is the least work. */
-static size_t cross_compile(spvc_context cross, const weft_source *source)
+typedef struct CrossTarget {
+    const char *name;
+    spvc_backend backend;
+    spvc_compiler_option options[2];
+    unsigned values[2];
+} CrossTarget;
+
+/* Vulkan's GLSL needs no resources combined or renamed, so it is the least work. The others are Weft's versions. */
+static const CrossTarget cross_targets[] = {
+    {"cross-glsl",
+     SPVC_BACKEND_GLSL,
+     {SPVC_COMPILER_OPTION_GLSL_VERSION, SPVC_COMPILER_OPTION_GLSL_VULKAN_SEMANTICS},
+     {450, 1}},
+    {"cross-hlsl",
+     SPVC_BACKEND_HLSL,
+     {SPVC_COMPILER_OPTION_HLSL_SHADER_MODEL, SPVC_COMPILER_OPTION_HLSL_POINT_SIZE_COMPAT},
+     {51, 1}},
+    {"cross-msl",
+     SPVC_BACKEND_MSL,
+     {SPVC_COMPILER_OPTION_MSL_VERSION, SPVC_COMPILER_OPTION_MSL_PLATFORM},
+     {20100, SPVC_MSL_PLATFORM_MACOS}}};
+
+static const CrossTarget *find_cross_target(const char *name)
+{
+    for (size_t i = 0; i < sizeof cross_targets / sizeof *cross_targets; i++)
+        if (!strcmp(name, cross_targets[i].name))
+            return &cross_targets[i];
+    return NULL;
+}
+
+static size_t cross_compile(spvc_context cross, const weft_source *source, const CrossTarget *target)
 {
     spvc_parsed_ir ir;
     spvc_compiler compiler;
     spvc_compiler_options options;
-    const char *glsl;
+    const char *text;
     if (spvc_context_parse_spirv(cross, source->data, source->size / sizeof(SpvId), &ir) ||
-        spvc_context_create_compiler(cross, SPVC_BACKEND_GLSL, ir, SPVC_CAPTURE_MODE_TAKE_OWNERSHIP, &compiler) ||
+        spvc_context_create_compiler(cross, target->backend, ir, SPVC_CAPTURE_MODE_TAKE_OWNERSHIP, &compiler) ||
         spvc_compiler_create_compiler_options(compiler, &options) ||
-        spvc_compiler_options_set_uint(options, SPVC_COMPILER_OPTION_GLSL_VERSION, 450) ||
-        spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_GLSL_VULKAN_SEMANTICS, SPVC_TRUE) ||
-        spvc_compiler_install_compiler_options(compiler, options) || spvc_compiler_compile(compiler, &glsl))
+        spvc_compiler_options_set_uint(options, target->options[0], target->values[0]) ||
+        spvc_compiler_options_set_uint(options, target->options[1], target->values[1]) ||
+        spvc_compiler_install_compiler_options(compiler, options) || spvc_compiler_compile(compiler, &text))
         die(source->name, spvc_context_get_last_error_string(cross));
-    size_t size = strlen(glsl);
+    size_t size = strlen(text);
     spvc_context_release_allocations(cross);
     return size;
 }
@@ -70,7 +99,8 @@ int main(int count, char **arguments)
 {
     if (count < 4)
         die("usage", "measure_time TARGET CALLS FILE...");
-    bool is_cross = !strcmp(arguments[1], "cross"), is_vkd3d = !strcmp(arguments[1], "vkd3d");
+    const CrossTarget *peer = find_cross_target(arguments[1]);
+    bool is_vkd3d = !strcmp(arguments[1], "vkd3d");
     weft_language language = weft_language_from_name(arguments[1]);
     long calls = strtol(arguments[2], NULL, 10);
     weft_context *weft = weft_create(NULL);
@@ -86,8 +116,8 @@ int main(int count, char **arguments)
         size_t size = 0;
         for (long call = 0; call < calls; call++) {
             double start = now();
-            if (is_cross)
-                size = cross_compile(cross, &source);
+            if (peer)
+                size = cross_compile(cross, &source, peer);
             else
                 size = is_vkd3d ? vkd3d_compile(&source) : translate(weft, &source, language);
             if (!size)

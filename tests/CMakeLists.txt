@@ -7,7 +7,7 @@ add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC _XOPEN_SOURCE=700 WEFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                WEFT_COMMAND="$<TARGET_FILE:weft>")
-target_link_libraries(test_support PUBLIC weft_objects cmocka Vulkan::Vulkan Threads::Threads)
+target_link_libraries(test_support PUBLIC weft_objects cmocka Vulkan::Vulkan EGL GLESv2 Threads::Threads)
 
 file(GLOB test_sources CONFIGURE_DEPENDS */test_*.c)
 foreach(source ${test_sources})

@@ -66,7 +66,8 @@ install_npm() {
 for group; do
   case $group in
     build) install_debian gcc libc6-dev cmake ninja-build spirv-headers libcjson-dev ;;
-    test) install_debian libcmocka-dev libvulkan-dev mesa-vulkan-drivers spirv-tools glslang-tools g++ ;;
+    test) install_debian libcmocka-dev libvulkan-dev mesa-vulkan-drivers spirv-tools glslang-tools g++ \
+      libegl-dev libgles-dev libegl-mesa0 libgl1-mesa-dri ;;
     lint) install_debian clang-format clang-tidy shellcheck ;;
     bench) install_debian libspirv-cross-c-shared-dev libvkd3d-dev hyperfine time ;;
     direct3d) install_debian wine wine64 gcc-mingw-w64-x86-64-win32 vkd3d-compiler ;;

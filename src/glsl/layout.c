@@ -181,7 +181,7 @@ void glsl_put_struct_members(CWriter *c, Type type)
     const uint32_t *fillers = struct_note(p->module, type)->fillers;
     for (uint32_t i = 0, serial = 0; i <= info.count; i++) {
         for (uint32_t rest = !info.count ? 1 : fillers ? fillers[i] / filler_size(&info) : 0; rest; rest--)
-            put_filler(c, filler_type(&info), &serial);
+            put_filler(c, info.count ? filler_type(&info) : TYPE_I32, &serial);
         if (i == info.count)
             return;
         start_line(p);

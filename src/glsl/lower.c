@@ -158,11 +158,26 @@ static Value build_address(Builder *b, Value pointer)
     return build_construct(b, TYPE_ADDRESS, words, 2);
 }
 
+/* A switch takes only words. This is for its selector, and for each block's cases. */
+static void widen_cases(Rewriter *w)
+{
+    for (uint32_t i = w->inst.op == OP_BLOCK; i < w->inst.count; i++) {
+        Value *operand = &rewrite_operands(w)[i];
+        uint32_t width = type_width(type_of(&w->b, *operand));
+        if (width == 64)
+            job_fail(w->module->job, WEFT_UNSUPPORTED, w->inst.offset,
+                     "GLSL cannot express a switch on a 64-bit integer");
+        *operand = width == 32 ? *operand : build_convert(&w->b, TYPE_I32, *operand);
+    }
+}
+
 static Value lowered_value(Rewriter *w)
 {
     Builder *b = &w->b;
     Inst *inst = &w->inst;
     switch (inst->op) {
+    case OP_SWITCH:
+    case OP_BLOCK: widen_cases(w); return NO_VALUE;
     case OP_BITCAST: return lower_bitcast(b, inst->type, inst->few[0]);
     case OP_ABS: return type_in(inst->type, CLASS_UINT) ? inst->few[0] : NO_VALUE;
     case OP_COUNT_ONES: return type_width(inst->type) == 32 ? NO_VALUE : count_wide_ones(b, inst->type, inst->few[0]);
@@ -182,8 +197,8 @@ static Value lowered_value(Rewriter *w)
 
 OpSet glsl_lowered_operations(void)
 {
-    static const Op singles[] = {OP_LOAD,       OP_STORE,     OP_BITCAST,    OP_ABS,
-                                 OP_COUNT_ONES, OP_RESIDENCY, OP_TO_ADDRESS, OP_SUBGROUP_BROADCAST};
+    static const Op singles[] = {OP_SWITCH, OP_BLOCK,      OP_LOAD,      OP_STORE,      OP_BITCAST,
+                                 OP_ABS,    OP_COUNT_ONES, OP_RESIDENCY, OP_TO_ADDRESS, OP_SUBGROUP_BROADCAST};
     OpSet set = {0};
     for (uint32_t i = 0; i < COUNT_OF(singles); i++)
         op_set_add(&set, singles[i]);

@@ -51,9 +51,9 @@ static void put_override(CWriter *c, const Override *override)
     put(p, ") const ");
     c_put_declarator(c, type, *value_name(p, override->value));
     put(p, " = ");
-    /* It may size an array, which must be valid before the host has given it a value. */
+
     c_put_initializer(c, override->initializer ? override->initializer
-                                               : constant_integer(p->module, type, type_in(type, CLASS_INTEGER)));
+                                               : constant_integer(p->module, type, glsl_of(c)->is_sizing));
     end_statement(p);
 }
 
@@ -102,6 +102,20 @@ static void start_profile(Profile *profile, Module *module, Arena *arena)
     module->target = &profile->options;
     module->offset = entry ? module->functions.items[entry->function]->offset : NOWHERE;
     require(module, stage_needs[stage]);
+}
+
+/* An array must be valid before the host has given its length a value, so an override in one starts as 1, not 0. */
+static void declare_lengths(GlslWriter *w)
+{
+    Printer *p = &w->c.p;
+    w->is_sizing = true;
+    for (uint32_t i = 0; p->module->overrides.count && i < p->module->globals.count; i++) {
+        const Global *global = &p->module->globals.items[i];
+        if (c_is_used(&w->c, global->value))
+            c_put_array_suffix(&w->c, global_pointer(p->module, global)->element);
+    }
+    w->is_sizing = false;
+    p->out.size = 0;
 }
 
 static void put_variables(GlslWriter *w, const EntryPoint *entry)
@@ -165,6 +179,7 @@ Text glsl_write(Module *module, const ReservedWords *reserved)
     glsl_name_varyings(w, entry);
     glsl_name_resources(w);
     c_name_declarations(&w->c);
+    declare_lengths(w);
     c_put_functions(&w->c);
     settle_version(w);
     if (!w->profile.version.is_vulkan)

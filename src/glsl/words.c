@@ -9,7 +9,7 @@ static const char *const keywords[] = {
     "pervertexEXT pervertexNV perviewNV precise precision public queuefamilycoherent readonly resource restrict return "
     "row_major sample shadercallcoherent shared short sizeof smooth static struct subgroupcoherent subroutine superp "
     "switch taskNV template this true typedef uint uniform union unsigned using varying void volatile while "
-    "workgroupcoherent writeonly VULKAN",
+    "workgroupcoherent writeonly VULKAN length",
     "vec# bvec# ivec# uvec# dvec# fvec# hvec# mat# dmat# f16vec# f32vec# f64vec# f16mat# f32mat# f64mat# i8vec# u8vec# "
     "i16vec# u16vec# i32vec# u32vec# i64vec# u64vec# float16_t float32_t float64_t int8_t uint8_t int16_t uint16_t "
     "int32_t uint32_t int64_t uint64_t",
@@ -28,7 +28,7 @@ static const char *const keywords[] = {
 static const char *const built_ins[] = {
     "main abs acos acosh all any asin asinh atan atanh ceil clamp cos cosh cross degrees determinant distance dot "
     "equal exp exp2 faceforward floor fma fract frexp greaterThan greaterThanEqual inverse inversesqrt isinf isnan "
-    "ldexp length lessThan lessThanEqual log log2 matrixCompMult max min mix mod modf noise# normalize not notEqual "
+    "ldexp lessThan lessThanEqual log log2 matrixCompMult max min mix mod modf noise# normalize not notEqual "
     "outerProduct pow radians reflect refract round roundEven sign sin sinh smoothstep sqrt step tan tanh transpose "
     "trunc ftransform allInvocations allInvocationsEqual anyInvocation",
     "bitCount bitfieldExtract bitfieldInsert bitfieldReverse findLSB findMSB imulExtended umulExtended uaddCarry "

@@ -56,6 +56,7 @@ typedef struct GlslWriter {
     ARRAY(TypeNames) blocks;
     Name draw_uniforms[3]; /* For the base vertex, the base instance and the draw index. */
     Name sparse_texels[FIXED_TYPE_COUNT];
+    bool is_sizing;  /* What is being written is an array's length. */
     bool is_storing; /* What is being written is a store's destination. */
 } GlslWriter;
 

@@ -19,13 +19,13 @@ const filesOf = (shaders) => shaders.map((shader) => shader.file);
 /** @param {Target} target @param {string[]} flags @returns {Step} */
 export const to = (target, ...flags) => (shaders) => weft(filesOf(shaders), target, flags);
 
+/** @param {Outcome} outcome @returns {Outcome} */
+export const excuseRefusal = (outcome) =>
+  outcome.error?.startsWith('unsupported:') ? { isDone: true, refusal: outcome.error } : outcome;
+
 /** Like `to`, but an `unsupported` error passes. @param {Target} target @param {string[]} flags @returns {Step} */
-export const toOrRefused = (target, ...flags) => async (shaders) => {
-  const outcomes = await to(target, ...flags)(shaders);
-  return outcomes.map(({ error, ...rest }) =>
-    error?.startsWith('unsupported:') ? { isDone: true, refusal: error } : { error, ...rest },
-  );
-};
+export const toOrRefused = (target, ...flags) => async (shaders) =>
+  (await to(target, ...flags)(shaders)).map(excuseRefusal);
 
 /** Only `invalid` will do: `unsupported` tells the user that the shader is right. @type {Step} */
 export async function refused(shaders) {

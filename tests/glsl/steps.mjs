@@ -1,8 +1,10 @@
 // The steps that judge GLSL as text.
-import { mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { conda, run } from '../../tools/lib/programs.mjs';
-import { weft } from '../corpus/weft.mjs';
+import { conda, lines, newerLavapipe, run } from '../../tools/lib/programs.mjs';
+import { drawAll } from '../corpus/pictures.mjs';
+import { excuseRefusal } from '../corpus/steps.mjs';
+import { settings, weft } from '../corpus/weft.mjs';
 
 /** @typedef {import('../corpus/steps.mjs').Step} Step */
 /** @typedef {import('../corpus/steps.mjs').Outcome} Outcome */
@@ -64,24 +66,13 @@ export async function glslangErrors(shaders, isVulkan) {
   return errors.map((error, i) => error && `glslang: ${error}\n${shaders[i].file}`);
 }
 
-/** @param {Outcome[]} outcomes */
-function listRefusals(outcomes) {
-  /** @type {Map<string, number>} */
-  const counts = new Map();
-  for (const { error = '' } of outcomes) {
-    const cause = error.match(/^unsupported: (.*)/)?.[1].replace(/ \((Op|instruction ).*|(?<!\w)'.*?'/g, '');
-    if (cause) counts.set(cause, (counts.get(cause) ?? 0) + 1);
-  }
-  console.log(`${[...counts.values()].reduce((sum, count) => sum + count, 0)} of ${outcomes.length} are refused`);
-  for (const [cause, count] of [...counts].sort((a, b) => b[1] - a[1])) console.log(`  ${count} x ${cause}`);
-}
-
 /**
- * Translates every entry point, and has glslang judge each. An `unsupported` error passes, and they are listed by cause.
+ * Translates every entry point, and has glslang judge each. An `unsupported` error passes.
  * @param {string} [version]
+ * @param {number} mostRefused As a share of the files. If more are refused, none of them passes.
  * @returns {Step}
  */
-export const compilesAsGlsl = (version) => async (shaders) => {
+export const compilesAsGlsl = (version, mostRefused = 1) => async (shaders) => {
   /** By the name that picks them, which is empty for a file's only one. @type {Map<string, {index: number, stage: string}[]>} */
   const groups = new Map();
   shaders.forEach(({ file }, index) => {
@@ -106,6 +97,64 @@ export const compilesAsGlsl = (version) => async (shaders) => {
   for (const [i, error] of (await glslangErrors(written, version === 'vulkan')).entries()) {
     if (error) outcomes[written[i].index] = { error };
   }
-  listRefusals(outcomes);
-  return outcomes.map((outcome) => (outcome.error?.startsWith('unsupported:') ? { isDone: true } : outcome));
+  const excused = outcomes.map(excuseRefusal);
+  return excused.filter(({ refusal }) => refusal).length > Math.max(1, mostRefused * shaders.length) ? outcomes : excused;
+};
+
+/** The peer's GLSL for Vulkan, judged in the same way. @type {Step} */
+export async function compilesThroughSpirvCross(shaders) {
+  /** @type {Outcome[]} */
+  const outcomes = [];
+  const written = [];
+  for (const [index, { source }] of shaders.entries()) {
+    const { status, stdout, stderr } = await run('spirv-cross', ['--vulkan-semantics', '--no-es', '--version', '460', source]);
+    const file = `${source}.cross.glsl`;
+    writeFileSync(file, stdout);
+    outcomes.push(status === 0 ? {} : { error: lines(stderr).at(-1) ?? `status ${status}` });
+    if (status === 0) written.push({ index, file, stage: entryPointsOf(source)[0].stage });
+  }
+  for (const [i, error] of (await glslangErrors(written, true)).entries()) outcomes[written[i].index] = { error };
+  return outcomes;
+}
+
+/** Runs each case as GLSL. See tests/tools/run_glsl.c. @param {string} version @returns {Step} */
+export const givesTheAnswer = (version) => async (shaders) => {
+  /** @type {Outcome[]} */
+  const outcomes = [];
+  const env = { GALLIVM_PERF: 'nopt', LP_NUM_THREADS: '0', PATH: `${conda('')}:${process.env.PATH}` };
+  let onVulkan = 0;
+  /** @param {typeof shaders} some @param {Record<string, string>} driver */
+  const runSome = (some, driver) =>
+    run(join(settings.build, 'tests/run_glsl'), [version, ...some.flatMap(({ source, file }) => [source, file])], { env: { ...env, ...driver } });
+  while (outcomes.length < shaders.length) {
+    const { stdout, stderr } = await runSome(shaders.slice(outcomes.length), newerLavapipe());
+    const versions = [...stdout.matchAll(/^right\t(.*)/gm)];
+    onVulkan += versions.filter(([, ranAs]) => ranAs === 'vulkan').length;
+    outcomes.push(...versions.map(() => ({})));
+    if (outcomes.length < shaders.length) outcomes.push({ error: `wrong as GLSL\n${stderr}` });
+  }
+  console.log(`${onVulkan} of ${shaders.length} ran as Vulkan's GLSL`);
+  return outcomes;
+};
+
+/**
+ * Draws each shader as SPIR-V and as GLSL, with the fragment shader of the same name if it is a vertex shader.
+ * @param {string} version
+ * @param {boolean} isAlone If so, a partner is made up for it instead.
+ * @returns {Step}
+ */
+export const drawsTheSameAsGlsl = (version, isAlone) => async (shaders) => {
+  const pairs = shaders.map(({ source, file }) => {
+    if (!isAlone) return [file, realpathSync(source).replace('.vert.', '.frag.')];
+    return entryPointsOf(file)[0].stage === 'vert' ? [file, ''] : ['', file];
+  });
+  const verdicts = await drawAll(pairs.map((pair) => [version, ...pair].join()), {}, 'draw_glsl');
+  const [same, flat, undrawable] = ['same', 'flat', 'undrawable'].map((word) => verdicts.filter(([outcome]) => outcome === word).length);
+  console.log(`${same} pictures are the same; ${flat} more are flat, and ${undrawable} cannot be drawn`);
+  // If most prove nothing, the check itself has broken.
+  const excuses = shaders.length > 10 && same < shaders.length / 2 ? [] : ['flat', 'undrawable'];
+  return verdicts.map(([word, detail]) => {
+    if (word === 'same') return {};
+    return excuses.includes(word) ? { refusal: `${word}: ${detail.replace(/^.*unsupported: /, '')}` } : { error: `picture: ${word}\n${detail}` };
+  });
 };

@@ -134,13 +134,24 @@ static const char *first_entry_point(const uint32_t *code)
     return (const char *)(code + NAME_WORD);
 }
 
+void case_check(const Case *c, const uint32_t *words)
+{
+    uint32_t wrong = 0;
+    for (uint32_t i = 0; i < c->word_count; i++)
+        if (words[i] != c->out[i] && wrong++ < 16)
+            print_error("word %u is %d (%#x), not %d (%#x)\n", i, (int32_t)words[i], words[i], (int32_t)c->out[i],
+                        c->out[i]);
+    if (wrong)
+        fail_msg("%s: %u wrong words", c->path, wrong);
+}
+
 void case_run(const Case *c, const void *code, size_t size)
 {
     if (gpu_mesa_version() < c->mesa_version) {
         gpu_validate(code, size);
         return;
     }
-    uint32_t words[CASE_MAX_WORDS], wrong = 0;
+    uint32_t words[CASE_MAX_WORDS];
     memcpy(words, c->in, sizeof words);
     size_t bytes = c->word_count * sizeof *words;
     /* Drivers may read a uniform buffer 16 bytes at a time. */
@@ -158,12 +169,7 @@ void case_run(const Case *c, const void *code, size_t size)
                                          .has_scalar_layout = strstr(c->text, "GL_EXT_scalar_block_layout") != NULL},
                               .resources = {bindings, 2, c->in, MAX_PUSH_WORDS * sizeof *words},
                               .groups = {c->groups[0], c->groups[1], c->groups[2]}});
-    for (uint32_t i = 0; i < c->word_count; i++)
-        if (words[i] != c->out[i] && wrong++ < 16)
-            print_error("word %u is %d (%#x), not %d (%#x)\n", i, (int32_t)words[i], words[i], (int32_t)c->out[i],
-                        c->out[i]);
-    if (wrong)
-        fail_msg("%s: %u wrong words", c->path, wrong);
+    case_check(c, words);
 }
 
 static int load_case(void **state)

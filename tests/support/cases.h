@@ -40,6 +40,9 @@ weft_result case_translate(const Case *c, const void *source, size_t size, weft_
 /* Compiles a .comp case with glslang, and then with spirv-opt -O if asked. The result lasts until the next call. */
 GpuShader case_compile_glsl(const Case *c, bool optimize);
 
+/* Fails the test unless these are the case's output. */
+void case_check(const Case *c, const uint32_t *words);
+
 /* Runs SPIR-V on the case's input, and fails the test unless it gives the case's output. */
 void case_run(const Case *c, const void *code, size_t size);
 

@@ -5,37 +5,10 @@
 
 #include "support/picture_scene.h"
 
-enum {
-    SIDE = 32,
-    PIXELS = SIDE * SIDE,
-    SCENES = 4,         /* They are tried in turn, until one shows something. */
-    LEAST_COLOURS = 32, /* Fewer than this is flat. */
-    DEPTH_LAYER = GPU_MAX_TARGETS,
-    LAYERS
-};
-
 /* A driver may order or fuse arithmetic differently in the two shaders. */
 static const float TOLERANCE = 1e-3f, RECOMPILED_TOLERANCE = 4e-3f;
 /* Not zero, which is what an output that was never written may hold. */
 static const float BACKGROUND = 0.123f;
-
-typedef union Channel {
-    float real;
-    uint32_t bits;
-} Channel;
-
-/* The colour targets, then the depths, which fill only the first quarter of their layer. */
-typedef struct Picture {
-    Channel layers[LAYERS][PIXELS * 4];
-} Picture;
-
-typedef struct Stage {
-    const weft_reflection *reflection;
-    bool is_vertex, is_recompiled;
-    uint32_t integer_limit;
-    Locations inputs, targets;
-    GpuShader partner;
-} Stage;
 
 static GpuShader compile_wgsl(const char *wgsl, const char *entry_point)
 {
@@ -43,20 +16,15 @@ static GpuShader compile_wgsl(const char *wgsl, const char *entry_point)
     return (GpuShader){.code = code.data, .size = code.size, .entry_point = entry_point};
 }
 
-static void draw_picture(const Stage *stage, GpuShader shader, uint32_t scene, bool is_target, Picture *picture)
+GpuDraw start_picture(const Stage *stage, uint32_t scene, Canvas *canvas, Picture *picture)
 {
-    GpuVertexInput inputs[SCENE_MAX_LOCATIONS];
-    VkPipelineColorBlendAttachmentState masks[GPU_MAX_TARGETS] = {0};
-    if (!stage->is_recompiled)
-        specialize_for_scene(&shader, stage->reflection);
-    GpuDraw draw = {.vertex = stage->is_vertex ? shader : stage->partner,
-                    .fragment = stage->is_vertex ? stage->partner : shader,
-                    .resources = scene_resources(stage->reflection, scene, is_target),
-                    .inputs = inputs,
+    GpuVertexInput *inputs = canvas->inputs;
+    VkPipelineColorBlendAttachmentState *masks = memset(canvas->masks, 0, sizeof canvas->masks);
+    GpuDraw draw = {.inputs = inputs,
                     .vertex_count = PARTNER_VERTICES,
                     .first_instance = scene,
-                    .width = SIDE,
-                    .height = SIDE,
+                    .width = PICTURE_SIDE,
+                    .height = PICTURE_SIDE,
                     .depths = &picture->layers[DEPTH_LAYER][0].real};
     if (stage->is_vertex) {
         for (uint32_t i = 0; i < stage->inputs.end; i++)
@@ -73,6 +41,18 @@ static void draw_picture(const Stage *stage, GpuShader shader, uint32_t scene, b
         masks[i].colorWriteMask = (1u << stage->targets.at[i].width) - 1;
         draw.targets[i] = (GpuTarget){vector_format(stage->targets.at[i].number), picture->layers[i], &masks[i]};
     }
+    return draw;
+}
+
+static void draw_picture(const Stage *stage, GpuShader shader, uint32_t scene, bool is_target, Picture *picture)
+{
+    Canvas canvas;
+    GpuDraw draw = start_picture(stage, scene, &canvas, picture);
+    if (!stage->is_recompiled)
+        specialize_for_scene(&shader, stage->reflection);
+    draw.vertex = stage->is_vertex ? shader : stage->partner;
+    draw.fragment = stage->is_vertex ? stage->partner : shader;
+    draw.resources = scene_resources(stage->reflection, scene, is_target);
     gpu_draw(&draw);
 }
 
@@ -100,7 +80,7 @@ static bool agree(const Stage *stage, uint32_t layer, Channel a, Channel b)
 }
 
 /* Colours that the comparison would take for the same count once. */
-static bool shows_something(const Stage *stage, const Picture *picture)
+bool shows_something(const Stage *stage, const Picture *picture)
 {
     for (uint32_t layer = 0; layer < stage->targets.end; layer++)
         for (uint32_t channel = 0; channel < 4; channel++) {
@@ -136,6 +116,14 @@ static const char *describe_difference(const Stage *stage, const Picture *before
         }
     return count > (stage->is_recompiled ? drawn / OUTLIER_SHARE : 0) ? formatted("%u values differ; %s", count, first)
                                                                       : NULL;
+}
+
+PictureVerdict judge_pictures(const Stage *stage, uint32_t scene, const Picture *before, const Picture *after)
+{
+    const char *difference = describe_difference(stage, before, after);
+    if (difference)
+        return (PictureVerdict){PICTURE_DIFFERENT, formatted("scene %u: %s", scene, difference)};
+    return (PictureVerdict){shows_something(stage, before) ? PICTURE_SAME : PICTURE_FLAT, ""};
 }
 
 /* Returns why the shader cannot be drawn, or NULL. */
@@ -175,10 +163,7 @@ static PictureVerdict compare(Blob spirv, Blob translation, const weft_reflectio
     GpuShader translated_shader = {
         .code = translation.data, .size = translation.size, .entry_point = is_recompiled ? NULL : entry->target_name};
     draw_picture(&stage, translated_shader, scene, true, &after);
-    const char *difference = describe_difference(&stage, &before, &after);
-    if (difference)
-        return (PictureVerdict){PICTURE_DIFFERENT, formatted("scene %u: %s", scene, difference)};
-    return (PictureVerdict){shows_something(&stage, &before) ? PICTURE_SAME : PICTURE_FLAT, ""};
+    return judge_pictures(&stage, scene, &before, &after);
 }
 
 PictureVerdict compare_spirv_pictures(Blob spirv, Blob translation, const weft_reflection *reflection)

@@ -32,6 +32,9 @@ PictureVerdict compare_dispatches(Blob spirv, Blob translation, const weft_refle
 PictureVerdict compare_recompiled_pictures(Blob original, Blob recompiled, const weft_reflection *reflection);
 PictureVerdict compare_recompiled_dispatches(Blob original, Blob recompiled, const weft_reflection *reflection);
 
+/* Two SPIR-V shaders, and their GLSL on llvmpipe. For one that is empty, a partner is made up. */
+PictureVerdict compare_glsl_pictures(Blob vertex, Blob fragment, const char *version);
+
 /* One line: the outcome, a tab, and any detail. */
 void print_verdict(PictureVerdict verdict);
 

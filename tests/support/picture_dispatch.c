@@ -5,7 +5,7 @@
 #include "support/picture.h"
 #include "support/picture_scene.h"
 
-enum { SCENES = 4, LEAST_NEW_WORDS = 16, GROUPS = 2 };
+enum { LEAST_NEW_WORDS = 16, GROUPS = 2 };
 
 static GpuResources dispatch(Blob spirv, const weft_reflection *reflection, uint32_t scene, bool is_target,
                              bool is_recompiled)
@@ -27,7 +27,7 @@ static GpuResources dispatch(Blob spirv, const weft_reflection *reflection, uint
 }
 
 /* Whether it has written enough different values. */
-static bool shows_something(GpuResources first, GpuResources last)
+static bool changes_something(GpuResources first, GpuResources last)
 {
     uint32_t seen[LEAST_NEW_WORDS], count = 0;
     for (uint32_t i = 0; i < last.binding_count; i++) {
@@ -76,7 +76,7 @@ static PictureVerdict compare(Blob spirv, Blob translation, const weft_reflectio
         return (PictureVerdict){PICTURE_UNDRAWABLE, obstacle};
     uint32_t scene = 0;
     GpuResources before = dispatch(spirv, reflection, scene, false, is_recompiled);
-    while (!shows_something(scene_resources(reflection, scene, false), before) && scene + 1 < SCENES)
+    while (!changes_something(scene_resources(reflection, scene, false), before) && scene + 1 < SCENES)
         before = dispatch(spirv, reflection, ++scene, false, is_recompiled);
     GpuResources after = dispatch(translation, reflection, scene, true, is_recompiled);
     for (const GpuBinding *a = before.bindings; a < before.bindings + before.binding_count; a++)
@@ -88,7 +88,7 @@ static PictureVerdict compare(Blob spirv, Blob translation, const weft_reflectio
                 return (PictureVerdict){PICTURE_DIFFERENT, formatted("scene %u: %s", scene, difference)};
         }
     return (PictureVerdict){
-        shows_something(scene_resources(reflection, scene, false), before) ? PICTURE_SAME : PICTURE_FLAT, ""};
+        changes_something(scene_resources(reflection, scene, false), before) ? PICTURE_SAME : PICTURE_FLAT, ""};
 }
 
 PictureVerdict compare_dispatches(Blob spirv, Blob translation, const weft_reflection *reflection)

@@ -3,7 +3,7 @@
 #define WEFT_TESTS_PICTURE_SCENE_H
 
 #include "support/gpu_run.h"
-#include "support/scratch.h"
+#include "support/picture.h"
 
 enum { SCENE_MAX_LOCATIONS = 32, SCENE_VERTICES = 24, PARTNER_VERTICES = 6 };
 
@@ -20,7 +20,44 @@ typedef struct Locations {
     bool has_other_numbers; /* Some are not 32 bits wide. */
 } Locations;
 
+enum {
+    PICTURE_SIDE = 32,
+    PIXELS = PICTURE_SIDE * PICTURE_SIDE,
+    SCENES = 4,         /* They are tried in turn, until one shows something. */
+    LEAST_COLOURS = 32, /* Fewer than this is flat. */
+    DEPTH_LAYER = GPU_MAX_TARGETS,
+    LAYERS
+};
+
+typedef union Channel {
+    float real;
+    uint32_t bits;
+} Channel;
+
+/* The colour targets, then the depths, which fill only the first quarter of their layer. */
+typedef struct Picture {
+    Channel layers[LAYERS][PIXELS * 4];
+} Picture;
+
+typedef struct Stage {
+    const weft_reflection *reflection;
+    bool is_vertex, is_recompiled;
+    uint32_t integer_limit;
+    Locations inputs, targets;
+    GpuShader partner;
+} Stage;
+
+/* What a draw points to. */
+typedef struct Canvas {
+    GpuVertexInput inputs[SCENE_MAX_LOCATIONS];
+    VkPipelineColorBlendAttachmentState masks[GPU_MAX_TARGETS];
+} Canvas;
+
 /* picture.c */
+/* A draw with everything but its shaders and resources. */
+GpuDraw start_picture(const Stage *stage, uint32_t scene, Canvas *canvas, Picture *picture);
+bool shows_something(const Stage *stage, const Picture *picture);
+PictureVerdict judge_pictures(const Stage *stage, uint32_t scene, const Picture *before, const Picture *after);
 bool is_close_colour(float a, float b);
 /* Recompiled values must agree roughly, but for one in this many: rounding may tip a comparison. */
 enum { OUTLIER_SHARE = 200 };

@@ -1,0 +1,163 @@
+/* What the GLSL says, what reflection says about it, and what is refused. */
+#include "support/gl.h"
+#include "support/shell.h"
+
+#define FRAGMENT(body) "@fragment fn shade(@location(0) uv: vec2f) -> @location(0) vec4f { " body " }"
+#define COMPUTE(body) "@compute @workgroup_size(1) fn run() { " body " }"
+
+static GlShader written(const char *text, const char *version)
+{
+    return gl_translate((Blob){text, strlen(text)}, "test.wgsl", (weft_target){.glsl_version = version});
+}
+
+static const weft_binding *binding_named(GlShader shader, const char *name)
+{
+    const weft_binding *const *binding = shader.reflection->bindings;
+    for (size_t left = shader.reflection->binding_count; strcmp((*binding)->source->name, name); binding++)
+        assert_true(--left);
+    return *binding;
+}
+
+static void assert_compiles(const char *text, const char *stage, bool is_vulkan)
+{
+    save_text("shader", text);
+    Outcome outcome =
+        shell(formatted("glslangValidator -S %s %s shader", stage, is_vulkan ? "--target-env vulkan1.2" : "-l"));
+    if (outcome.status)
+        fail_msg("%s\n%s", outcome.out.data, text);
+}
+
+static void the_default_version_is_the_lowest(void **state)
+{
+    (void)state;
+    static const char *const rows[][2] = {
+        {"330", FRAGMENT("return vec4f(f32(countOneBits(u32(uv.x))));")},
+        {"400", "@group(0) @binding(0) var t: texture_2d<f32>; @group(0) @binding(1) var s: sampler;" FRAGMENT(
+                    "return textureGather(1, t, s, uv);")},
+        {"420", FRAGMENT("return unpack2x16float(u32(uv.x)).xyxy;")},
+        {"430", "@group(0) @binding(0) var<storage> b: vec4f;" FRAGMENT("return b;")},
+        {"430", COMPUTE("")},
+        {"450", FRAGMENT("return dpdxFine(uv).xyxy;")}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        GlShader shader = written(rows[i][1], NULL);
+        assert_string_equal(shader.reflection->target_version, rows[i][0]);
+        assert_contains(shader.text, formatted("#version %s\n", rows[i][0]));
+    }
+}
+
+static void what_a_version_lacks_is_named(void **state)
+{
+    (void)state;
+    static const char *const rows[][3] = {
+        {"300es", COMPUTE(""), "GLSL ES 3.00 cannot express compute shaders; --glsl-version 310es can"},
+        {"330", "@group(0) @binding(0) var<storage> b: vec4f;" FRAGMENT("return b;"),
+         "GLSL 3.30 cannot express storage buffers"},
+        {"300es", "var<private> a: array<array<f32, 2>, 2>;" FRAGMENT("return vec4f(a[u32(uv.x)][1]);"),
+         "arrays of arrays"},
+        {"310es", "@group(0) @binding(0) var t: texture_2d<f32>;" FRAGMENT("return vec4f(f32(textureNumLevels(t)));"),
+         "number of mip levels; --glsl-version 430 can"},
+        {"310es",
+         "@group(0) @binding(0) var t: texture_storage_2d<rg32float, write>;" COMPUTE(
+             "textureStore(t, vec2(0), vec4f());"),
+         "this format"}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        GlShader shader = written(rows[i][1], rows[i][0]);
+        assert_null(shader.text);
+        assert_contains(shader.message, rows[i][2]);
+    }
+}
+
+static void bad_options_are_named(void **state)
+{
+    (void)state;
+    save_text("two.wgsl", COMPUTE("") FRAGMENT("return vec4f();"));
+    Outcome outcome = shell("weft two.wgsl -f glsl");
+    assert_int_equal(outcome.status, 2);
+    assert_contains(outcome.err.data, "-e: run, shade");
+    outcome = shell("weft two.wgsl -e run -f glsl --glsl-version 120");
+    assert_int_equal(outcome.status, 2);
+    assert_contains(outcome.err.data, "'120' is not a GLSL version");
+}
+
+static const char pairs[] =
+    "@group(0) @binding(1) var albedo: texture_2d<f32>; @group(0) @binding(2) var smoothly: sampler;"
+    "@group(0) @binding(3) var sharply: sampler;        @group(1) @binding(2) var<uniform> tint: vec4f;"
+    "fn both(t: texture_2d<f32>, uv: vec2f) -> vec4f {"
+    "    return textureSample(t, smoothly, uv) + textureSample(t, sharply, uv) + textureLoad(t, vec2(0), 0); "
+    "}" FRAGMENT("return both(albedo, uv) * tint;");
+
+static void pairs_are_reported(void **state)
+{
+    (void)state;
+    GlShader shader = written(pairs, "450");
+    const weft_binding *albedo = binding_named(shader, "albedo"), *sharply = binding_named(shader, "sharply");
+    assert_int_equal(albedo->target_count, 2);
+    assert_int_equal(albedo->targets[0]->kind, WEFT_COMBINED_TEXTURE);
+    assert_string_equal(albedo->targets[0]->sampler->name, "smoothly");
+    assert_ptr_equal(albedo->targets[1]->sampler, sharply->source);
+    assert_ptr_equal(sharply->targets[0], albedo->targets[1]);
+    assert_contains(shader.text, "layout(binding = 1) uniform sampler2D albedo_smoothly_fs;");
+    assert_contains(shader.text, formatted("layout(binding = %u) uniform sampler2D %s;",
+                                           albedo->targets[1]->slot.binding, albedo->targets[1]->name));
+    assert_int_not_equal(albedo->targets[1]->slot.binding, 1);
+    assert_contains(shader.text, "layout(std140, binding = 10) uniform tint_block_fs {");
+    assert_string_equal(binding_named(shader, "tint")->targets[0]->name, "tint_block_fs");
+    save_text("pairs.wgsl", pairs);
+    assert_contains(shell("weft reflect pairs.wgsl -f glsl | tr -d ' \\t\\n'").out.data,
+                    "\"sampler\":{\"name\":\"sharply\",\"group\":0,\"binding\":3");
+    assert_contains(shell("weft pairs.wgsl -f glsl --glsl-version 450 --remap 1:2=0:70").out.data,
+                    "binding = 70) uniform tint");
+    assert_contains(written(pairs, "vulkan").text, "texture(sampler2D(albedo, sharply), ");
+}
+
+static void reserved_names_are_avoided(void **state)
+{
+    (void)state;
+    const char *text =
+        "struct gl_Thing { input: f32, step: f32, length: f32, a__b: f32, a_b: f32, größe: f32 }"
+        "@group(0) @binding(0) var<storage, read_write> main: gl_Thing;"
+        "var<private> gl: f32; var<private> x_: f32; var<private> GL_ES: f32; var<private> weft_base_instance: f32;"
+        "fn texture(float: f32, gl: f32, x_: f32) -> f32 { let inversesqrt = float * gl; return "
+        "inverseSqrt(inversesqrt) * x_; }" COMPUTE(
+            "main = gl_Thing(texture(gl, x_, GL_ES), weft_base_instance, 1, 2, 3, 4);");
+    assert_compiles(written(text, "310es").text, "comp", false);
+    assert_contains(written(text, "310es").text, "float step;");
+}
+
+static void long_arrays_of_zeros_stay_short(void **state)
+{
+    (void)state;
+    const char *text =
+        "var<private> a: array<f32, 50000>; @group(0) @binding(0) var<storage, read_write> b: array<u32>;" COMPUTE(
+            "var c: array<vec2u, 50000>; c[b[0]].x = 1; b[1] = c[b[2]].x + u32(a[b[3]]);");
+    assert_in_range(strlen(written(text, NULL).text), 1, 1500);
+}
+
+/* The shaders of tests/spirv/features.glsl have what WebGPU lacks. */
+static void vulkans_features_are_kept(void **state)
+{
+    (void)state;
+    for (const char *at = strstr(project_text("tests/spirv/features.glsl"), "\n;; "), *next; at; at = next) {
+        const char *stage = formatted("%.4s", at + 4), *body = strchr(at + 1, '\n');
+        next = strstr(body, "\n;; ");
+        save_text("source", formatted("#version 460%.*s", (int)(next ? (size_t)(next - body) : strlen(body)), body));
+        assert_int_equal(
+            shell(formatted("glslangValidator -S %s --target-env vulkan1.2 -o source.spv source", stage)).status, 0);
+        GlShader shader = gl_translate(load_blob("source.spv"), "source.spv", (weft_target){.glsl_version = "vulkan"});
+        if (!shader.text)
+            fail_msg("%s", shader.message);
+        assert_compiles(shader.text, stage, true);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(the_default_version_is_the_lowest),
+                                       cmocka_unit_test(what_a_version_lacks_is_named),
+                                       test_in_folder(bad_options_are_named),
+                                       test_in_folder(pairs_are_reported),
+                                       test_in_folder(reserved_names_are_avoided),
+                                       cmocka_unit_test(long_arrays_of_zeros_stay_short),
+                                       test_in_folder(vulkans_features_are_kept)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
