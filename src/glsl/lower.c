@@ -30,11 +30,7 @@ static bool lower_copy(Rewriter *w)
         !(is_copied_by_parts(b, pointer) || is_long_zero(w->module, w->inst.few[1])))
         return false;
     Splitter splitter = buffer_splitter(b);
-    Place place = {.type = type, .pointer = pointer};
-    if (w->inst.op == OP_LOAD)
-        rewrite_as(w, split_load(&splitter, &place));
-    else
-        split_store(&splitter, &place, w->inst.few[1]);
+    split_copy(w, &splitter);
     return true;
 }
 
@@ -200,8 +196,7 @@ OpSet glsl_lowered_operations(void)
     static const Op singles[] = {OP_SWITCH, OP_BLOCK,      OP_LOAD,      OP_STORE,      OP_BITCAST,
                                  OP_ABS,    OP_COUNT_ONES, OP_RESIDENCY, OP_TO_ADDRESS, OP_SUBGROUP_BROADCAST};
     OpSet set = {0};
-    for (uint32_t i = 0; i < COUNT_OF(singles); i++)
-        op_set_add(&set, singles[i]);
+    add_operations(&set, singles, COUNT_OF(singles));
     op_set_add_range(&set, OP_MUL_HIGH, OP_INSERT_BITS);
     op_set_add_range(&set, OP_SAMPLE, OP_IMAGE_SAMPLES);
     return set;

@@ -97,12 +97,6 @@ static void lower_resources(Module *module, Arena *scratch)
     combine_images(module, scratch, &uses);
 }
 
-static void add_operations(OpSet *set, const Op *ops, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        op_set_add(set, ops[i]);
-}
-
 static OpSet lacking_operations(const Profile *profile)
 {
     static const Op always[] = {OP_LEADING_ZEROS, OP_TRAILING_ZEROS, OP_SATURATE,     OP_DOT,

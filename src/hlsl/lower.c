@@ -291,8 +291,7 @@ OpSet hlsl_lowered_operations(void)
 {
     static const Op singles[] = {OP_SWITCH, OP_LOAD, OP_STORE, OP_BITCAST, OP_ABS};
     OpSet set = {0};
-    for (uint32_t i = 0; i < COUNT_OF(singles); i++)
-        op_set_add(&set, singles[i]);
+    add_operations(&set, singles, COUNT_OF(singles));
     op_set_add_range(&set, OP_ATOMIC_LOAD, OP_ATOMIC_MAX);
     op_set_add_range(&set, OP_ADD, OP_SHR);
     op_set_add_range(&set, OP_FLOOR, OP_DETERMINANT);

@@ -96,8 +96,7 @@ void hlsl_prepare(Module *module)
                       .lowering = {.lower_first = lower_for_hlsl, .only = &lowered},
                       .before_exits = lower_control_flow,
                       .last = bring_all_to_barriers};
-    for (uint32_t i = 0; i < COUNT_OF(lacking); i++)
-        op_set_add(&passes.lowering.lacks, lacking[i]);
+    add_operations(&passes.lowering.lacks, lacking, COUNT_OF(lacking));
     op_set_add_range(&passes.lowering.lacks, OP_PACK_SNORM8, OP_PACK_UNORM16);
     op_set_add_range(&passes.lowering.lacks, OP_UNPACK_SNORM8, OP_UNPACK_UNORM16);
     check_target(module);

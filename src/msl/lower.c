@@ -37,11 +37,7 @@ static bool lower_copy(Rewriter *w)
     if (pointer >= VALUE_LOCAL || !is_coherent(&w->b, pointer))
         return false;
     Splitter splitter = {&w->b, is_scalar_place, buffer_splitter(&w->b).part, load_coherently, store_coherently};
-    Place place = {.type = pointee_of(&w->b, pointer), .pointer = pointer};
-    if (w->inst.op == OP_LOAD)
-        rewrite_as(w, split_load(&splitter, &place));
-    else
-        split_store(&splitter, &place, w->inst.few[1]);
+    split_copy(w, &splitter);
     return true;
 }
 
@@ -210,10 +206,8 @@ Lowering msl_lowering(OpSet *only)
     Lowering lowering = {
         .lower_first = lower_for_msl, .only = only, .splits_buffer_copies = true, .needs_point_size = true};
     *only = (OpSet){0};
-    for (uint32_t i = 0; i < COUNT_OF(lacking); i++)
-        op_set_add(&lowering.lacks, lacking[i]);
-    for (uint32_t i = 0; i < COUNT_OF(lowered); i++)
-        op_set_add(only, lowered[i]);
+    add_operations(&lowering.lacks, lacking, COUNT_OF(lacking));
+    add_operations(only, lowered, COUNT_OF(lowered));
     op_set_add_range(only, OP_ADD, OP_SHR);
     op_set_add_range(only, OP_SAMPLE, OP_IMAGE_STORE);
     op_set_add_range(only, OP_SUBGROUP_ELECT, OP_QUAD_SWAP);

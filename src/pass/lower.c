@@ -1,8 +1,6 @@
 /* The one walk that applies every lowering of a single instruction, and adds what an entry point does first. */
 #include "pass/lower.h"
 
-#include "pass/split.h"
-
 Value shared_builtin(Lowerer *l, Builtin builtin, Type type)
 {
     Value *address = map_at(l->w.scratch, &l->tables, 0, builtin);
@@ -11,21 +9,25 @@ Value shared_builtin(Lowerer *l, Builtin builtin, Type type)
     return *address;
 }
 
-static bool split_copy(Rewriter *w)
+void split_copy(Rewriter *w, const Splitter *splitter)
 {
-    Builder *b = &w->b;
+    Place place = {.type = pointee_of(&w->b, w->inst.few[0]), .pointer = w->inst.few[0]};
+    if (w->inst.op == OP_LOAD)
+        rewrite_as(w, split_load(splitter, &place));
+    else
+        split_store(splitter, &place, w->inst.few[1]);
+}
+
+static bool split_buffer_copy(Rewriter *w)
+{
     Value pointer = w->inst.few[0];
     if (pointer >= VALUE_LOCAL)
         return false;
-    const TypeInfo *info = type_info(w->module, type_of(b, pointer));
+    const TypeInfo *info = type_info(w->module, type_of(&w->b, pointer));
     if (type_is_basic(info->element) || !space_has_layout(info->space))
         return false;
-    Splitter splitter = buffer_splitter(b);
-    Place place = {.type = info->element, .pointer = pointer};
-    if (w->inst.op == OP_LOAD)
-        rewrite_as(w, split_load(&splitter, &place));
-    else
-        split_store(&splitter, &place, w->inst.few[1]);
+    Splitter splitter = buffer_splitter(&w->b);
+    split_copy(w, &splitter);
     return true;
 }
 
@@ -35,7 +37,7 @@ static bool lower_instruction(Lowerer *l)
     if (l->lowering->lower_first && l->lowering->lower_first(l))
         return true;
     if (w->inst.op == OP_LOAD || w->inst.op == OP_STORE)
-        return !type_is_basic(w->inst.type) && l->lowering->splits_buffer_copies && split_copy(w);
+        return !type_is_basic(w->inst.type) && l->lowering->splits_buffer_copies && split_buffer_copy(w);
     if (w->inst.flags & INST_DEFINED && !l->lowering->has_defined_edges) {
         w->inst.flags &= (uint8_t)~INST_DEFINED;
         if (guard_instruction(w))

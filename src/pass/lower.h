@@ -4,6 +4,7 @@
 
 #include "pass/passes.h"
 #include "pass/rewrite.h"
+#include "pass/split.h"
 
 struct Lowerer {
     Rewriter w;
@@ -14,6 +15,15 @@ struct Lowerer {
 
 /* lower.c. The address of a builtin input that any function may read. It is in no entry point's interface. */
 Value shared_builtin(Lowerer *l, Builtin builtin, Type type);
+
+/* Replaces a load or a store with one for each part. */
+void split_copy(Rewriter *w, const Splitter *splitter);
+
+static inline void add_operations(OpSet *set, const Op *ops, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        op_set_add(set, ops[i]);
+}
 
 /* guard.c. Gives an instruction with INST_DEFINED its defined result. Returns whether it replaced the instruction;
  * otherwise it has at most changed its operands. */

@@ -72,8 +72,7 @@ static void lower_operations(Module *module, Arena *scratch, const Lowering *own
                                 OP_EXTRACT,     OP_CONVERT,      OP_DIV,    OP_REM,        OP_SHL,       OP_SHR,
                                 OP_PACK_SNORM8, OP_PACK_SNORM16, OP_SAMPLE, OP_IMAGE_LOAD, OP_IMAGE_SIZE};
     OpSet only = own->lacks;
-    for (uint32_t i = 0; i < COUNT_OF(wanted); i++)
-        op_set_add(&only, wanted[i]);
+    add_operations(&only, wanted, COUNT_OF(wanted));
     if (own->splits_buffer_copies)
         op_set_add_range(&only, OP_LOAD, OP_STORE);
     for (uint32_t i = 0; own->only && i < COUNT_OF(only.words); i++)

@@ -73,8 +73,7 @@ OpSet wgsl_lowered_operations(void)
                                  OP_INDEX, OP_DIV,    OP_REM,     OP_NEG,       OP_SHL,     OP_SHR,
                                  OP_LDEXP, OP_IS_NAN, OP_IS_INF,  OP_MUL_HIGH,  OP_INVERSE};
     OpSet set = {0};
-    for (uint32_t i = 0; i < COUNT_OF(singles); i++)
-        op_set_add(&set, singles[i]);
+    add_operations(&set, singles, COUNT_OF(singles));
     op_set_add_range(&set, OP_SUBGROUP_ELECT, OP_QUAD_SWAP);
     return set;
 }
