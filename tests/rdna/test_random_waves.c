@@ -7,7 +7,7 @@
 
 enum { BATCH = 100, DEFAULT_COUNT = 100, MOST_STEPS = 500, MOST_DEPTH = 3, STEP_LIMIT = 4000, MOST_LANES = 128 };
 /* Registers. A mask is a pair, or in wave32 its first half. Each depth has a counter of each kind, and two masks. */
-enum { ADDRESS = 1, DATA = 2, DATA_COUNT = 3, COUNTERS = 8, SPILL = 15 };
+enum { ADDRESS = 1, DATA = 2, DATA_COUNT = 3, COUNTERS = 8, ELSEWHERE = 7, SPILL = 15 };
 enum { SCALARS = 4, SCALAR_COUNT = 3, FUEL = 7, TURNS = 8, MASKS = 12, SAVED = 16, START = 40, VCC = 106, EXEC = 126 };
 enum { ROWS = 3 };
 
@@ -15,10 +15,12 @@ enum { ROWS = 3 };
 /* clang-format off */
 #define STEPS(X) \
     X(V_ADD, "v_add_nc_u32 vd, va, vb") X(V_XOR_S, "v_xor_b32 vd, sa, vb") \
+    X(V_FLIP, "v_xor_b32 vd, #a, vb") \
     X(V_SET, "v_mov_b32 vd, #a") X(V_AND, "v_and_b32 vd, #a, vb") X(V_STEP, "v_add_nc_u32 vd, #a, vb") \
     X(V_CHOOSE, "v_cndmask_b32 vd, va, vd, mb") X(V_LESS, "v_cmp_lt_u32 md, #a, vb") X(V_LESS_X, "v_cmpx_lt_u32 #a, vb") \
     X(V_SAME, "v_cmp_eq_u32 md, sa, vb") X(V_FIRST, "v_readfirstlane_b32 sd, va") X(V_READ, "v_readlane_b32 sd, va, #b") \
     X(V_WRITE, "v_writelane_b32 vd, sa, #b") X(V_MIRROR, "v_mov_b32 vd, va row_mirror") \
+    X(V_PUT, "ds_write_b32 va, vd") X(V_GET, "ds_read_b32 vd, va") \
     X(V_STORE, "buffer_store_dword vd, va, s[0:3], 0 offen offset:#b") \
     X(S_SET, "s_mov_b32 sd, #a") X(S_STEP, "s_add_i32 sd, sa, #b") X(S_LESS, "s_cmp_lt_u32 sa, #b") \
     X(S_CHOOSE, "s_cselect_b32 sd, sa, #b") X(M_MOV, "s_mov_bW md, ma") \
@@ -88,7 +90,7 @@ static void put_wild(Program *p)
 {
     Draw x = draw(p);
     int label = ++p->labels;
-    switch (pick(p, 10)) {
+    switch (pick(p, 12)) {
     case 0: put(p, V_FIRST, x.scalar, x.data[0], 0); break;
     case 1: put(p, V_READ, x.scalar, x.small % 2 ? SPILL : x.data[0], x.small); break;
     case 2: put(p, V_WRITE, SPILL, x.scalar, x.small); break;
@@ -105,6 +107,11 @@ static void put_wild(Program *p)
         break;
     case 7: put(p, S_STEP, x.scalar, x.scalar, x.small); break;
     case 8: put(p, V_XOR_S, x.data[0], x.scalar, x.data[1]); break;
+    case 9:
+    case 10: /* The word of another lane of the wave. */
+        put(p, V_FLIP, ELSEWHERE, 4 * x.small, ADDRESS);
+        put(p, x.scalar % 2 ? V_PUT : V_GET, x.data[0], ELSEWHERE, 0);
+        break;
     default: /* Into the middle of anything, a few times. */
         put(p, S_STEP, FUEL, FUEL, 1);
         put(p, S_LESS, 0, FUEL, 3);
@@ -238,12 +245,18 @@ static void generate(Program *p, uint32_t seed, int wave_size)
     *p = (Program){.random = seed, .wave_size = wave_size, .wildness = wildness[seed % 4]};
     p->lanes = seed % 3 == 0 ? wave_size : seed % 3 == 1 ? 2 * wave_size : wave_size + 11;
     put(p, M_MOV, START, EXEC, 0);
+    for (int i = 0; p->wildness && i < 8;
+         i++) { /* A last wave that is not full reads the words of lanes that it lacks. */
+        put(p, V_FLIP, ELSEWHERE, 4 * i, ADDRESS);
+        put(p, V_PUT, DATA, ELSEWHERE, 0);
+    }
     for (int i = SCALARS; i < MASKS; i++)
         put(p, S_SET, i, 0, 0);
     for (int i = 0; i < 2; i++)
         put_block(p, 0);
     put(p, M_MOV, EXEC, START, 0);
-    if (is_wild(p)) put(p, V_XOR_S, DATA, SCALARS, DATA);
+    if (is_wild(p))
+        put(p, V_XOR_S, DATA, SCALARS, DATA);
     put(p, V_STORE, draw(p).data[0], ADDRESS, 0);
 }
 
@@ -286,7 +299,7 @@ static const char *program_text(const Program *p)
 }
 
 typedef struct Wave {
-    uint32_t v[SPILL + 1][64], s[MASKS];
+    uint32_t v[SPILL + 1][64], s[MASKS], lds[MOST_LANES];
     uint64_t m[EXEC + 1];
     bool scc;
 } Wave;
@@ -306,6 +319,9 @@ static void run_lane(Wave *w, const Wave *old, Step x, int lane, uint32_t *words
     case V_LESS_X: w->m[EXEC] &= (uint32_t)x.a < w->v[x.b][lane] ? UINT64_MAX : ~own; break;
     case V_SAME: w->m[x.d] |= w->s[x.a] == w->v[x.b][lane] ? own : 0; break;
     case V_MIRROR: *d = old->m[EXEC] >> (lane ^ 15) & 1 ? old->v[x.a][lane ^ 15] : *d; break;
+    case V_FLIP: *d = (uint32_t)x.a ^ w->v[x.b][lane]; break;
+    case V_PUT: w->lds[w->v[x.a][lane] / 4] = *d; break;
+    case V_GET: *d = w->lds[w->v[x.a][lane] / 4]; break;
     case V_STORE: words[(w->v[x.a][lane] + (uint32_t)x.b) / 4] = *d; break;
     default: break;
     }
