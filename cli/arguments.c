@@ -130,10 +130,27 @@ static void set_step_limit(Options *options, char *text)
 {
     uint32_t steps = 0;
     set_counts(&steps, 1, text);
-    options->dispatch.step_limit = steps;
+    options->dispatch.step_limit = options->invocation.step_limit = steps;
+}
+
+static void set_call(Options *options, char *text)
+{
+    options->invocation.function = text;
+}
+
+/* A call's arguments are the words after its name, up to the next option. A negative number is not one. */
+static void take_call_arguments(weft_invocation *invocation, int count, char **arguments)
+{
+    /* getopt_long reorders the words, so this keeps its own list. */
+    const char **list = reallocate((void *)invocation->arguments, (size_t)count * sizeof *list);
+    invocation->arguments = list;
+    invocation->argument_count = 0;
+    for (; optind < count && (arguments[optind][0] != '-' || strspn(arguments[optind] + 1, ".0123456789")); optind++)
+        list[invocation->argument_count++] = arguments[optind];
 }
 
 static const Option run_options[] = {
+    {"call", "NAME", set_call, .help = "call a WSL function with the arguments that follow, and print its result"},
     {"buffer", "G:B=WORDS", add_buffer, .help = "a buffer's 32-bit words, such as 3,-1,0x10,0.5,0*64"},
     {"push", "WORDS", set_push_constants, .help = "the push constants"},
     {"workgroups", "X,Y,Z", set_workgroups, .help = "how many workgroups (default: 1)"},
@@ -198,6 +215,8 @@ static void check_outputs(Options *options)
 {
     if (options->depfile && !options->out_dir && (!options->output || !strcmp(options->output, "-")))
         fail_usage("%s", "--depfile needs an output to name, from -o or --out-dir");
+    if (options->invocation.function && options->command != COMMAND_RUN)
+        fail_usage("%s", "--call is for 'weft run'");
     if (options->command == COMMAND_CHECK) {
         if (options->output || options->out_dir)
             fail_usage("'check' writes nothing, so it takes no %s", options->output ? "-o" : "--out-dir");
@@ -232,6 +251,8 @@ Options parse_options(int count, char **arguments)
             optind++;
         else
             take_option(&options, option, optarg);
+        if (option->take == set_call)
+            take_call_arguments(&options.invocation, count, arguments);
     }
     const char *verb = optind < count ? arguments[optind] : "";
     options.command = !strcmp(verb, "check")     ? COMMAND_CHECK

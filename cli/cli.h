@@ -32,6 +32,7 @@ typedef struct Options {
     weft_target target;
     weft_dispatch dispatch;
     weft_limits limits;
+    weft_invocation invocation;
     long jobs;
 } Options;
 

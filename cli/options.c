@@ -223,6 +223,7 @@ void take_option(Options *options, const Option *option, char *text)
 void free_options(Options *options)
 {
     free((void *)options->target.overrides);
+    free((void *)options->invocation.arguments);
     free((void *)options->target.remaps);
     free((void *)options->target.texel_formats);
     free((void *)options->target.sampler_offset);

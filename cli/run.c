@@ -36,8 +36,22 @@ static void report_statistics(const char *name, const weft_statistics *counts)
         counts->instructions_after);
 }
 
+/* A trap is the call's outcome, so it is the output as well as an error. */
+static ExitStatus run_call(const Options *options, weft_context *weft, const Task *task, const weft_source *source)
+{
+    weft_result result = weft_call(weft, source, &options->invocation);
+    report_result(source->name, &result);
+    if (result.status == WEFT_OK)
+        return save_output(task, result.data, result.size, false) ? EXIT_DONE : EXIT_USAGE;
+    if (result.status == WEFT_TRAP && !task->output && !save_output(task, "trap\n", strlen("trap\n"), false))
+        return EXIT_USAGE;
+    return result.status == WEFT_BAD_OPTION ? EXIT_USAGE : EXIT_SHADER;
+}
+
 static ExitStatus run_source(const Options *options, weft_context *weft, const Task *task, const weft_source *source)
 {
+    if (options->invocation.function)
+        return run_call(options, weft, task, source);
     weft_result result = options->command == COMMAND_CHECK ? weft_check(weft, source)
                          : options->command == COMMAND_RUN
                              ? weft_run(weft, source, &options->target, &options->dispatch)

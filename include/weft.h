@@ -42,7 +42,8 @@ typedef enum weft_status {
     WEFT_LIMIT = 3,         /* The shader is past a limit of size or nesting. */
     WEFT_OUT_OF_MEMORY = 4, /* The allocator failed. The context is still usable. */
     WEFT_INTERNAL = 5,      /* A fault in Weft: please report it. */
-    WEFT_BAD_OPTION = 6     /* The call is at fault: an unknown language, entry point or override, say. */
+    WEFT_BAD_OPTION = 6,    /* The call is at fault: an unknown language, entry point or override, say. */
+    WEFT_TRAP = 7           /* Only from weft_call: the function trapped. */
 } weft_status;
 
 typedef enum weft_language {
@@ -179,6 +180,15 @@ typedef struct weft_dispatch {
     uint32_t workgroup_count[3]; /* 0: one. */
     uint32_t subgroup_size;      /* Up to 64. 0: what the shader asks for, or else 32. */
 } weft_dispatch;
+
+/* A call of a WSL function. docs/run.md says how arguments and results are spelt. */
+typedef struct weft_invocation {
+    const char *function;         /* Its name, and any type arguments: "sum", or "sum<float>". */
+    const char *const *arguments; /* Each as WSL: "7", "7u", "float2(1, 2)". "[1, 2]" is a struct, array or memory. */
+    size_t argument_count;
+    size_t reserved;     /* Leave it zero. */
+    uint64_t step_limit; /* In instructions. 0: ten million. */
+} weft_invocation;
 
 typedef enum weft_severity { WEFT_ERROR = 0, WEFT_WARNING = 1, WEFT_NOTE = 2 } weft_severity;
 
@@ -572,6 +582,9 @@ WEFT_API void weft_write_sized(weft_context *context, const weft_module *module,
 WEFT_API void weft_run_sized(weft_context *context, const weft_source *source, size_t source_size,
                              const weft_target *target, size_t target_size, const weft_dispatch *dispatch,
                              size_t dispatch_size, weft_result *result, size_t result_size);
+WEFT_API void weft_call_sized(weft_context *context, const weft_source *source, size_t source_size,
+                              const weft_invocation *invocation, size_t invocation_size, weft_result *result,
+                              size_t result_size);
 
 /* Sets the limits for the context's later calls. NULL gives the defaults. A limit that cannot be had changes nothing,
  * and gives WEFT_BAD_OPTION. */
@@ -606,6 +619,15 @@ static inline weft_result weft_run(weft_context *context, const weft_source *sou
     weft_result result;
     weft_run_sized(context, source, sizeof *source, target, sizeof *target, dispatch, sizeof *dispatch, &result,
                    sizeof result);
+    return result;
+}
+
+/* Interprets a call of any function of a WSL source. The output is its result as a line of text, "43\n", and then a
+ * line for each argument that was given as memory. A trap is WEFT_TRAP, with its place and cause as the diagnostic. */
+static inline weft_result weft_call(weft_context *context, const weft_source *source, const weft_invocation *invocation)
+{
+    weft_result result;
+    weft_call_sized(context, source, sizeof *source, invocation, sizeof *invocation, &result, sizeof result);
     return result;
 }
 

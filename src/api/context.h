@@ -33,6 +33,7 @@ typedef struct Output {
 
 /* language.c */
 Module *read_module(weft_context *context, Arena *arena, const weft_source *given, Purpose purpose);
+Output call_function(weft_context *context, const weft_source *given, const weft_invocation *invocation);
 const ReservedWords *reserved_words(const Module *module, weft_language language, const WordLists *lists);
 /* Changes the module. */
 Output write_module(Module *module, const weft_target *target);

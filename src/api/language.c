@@ -16,6 +16,7 @@
 #include "spirv/read.h"
 #include "spirv/write.h"
 #include "wgsl/write.h"
+#include "wsl/read.h"
 
 static inline const Vocabulary *vocabulary_of(weft_context *context)
 {
@@ -130,6 +131,12 @@ static inline Output write_asm(Module *module, const weft_target *target)
     return (Output){.data = text.data, .size = text.size};
 }
 
+static inline void read_wsl(weft_context *context, Module *module)
+{
+    (void)context;
+    wsl_read(module);
+}
+
 typedef struct Language {
     const char *name, *extension;
     const char *magics[2]; /* What a file starts with, if anything is certain. */
@@ -152,7 +159,7 @@ static const Language languages[] = {
 
     [WEFT_RDNA] = {"rdna", ".bin", {ELF_MAGIC}, true, READER(RDNA, read_rdna), NULL},
 
-    [WEFT_WSL] = {"wsl", ".wsl", {NULL}, false, NULL, NULL},
+    [WEFT_WSL] = {"wsl", ".wsl", {NULL}, false, READER(WSL, read_wsl), NULL},
 
     [WEFT_MSL] = {"msl", ".metal", {NULL}, false, NULL, WRITER(MSL, write_msl)},
 
@@ -237,9 +244,10 @@ static void copy_source(Arena *arena, const weft_source *source)
     job->source.size = (uint32_t)source->size;
 }
 
-Module *read_module(weft_context *context, Arena *arena, const weft_source *given, Purpose purpose)
+/* Makes the source the job's, and finds its language. */
+static const Language *open_source(Arena *arena, const weft_source *given)
 {
-    Job *job = &context->job;
+    Job *job = arena->job;
     weft_source source = *given;
     if (source.name)
         job->source.name = arena_string(arena, source.name, strlen(source.name));
@@ -257,6 +265,21 @@ Module *read_module(weft_context *context, Arena *arena, const weft_source *give
     if (!language->read)
         job_fail(job, WEFT_UNSUPPORTED, NOWHERE, "%sWeft cannot read %s", WHICH_BUILD, language->name);
     copy_source(arena, &source);
+    return language;
+}
+
+Output call_function(weft_context *context, const weft_source *given, const weft_invocation *invocation)
+{
+    Arena *arena = &context->job.arena;
+    if (open_source(arena, given) != &languages[WEFT_WSL] || !READS(WSL))
+        job_fail(&context->job, WEFT_BAD_OPTION, NOWHERE, "only a function of a WSL source can be called");
+    Text text = wsl_call(module_new(arena), invocation);
+    return (Output){.data = text.data, .size = text.size};
+}
+
+Module *read_module(weft_context *context, Arena *arena, const weft_source *given, Purpose purpose)
+{
+    const Language *language = open_source(arena, given);
     Module *module = module_new(arena);
     /* What Weft cannot translate, it can still disassemble. */
     module->has_registers = language == &languages[WEFT_DXBC];

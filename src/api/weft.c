@@ -61,6 +61,7 @@ typedef struct Request {
     weft_source source;
     weft_target target;
     weft_dispatch dispatch;
+    weft_invocation invocation;
     bool has_unknown_options;
     const weft_module *input;
     weft_module **output;
@@ -174,6 +175,13 @@ static void interpret(Request *request)
     run_dispatch(module, &request->dispatch);
 }
 
+static void call(Request *request)
+{
+    Output output = call_function(request->context, &request->source, &request->invocation);
+    request->result.data = output.data;
+    request->result.size = output.size;
+}
+
 static void read_and_keep(Request *request)
 {
     Arena arena = arena_open(&request->context->job);
@@ -230,5 +238,15 @@ void weft_run_sized(weft_context *context, const weft_source *source, size_t sou
     take_struct(&request, &request.source, sizeof request.source, source, source_size);
     take_struct(&request, &request.target, sizeof request.target, target, target_size);
     take_struct(&request, &request.dispatch, sizeof request.dispatch, dispatch, dispatch_size);
+    run(&request, result, result_size);
+}
+
+void weft_call_sized(weft_context *context, const weft_source *source, size_t source_size,
+                     const weft_invocation *invocation, size_t invocation_size, weft_result *result, size_t result_size)
+{
+    Request request = {.context = context, .work = call};
+    take_struct(&request, &request.source, sizeof request.source, source, source_size);
+    take_struct(&request, &request.invocation, sizeof request.invocation, invocation, invocation_size);
+    request.has_unknown_options |= request.invocation.reserved != 0;
     run(&request, result, result_size);
 }

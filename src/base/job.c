@@ -208,6 +208,7 @@ const char *weft_status_name(weft_status status)
         [WEFT_LIMIT] = "limit",
         [WEFT_OUT_OF_MEMORY] = "out of memory",
         [WEFT_INTERNAL] = "internal",
+        [WEFT_TRAP] = "trap",
         [WEFT_BAD_OPTION] = "bad option",
     };
     return (uint32_t)status < COUNT_OF(names) ? names[status] : "unknown";

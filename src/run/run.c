@@ -28,8 +28,8 @@ static void run_workgroup(Machine *m)
             is_running |= m->subgroup->regions.count != 0;
         }
     }
-    arena_release(m->workgroup_arena);
     m->bytes_left = bytes_before;
+    m->subgroup = subgroups;
 }
 
 static void measure_workgroup(Machine *m)
@@ -71,31 +71,47 @@ static void report_accesses(const Machine *m)
     }
 }
 
-void run_dispatch(Module *module, const weft_dispatch *dispatch)
+static Machine start_machine(Module *module, const weft_dispatch *dispatch, Arena *arena, Arena *workgroup_arena)
 {
-    Arena arena = arena_open(module->job), workgroup_arena = arena_open(module->job);
     Lowering lowering = {.has_defined_edges = true};
     op_set_add(&lowering.lacks, OP_UNIFORM_LOAD);
-    lower_instructions(module, &arena, &lowering);
+    lower_instructions(module, arena, &lowering);
     Machine m = {.module = module,
                  .dispatch = dispatch,
                  .entry = module->entry_points.items,
-                 .arena = &arena,
-                 .workgroup_arena = &workgroup_arena,
+                 .arena = arena,
+                 .workgroup_arena = workgroup_arena,
                  .steps_left = dispatch->step_limit ? dispatch->step_limit : DEFAULT_STEP_LIMIT,
                  .bytes_left = LIMIT_RUN_MEMORY};
-    m.cell_counts = NEW_ZEROED(&arena, uint32_t, module->types.count);
-    m.part_cells = NEW_ZEROED(&arena, uint32_t *, module->types.count);
-    m.constants = NEW_ZEROED(&arena, Cell *, module->values.count);
-    m.layouts = NEW_ZEROED(&arena, FrameLayout, module->functions.count);
+    m.cell_counts = NEW_ZEROED(arena, uint32_t, module->types.count);
+    m.part_cells = NEW_ZEROED(arena, uint32_t *, module->types.count);
+    m.constants = NEW_ZEROED(arena, Cell *, module->values.count);
+    m.layouts = NEW_ZEROED(arena, FrameLayout, module->functions.count);
     module->offset = module->functions.items[m.entry->function]->offset;
     measure_workgroup(&m);
+    return m;
+}
+
+void run_dispatch(Module *module, const weft_dispatch *dispatch)
+{
+    Arena arena = arena_open(module->job), workgroup_arena = arena_open(module->job);
+    Machine m = start_machine(module, dispatch, &arena, &workgroup_arena);
     report_accesses(&m);
     const uint32_t *count = dispatch->workgroup_count;
     uint32_t *id = m.workgroup_id;
     for (id[2] = 0; id[2] < max_u32(count[2], 1); id[2]++)
         for (id[1] = 0; id[1] < max_u32(count[1], 1); id[1]++)
-            for (id[0] = 0; id[0] < max_u32(count[0], 1); id[0]++)
+            for (id[0] = 0; id[0] < max_u32(count[0], 1); id[0]++) {
                 run_workgroup(&m);
+                arena_release(&workgroup_arena);
+            }
     arena_release(&arena);
+}
+
+uint8_t *const *run_alone(Module *module, Arena *arena, uint64_t step_limit)
+{
+    const weft_dispatch dispatch = {.step_limit = step_limit, .subgroup_size = 1};
+    Machine m = start_machine(module, &dispatch, arena, arena);
+    run_workgroup(&m);
+    return m.subgroup->memories;
 }

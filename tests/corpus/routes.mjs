@@ -2,6 +2,7 @@
 import { glsl } from '../generator/dialects.mjs';
 import { glslRoutes } from '../glsl/routes.mjs';
 import { hlslRoutes } from '../hlsl/routes.mjs';
+import { wslRoutes } from '../wsl/routes.mjs';
 import { caseTo, runByDawn, runOnLavapipe, runOnNewerLavapipe } from './cases.mjs';
 import * as corpora from './corpora.mjs';
 import { survivesDamage } from './damage.mjs';
@@ -77,5 +78,6 @@ export const routes = {
   ...glslRoutes,
   ...hlslRoutes,
   ...rdnaRoutes,
+  ...wslRoutes,
   'draw-spirv-wgsl-spirv': { inputs: corpora.drawableSpirv, steps: [toOrRefused('wgsl'), drawsTheSame] },
 };

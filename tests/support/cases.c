@@ -145,6 +145,18 @@ void case_check(const Case *c, const uint32_t *words)
         fail_msg("%s: %u wrong words", c->path, wrong);
 }
 
+void draw_one_fragment(const void *code, size_t size, const GpuBinding *buffers, uint32_t buffer_count, float colour[4])
+{
+    gpu_draw(&(GpuDraw){.vertex = {.code = code, .size = size, .entry_point = "vs"},
+                        .fragment = {.code = code, .size = size, .entry_point = "fs"},
+                        .resources = {.bindings = buffers, .binding_count = buffer_count},
+                        .vertex_count = 1,
+                        .draws_points = true,
+                        .width = 1,
+                        .height = 1,
+                        .targets[0] = {.format = VK_FORMAT_R32G32B32A32_SFLOAT, .pixels = colour}});
+}
+
 void case_run(const Case *c, const void *code, size_t size)
 {
     if (gpu_mesa_version() < c->mesa_version) {
@@ -161,14 +173,18 @@ void case_run(const Case *c, const void *code, size_t size)
     if (strstr(c->text, "// binding 1: storage"))
         bindings[1] =
             (GpuBinding){.binding = 1, .type = GPU_STORAGE, .data = memcpy(copy, words, bytes), .size = bytes};
-    gpu_compute(&(GpuCompute){.shader = {.code = code,
-                                         .size = size,
-                                         .entry_point = strstr(c->text, "__kernel") ? first_entry_point(code) : NULL,
-                                         .constants = c->constants,
-                                         .constant_count = c->constant_count,
-                                         .has_scalar_layout = strstr(c->text, "GL_EXT_scalar_block_layout") != NULL},
-                              .resources = {bindings, 2, c->in, MAX_PUSH_WORDS * sizeof *words},
-                              .groups = {c->groups[0], c->groups[1], c->groups[2]}});
+    if (weft_language_from_path(c->path) == WEFT_WSL)
+        draw_one_fragment(code, size, bindings, 1, (float[4]){0});
+    else
+        gpu_compute(
+            &(GpuCompute){.shader = {.code = code,
+                                     .size = size,
+                                     .entry_point = strstr(c->text, "__kernel") ? first_entry_point(code) : NULL,
+                                     .constants = c->constants,
+                                     .constant_count = c->constant_count,
+                                     .has_scalar_layout = strstr(c->text, "GL_EXT_scalar_block_layout") != NULL},
+                          .resources = {bindings, 2, c->in, MAX_PUSH_WORDS * sizeof *words},
+                          .groups = {c->groups[0], c->groups[1], c->groups[2]}});
     case_check(c, words);
 }
 

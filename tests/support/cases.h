@@ -43,6 +43,10 @@ GpuShader case_compile_glsl(const Case *c, bool optimize);
 /* Fails the test unless these are the case's output. */
 void case_check(const Case *c, const uint32_t *words);
 
+/* WSL has no compute stage. This draws the point of the entry point `vs` on one pixel, so that `fs` runs once. */
+void draw_one_fragment(const void *code, size_t size, const GpuBinding *buffers, uint32_t buffer_count,
+                       float colour[4]);
+
 /* Runs SPIR-V on the case's input, and fails the test unless it gives the case's output. */
 void case_run(const Case *c, const void *code, size_t size);
 

@@ -1,0 +1,312 @@
+/* Functions, calls and traps.
+ *
+ * A trap sets a flag and returns zeros, and so does each caller that finds the flag set. An entry point's outputs are
+ * therefore zeros with no test of their own.
+ *
+ *     if (i >= n) trap    =>    if ge %i, %n { store @trapped, true;  return 0 }
+ *     f()                       call &f;  if load @trapped { return 0 } */
+#include "wsl/emitter.h"
+
+/* Past this many nodes, or the limit on depth, a function is called after all, and its references become data. */
+enum { MOST_INLINED = 1 << 15, HEIGHT_OF_A_CALL = 3 };
+
+Emitter wsl_new_emitter(Reader *r)
+{
+    Module *module = r->module;
+    module->points_have_unit_size = module->has_only_near_exits = true;
+    reserve_code(module, r->node_count);
+    return (Emitter){
+        .r = r, .module = module, .arena = r->arena, .b.module = module, .epoch = ++r->visits, .next_address = 1};
+}
+
+Value wsl_add_private(Emitter *e, Name name, Type type, bool is_zeroed)
+{
+    Module *module = e->module;
+    Value initializer = is_zeroed ? constant_zero(module, type) : NO_VALUE;
+    Global *global = module_add_global(module, name, type_pointer(module, SPACE_PRIVATE, ACCESS_READ_WRITE, type));
+    global->initializer = initializer;
+    return global->value;
+}
+
+static Value trap_flag(Emitter *e)
+{
+    if (!e->trapped)
+        e->trapped = wsl_add_private(e, module_intern(e->module, "trapped"), TYPE_BOOL, true);
+    return e->trapped;
+}
+
+static void abandon(Emitter *e)
+{
+    Type result = e->b.function->result;
+    Value zero = result ? constant_zero(e->module, result) : NO_VALUE;
+    emit(&e->b, OP_RETURN, 0, TYPE_VOID, 0, &zero, result != TYPE_VOID);
+    e->instance->may_trap = true;
+}
+
+static void raise_trap(Emitter *e, const char *cause)
+{
+    if (e->trap_site) {
+        *array_add(e->arena, &e->trap_sites) = (TrapSite){cause, e->module->offset};
+        build_store(&e->b, e->trap_site, constant_u32(e->module, e->trap_sites.count));
+    }
+    if (!e->is_outermost)
+        build_store(&e->b, trap_flag(e), constant_bool(e->module, true));
+    abandon(e);
+}
+
+void wsl_trap_if(Emitter *e, Value condition, const char *cause)
+{
+    if (is_zero_constant(e->module, condition))
+        return;
+    build_if(&e->b, condition);
+    raise_trap(e, cause);
+    build_end_if(&e->b);
+}
+
+static bool is_mid_expression(const Emitter *e)
+{
+    return e->frame->is_inlined && !e->frame->scope && e->b.open.count == e->frame->depth;
+}
+
+void wsl_trap(Emitter *e, const char *cause)
+{
+    if (is_mid_expression(e))
+        wsl_trap_if(e, constant_bool(e->module, true), cause);
+    else
+        raise_trap(e, cause);
+}
+
+void wsl_mark_unreachable(Emitter *e)
+{
+    if (!is_mid_expression(e))
+        emit(&e->b, OP_UNREACHABLE, 0, TYPE_VOID, 0, NULL, 0);
+}
+
+static Type result_type(Emitter *e, const Instance *instance)
+{
+    WslType *type = wsl_substitute(e->r, instance->function->type, instance->function->generics, instance->arguments);
+    return type->form == FORM_VOID ? TYPE_VOID : lowered(e, type);
+}
+
+/* A pointer that outlives its variable's call must see the next call's, wherever that is built. */
+static void keep_returned_base(Emitter *e, Value pointer)
+{
+    const Instance *instance = e->frame->instance;
+    Slot *base = wsl_root_slot(e, pointer);
+    if (base->instance == instance)
+        wsl_make_static(e, base);
+}
+
+void wsl_emit_return(Emitter *e, Value value)
+{
+    Frame *frame = e->frame;
+    WslType *type = concrete(e, frame->instance->function->type);
+    uint32_t count = type->form != FORM_VOID;
+    if (frame->is_inlined && !frame->scope) {
+        if (is_reference(type) && is_ir_pointer(e, value))
+            keep_returned_base(e, value);
+        frame->result = value;
+        return;
+    }
+    value = wsl_as_data(e, value, type);
+    if (frame->scope)
+        build_exit(&e->b, frame->scope, &value, count);
+    else
+        emit(&e->b, OP_RETURN, 0, TYPE_VOID, 0, &value, count);
+}
+
+static void make_slots(Emitter *e, Instance *instance)
+{
+    const Declaration *function = instance->function;
+    if (instance->slots)
+        return;
+    instance->slots = NEW(e->arena, Slot, function->variables.count);
+    for (uint32_t i = 0; i < function->variables.count; i++) {
+        const Variable *variable = &function->variables.items[i];
+        WslType *type = wsl_substitute(e->r, variable->type, function->generics, instance->arguments);
+        instance->slots[i] = (Slot){.type = type, .name = variable->name, .instance = instance};
+    }
+}
+
+/* The rule that a function surely returns is unsound, so its end can be reached. */
+static void emit_body(Emitter *e, const Value *arguments)
+{
+    const Declaration *function = e->frame->instance->function;
+    for (uint32_t i = 0; i < function->member_count; i++)
+        wsl_initialize(e, i, arguments[i]);
+    wsl_emit_block(e, function->body);
+    if (is_terminated(&e->b) || e->frame->result)
+        return;
+    e->module->offset = function->body->offset;
+    if (function->type->form == FORM_VOID)
+        wsl_emit_return(e, NO_VALUE);
+    else
+        wsl_trap(e, "a function reached its end with no result");
+}
+
+static bool returns_early(const Declaration *function)
+{
+    const Node *last = function->body->first;
+    while (last && last->next)
+        last = last->next;
+    return function->return_count > (last && last->kind == NODE_RETURN);
+}
+
+static NOINLINE Value emit_inline(Emitter *e, Instance *instance, const Value *arguments, uint32_t height)
+{
+    Builder *b = &e->b;
+    Frame frame = {.instance = instance, .height = height, .is_inlined = true, .depth = b->open.count};
+    Frame *caller = e->frame;
+    e->frame = &frame;
+    e->inlined_size += instance->function->size;
+    if (returns_early(instance->function)) {
+        frame.scope = build_control(b, OP_SCOPE, NO_VALUE);
+        build_block(b);
+        e->module->has_only_near_exits = false;
+    }
+    emit_body(e, arguments);
+    WslType *type = concrete(e, instance->function->type);
+    e->frame = caller;
+    if (frame.scope)
+        build_end(b);
+    if (frame.scope && type->form != FORM_VOID)
+        return build_result(b, frame.scope, lowered(e, type));
+    return frame.result ? frame.result : default_value(e, type);
+}
+
+static bool has_references(Emitter *e, Instance *instance)
+{
+    const Declaration *function = instance->function;
+    make_slots(e, instance);
+    for (uint32_t i = 0; i < function->member_count; i++)
+        if (is_reference(instance->slots[i].type))
+            return true;
+    return is_reference(wsl_substitute(e->r, function->type, function->generics, instance->arguments));
+}
+
+static Name function_name(Emitter *e, const Declaration *function)
+{
+    if (function->purpose == PURPOSE_PLAIN)
+        return function->name >= FIRST_IDENTIFIER ? function->name : WORD_OPERATOR;
+    static const char *const verbs[] = {[PURPOSE_GETTER] = "get", [PURPOSE_SETTER] = "set", [PURPOSE_ANDER] = "find"};
+    const char *property = function->name == WORD_OPEN_BRACKET ? "item" : wsl_name(e->r, function->name);
+    return module_intern(e->module, job_format(e->module->job, "%s_%s", verbs[function->purpose], property));
+}
+
+static void declare_function(Emitter *e, Instance *instance)
+{
+    make_slots(e, instance);
+    instance->lowered = module_add_function(e->module, function_name(e, instance->function), result_type(e, instance));
+    instance->epoch = e->epoch;
+}
+
+static NOINLINE Value emit_real_call(Emitter *e, Instance *instance, Value *arguments)
+{
+    Builder *b = &e->b;
+    uint32_t count = instance->function->member_count;
+    if (instance->epoch != e->epoch) {
+        declare_function(e, instance);
+        instance->may_trap = true;
+        *array_add(e->arena, &e->pending) = instance;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        arguments[i] = wsl_as_data(e, arguments[i], instance->slots[i].type);
+    Value result = build_call(b, instance->lowered, arguments, count);
+    if (instance->may_trap) {
+        build_if(b, build_load(b, trap_flag(e)));
+        abandon(e);
+        build_end_if(b);
+    }
+    return type_of(b, result) ? result : constant_u32(e->module, 0);
+}
+
+Value wsl_emit_call(Emitter *e, const Callee *callee, Value *arguments)
+{
+    if (callee->native)
+        return wsl_emit_native(e, callee, arguments);
+    Instance *instance = callee->instance;
+    uint32_t height = e->frame->height + HEIGHT_OF_A_CALL + instance->function->height;
+    builder_check_budget(&e->b);
+    return has_references(e, instance) && height <= LIMIT_SYNTAX_DEPTH && e->inlined_size < MOST_INLINED
+               ? emit_inline(e, instance, arguments, height)
+               : emit_real_call(e, instance, arguments);
+}
+
+void wsl_begin_function(Emitter *e, uint32_t function)
+{
+    e->module->offset = e->module->functions.items[function]->offset;
+    builder_begin(&e->b, e->module->functions.items[function]);
+    e->serial++;
+}
+
+/* An entry point's array references are its buffers, and not parameters. */
+static void emit_function(Emitter *e, Instance *instance, bool is_outermost)
+{
+    const Declaration *function = instance->function;
+    Frame frame = {.instance = instance, .height = function->height};
+    e->frame = &frame;
+    e->instance = instance;
+    e->is_outermost = is_outermost;
+    wsl_begin_function(e, instance->lowered);
+    Value *arguments = NEW(e->arena, Value, function->member_count);
+    const Slot *buffer = e->buffers;
+    for (uint32_t i = 0; i < function->member_count; i++) {
+        const Slot *slot = &instance->slots[i];
+        arguments[i] = is_outermost && slot->type->form == FORM_SLICE
+                           ? buffer++->global
+                           : add_parameter(&e->b, slot->name, lowered(e, slot->type));
+    }
+    emit_body(e, arguments);
+    builder_finish(&e->b);
+    e->frame = NULL;
+}
+
+/* Callees come first, so that a caller knows which may trap. */
+static void emit_reached(Emitter *e, Instance *root, bool is_outermost)
+{
+    Instances order = {0};
+    wsl_walk(e->r, root, e->epoch, &order);
+    array_for (Instance *const, instance, &order) {
+        if (*instance != root && has_references(e, *instance))
+            continue;
+        e->module->offset = (*instance)->function->offset;
+        declare_function(e, *instance);
+        emit_function(e, *instance, is_outermost && *instance == root);
+    }
+    while (e->pending.count)
+        emit_function(e, e->pending.items[--e->pending.count], false);
+}
+
+/* Builds the roots until nothing new is learnt. Gateways know one entry point's buffers, so what was built with them
+ * cannot be shared with the next. */
+static void emit_roots(Emitter *e, const Instances *roots, bool are_outermost)
+{
+    uint32_t first_function = e->module->functions.count;
+    do {
+        e->module->functions.count = first_function;
+        e->is_stale = false;
+        e->inlined_size = 0;
+        array_for (Instance *const, root, roots)
+            emit_reached(e, *root, are_outermost);
+        wsl_emit_gateways(e);
+        if (e->is_stale || e->gateways.count)
+            e->epoch = ++e->r->visits;
+        e->gateways.count = 0;
+        e->gateway_numbers = (Map){0};
+    } while (e->is_stale);
+}
+
+uint32_t wsl_emit_program(Emitter *e, Instance *root)
+{
+    emit_roots(e, &(Instances){.items = &root, .count = 1}, true);
+    return root->lowered;
+}
+
+void wsl_emit_library(Emitter *e)
+{
+    Instances roots = {0};
+    array_for (Declaration *const, function, &e->r->declarations)
+        if ((*function)->body && !(*function)->generic_count && !has_references(e, (*function)->own_instance))
+            *array_add(e->arena, &roots) = (*function)->own_instance;
+    emit_roots(e, &roots, false);
+}
