@@ -52,6 +52,9 @@ static ExitStatus run_source(const Options *options, weft_context *weft, const T
 {
     if (options->invocation.function)
         return run_call(options, weft, task, source);
+    if (options->command == COMMAND_RUN &&
+        (source->language ? source->language : weft_language_from_path(source->name)) == WEFT_WSL)
+        fail_usage("%s", "WSL has no compute shaders; name a function to run with --call");
     weft_result result = options->command == COMMAND_CHECK ? weft_check(weft, source)
                          : options->command == COMMAND_RUN
                              ? weft_run(weft, source, &options->target, &options->dispatch)

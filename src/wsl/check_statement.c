@@ -96,13 +96,13 @@ static bool check_label(Reader *r, const Node *item, WslType *type, Map *seen)
     return label && label->kind == NODE_LITERAL;
 }
 
-static NOINLINE Flow check_switch(Reader *r, const Node *node)
+static NOINLINE Flow check_switch(Reader *r, Node *node)
 {
     WslType *type = wsl_check_alone(r, node->first);
     if (!is_integer(type) && type->form != FORM_ENUM)
         wsl_fail(r, node->first->offset, "a switch takes an integer or an enum, not '%s'", wsl_type_name(r, type));
     bool could_break = r->can_break, all_return = true;
-    uint32_t covered = 0;
+    uint32_t covered = 0, returns_before = r->function->return_count;
     Map seen = {0};
     r->can_break = true;
     for_each_node (item, node->second) {
@@ -112,6 +112,7 @@ static NOINLINE Flow check_switch(Reader *r, const Node *node)
             job_fail(r->job, WEFT_LIMIT, item->offset, "a switch has more than %d cases", LIMIT_CASES);
     }
     r->can_break = could_break;
+    node->index = r->function->return_count - returns_before;
     bool is_covered = type->form == FORM_ENUM ? covered == type->declaration->member_count
                                               : type->form == FORM_UINT8 && covered > UINT8_MAX;
     if (!is_covered && !map_get(&seen, NODE_CASE, 0))

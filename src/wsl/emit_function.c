@@ -109,10 +109,17 @@ void wsl_emit_return(Emitter *e, Value value)
         return;
     }
     value = wsl_as_data(e, value, type);
-    if (frame->scope)
+    const JumpTarget *gathering = frame->break_target;
+    if (gathering && gathering->has_returned) {
+        build_store(&e->b, gathering->has_returned, constant_bool(e->module, true));
+        if (count)
+            build_store(&e->b, gathering->result, value);
+        build_exit(&e->b, gathering->control, NULL, 0);
+    } else if (frame->scope) {
         build_exit(&e->b, frame->scope, &value, count);
-    else
+    } else {
         emit(&e->b, OP_RETURN, 0, TYPE_VOID, 0, &value, count);
+    }
 }
 
 static void make_slots(Emitter *e, Instance *instance)

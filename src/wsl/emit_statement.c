@@ -1,6 +1,8 @@
 /* Builds statements. Of an `if` whose condition is constant, only the arm that runs is built. */
 #include "wsl/emitter.h"
 
+enum { MOST_RETURNS_IN_A_SWITCH = 16 };
+
 void wsl_initialize(Emitter *e, uint32_t variable, Value value)
 {
     const Instance *instance = e->frame->instance;
@@ -205,12 +207,24 @@ static const Node *open_run(Emitter *e, const Node *item, Map *seen, bool *has_d
     return item;
 }
 
+/* Drivers nest what follows each `return` one level deeper, and lavapipe goes wrong past 80 levels. A switch that is a
+ * table of results therefore returns once, after its end. */
+static void gather_returns(Emitter *e, JumpTarget *exit)
+{
+    WslType *result = concrete(e, e->frame->instance->function->type);
+    exit->has_returned = add_variable(&e->b, module_intern(e->module, "has_returned"), TYPE_BOOL);
+    exit->result = add_variable(&e->b, module_intern(e->module, "result"), lowered(e, result));
+    build_store(&e->b, exit->has_returned, constant_bool(e->module, false));
+}
+
 static NOINLINE void emit_switch(Emitter *e, const Node *node)
 {
     Builder *b = &e->b;
     Value selector = wsl_emit_expression(e, node->first);
-    JumpTarget exit = {.control = build_control(b, OP_SWITCH, selector), .op = OP_EXIT};
-    JumpTarget *outer = e->frame->break_target;
+    JumpTarget exit = {.op = OP_EXIT}, *outer = e->frame->break_target;
+    if (node->index > MOST_RETURNS_IN_A_SWITCH)
+        gather_returns(e, &exit);
+    exit.control = build_control(b, OP_SWITCH, selector);
     e->frame->break_target = &exit;
     bool has_default = false;
     Map seen = {0};
@@ -225,6 +239,11 @@ static NOINLINE void emit_switch(Emitter *e, const Node *node)
     }
     build_end(b);
     e->frame->break_target = outer;
+    if (exit.has_returned) {
+        build_if(b, build_load(b, exit.has_returned));
+        wsl_emit_return(e, build_load(b, exit.result));
+        build_end_if(b);
+    }
     if (!exit.is_used)
         wsl_mark_unreachable(e);
 }

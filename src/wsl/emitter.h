@@ -14,6 +14,7 @@ typedef struct JumpTarget {
     Value control;
     Op op;
     bool is_used;
+    Value has_returned, result; /* Variables, if a `return` in this switch is to leave the switch first. */
 } JumpTarget;
 
 /* An instance that is being built, as a function or inside one. */

@@ -30,11 +30,10 @@ static Value emit_operator(Builder *b, const Callee *callee, Value *operands)
     if (callee->count == 1)
         return wrap(b, type, op == OP_NOT ? build_unary(b, op, operands[0]) : build_with(b, op, operands[0], 1));
     if (op == OP_DIV && is_integer(type))
-        return divide(b, operands);
+        return wrap(b, type, divide(b, operands));
     if (op == OP_SHL || op == OP_SHR)
         operands[1] = build_with(b, OP_AND, operands[1], type->form == FORM_UINT8 ? 7 : 31);
-    Value result = build_operation(b, op, 0, operands, 2);
-    return op <= OP_MUL || op == OP_SHL ? wrap(b, type, result) : result;
+    return wrap(b, type, build_operation(b, op, 0, operands, 2));
 }
 
 /* Truncates and wraps. Every step is exact. Past the limit every float is a multiple of 2^32, or is not finite. */

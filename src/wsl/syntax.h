@@ -109,7 +109,7 @@ typedef struct Node {
     uint8_t purpose;
     Name name;
     uint32_t offset;
-    uint32_t index; /* Of a field, or of a variable in its function. */
+    uint32_t index; /* Of a field, or of a variable in its function. For a switch, how many returns it has. */
     struct Node *first, *second, *third, *next;
     struct WslType *type;
     union {

@@ -223,6 +223,9 @@ uint32_t wsl_fit(const Reader *r, Argument argument, const WslType *parameter)
         return is_reference(parameter) || (form == FORM_LIST && parameter->form >= FORM_VECTOR) ? 0 : MISFIT;
     /* A caller may give an enum as the number that its results show. */
     bool is_enum = r->is_in_invocation && parameter->form == FORM_ENUM;
+    /* The reference's own tests give a uint8 any word, of which only an operator's result is cut to a byte. */
+    if (r->is_in_invocation && form == FORM_INT_LITERAL && parameter->form == FORM_UINT8)
+        return number_fits(r, form, argument.value, FORM_UINT8) ? 1 : 2;
     if (!number_fits(r, form, argument.value, (is_enum ? parameter->declaration->base : parameter)->form))
         return MISFIT;
     return parameter->form != preferred_forms[form - FORM_INT_LITERAL];

@@ -1,7 +1,7 @@
 // The WSL corpus: each program's recorded verdict, and each of its calls in the interpreter and on lavapipe.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { lines, output, run, shared } from '../../tools/lib/programs.mjs';
+import { lines, newerLavapipe, output, run, shared } from '../../tools/lib/programs.mjs';
 import { slice } from '../corpus/corpora.mjs';
 import { acceptedBy, spirvVal, to } from '../corpus/steps.mjs';
 import { settings } from '../corpus/weft.mjs';
@@ -60,10 +60,10 @@ const wrapped = async (shaders) =>
     return { file: caseOf(shader) };
   });
 
-/** Starting lavapipe takes longer than a draw, so one process has them all. @type {Step} */
+/** Starting lavapipe takes longer than a draw, so one process has them all. Mesa 22 gets two loops wrong. @type {Step} */
 async function drawn(shaders) {
   const pairs = shaders.flatMap((shader) => [caseOf(shader), shader.file]);
-  const { stdout, stderr } = await run(join(settings.build, 'tests/run_case'), pairs);
+  const { stdout, stderr } = await run(join(settings.build, 'tests/run_case'), pairs, { env: newerLavapipe() });
   return shaders.map(({ file }) =>
     stdout.includes(`OK ] ${file}\n`) ? {} : { error: `failed on lavapipe\n${stderr.slice(0, 2000)}` },
   );

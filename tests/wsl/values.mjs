@@ -24,7 +24,8 @@ const list = (items) => `[${items.join(', ')}]`;
 export function argumentText(value) {
   if (isReference(value)) return list(value.before);
   if (value.type === 'struct') return list(Object.values(value.fields).map(argumentText));
-  if (value.type === 'bool' || value.type === 'int32') return `${value.value}`;
+  const isWideByte = value.type === 'uint8' && Number(value.value) >>> 8 !== 0;
+  if (value.type === 'bool' || value.type === 'int32' || isWideByte) return `${value.value}`;
   return `${value.type === 'enum' ? value.name : value.type}(${value.value}${value.type === 'uint32' ? 'u' : ''})`;
 }
 

@@ -1,0 +1,106 @@
+/* Tokens, the grammar and names. */
+#include "wsl/table.h"
+
+static const Row tokens_rows[] = {
+    {"\xef\xbb\xbfint\tf() {\r\n /* a * / \xc3\xa9 /* */ return 1; // \xc3\xa9 }\r\n} // end", "=> 1"},
+    {"int f() { return 1; } /* open", "syntax: this comment does not end"},
+    {"#define X\n", "syntax: '#' cannot start"},
+    {"int \xc3\xa9() { return 1; }", "syntax: '\xc3\xa9' cannot start"},
+    {"int f() { return 0xFF + 0x0f + 0; }", "=> 270"},
+    {"uint f() { return 0xffffffffu; }", "=> 4294967295"},
+    {"int f() { return 2147483647; }", "=> 2147483647"},
+    {"int f() { return -2147483648; }", "syntax: this number is too large"},
+    {"uint f() { return 0x80000000; }", "syntax: this number is too large"},
+    {"uint f() { return 4294967296u; }", "syntax: this number is too large"},
+    {"int f() { return 007; }", "syntax: an integer cannot start with a zero"},
+    {"int f() { return 0x; }", "syntax:"},
+    {"float f() { return 1. + .5 + 1.25f + 2.f; }", "=> 4.75"},
+    {"float f() { return 1e3; }", "syntax: a number has no exponent"},
+    {"float f() { return 1f; }", "syntax:"},
+    {"double f() { return 0.1; }", "=> 0.10000000149011612"},
+    {"double f() { return 0.1d; }", "=> 0.1"},
+    {"void f(int x) { x <<= 1u; }", "syntax:"},
+    {"int f(bool b) { return b ? 1 : 2; }", "syntax: there is no '?:'"},
+    {"void f() { int thread; }", "syntax:"},
+    {"int f() { int vertex = 1, fragment = 2, trap = 3; return vertex + fragment + trap; }", "=> 6"},
+    {"void f() { int trap; trap = 1; }", "syntax: expected ';'"},
+};
+TABLE_TEST(tokens, check_rows)
+
+static const Row grammar_rows[] = {
+    {"", "ok"},
+    {";; struct S { }; ;", "ok"},
+    {"struct S<T,> { T x; } enum E { A, B, } int g(int a,) { return a; } int f() { S<int,> s; return g(2,); }", "=> 2"},
+    {"int f() { return g(,); }", "syntax:"},
+    {"struct S<T> { T x; } int f() { S<S<int>> s; S<S<S<int>>> t; s.x.x = 8; t.x = s; return t.x.x.x >> 1u; }", "=> 4"},
+    {"int f() { return 1 + 2 * 3 - 8 / 2 / 2; }", "=> 5"},
+    {"int f() { return 1 | 6 ^ 3 & 2 << 1u + 0u; }", "=> 7"},
+    {"bool f() { return 1 < 2 == 3 < 4 || false && false; }", "=> true"},
+    {"int f() { int a, b; a = b = 3; return a + b; }", "=> 6"},
+    {"int f() { int x, y, z; x = 1, y = 2, z = 3; return (x++, y++, x + y + z); }", "=> 8"},
+    {"uint f() { int x; uint y = (x++, 5); return y; }", "=> 5"},
+    {"int f() { return (1, 2); }", "syntax: this has no effect"},
+    {"void f(int a, int b) { a + b; }", "syntax: this has no effect"},
+    {"void f(int a) { (a++); }", "syntax: this has no effect"},
+    {"void f(int a) { ~a; }", "syntax: this has no effect"},
+    {"int2 g() { return int2(); } void f() { g().x = 1; }", "syntax: expected ';'"},
+    {"thread int* g() { int x; return &x; } void f() { *g() = 1; }", "ok"},
+    {"int2 g() { return int2(); } int f() { return g().x++; }", "syntax:"},
+    {"int f() { int[2] a; int2 v; thread int2* p = &v; a[0]++; p->x--; return a[0] - v.x; }", "=> 2"},
+    {"bool f(int a, int b, int c) { return a < b > (c); }", "'a' is not a function"},
+    {"bool g(bool a, bool b) { return a & b; } bool f() { int a, b = 1; return g(a < b, b > a); }", "=> true"},
+    {"int f() { int i; for (; i < 3; i++); while (false); if (true); else; return i; }", "=> 3"},
+    {"int f() { int i; do i++; while (i < 3) return i; }", "=> 3"},
+    {"int f() { return 1;; }", "=> 1"},
+    {"void f() { int^ p; }", "syntax:"},
+    {"void f(int* p) { }", "syntax: a reference needs an address space"},
+    {"void f(thread int p) { }", "syntax: only a pointer or an array reference"},
+    {"void f(thread int* device p) { }", "syntax:"},
+    {"void f(int* device[] thread[2] p) { }", "ok"},
+    {"int x;", "syntax:"},
+    {"int f();", "syntax:"},
+    {"struct S { int a, b; }", "syntax:"},
+    {"void f() { int[2] a = {1, 2}; }", "syntax:"},
+    {"void f() { case 1: }", "syntax:"},
+    {"bool operator!(int) { return true; }", "syntax: expected an operator that can be overloaded"},
+    {"void f() { nothing(); } void g() { 1; }", "syntax:"},
+    {"void f() {", "syntax: expected '}', found the end"},
+};
+TABLE_TEST(grammar, check_rows)
+
+static const Row names_rows[] = {
+    {"int f() { S s; return g(s); } int g(T s) { return 4; } typedef T = S; struct S { E e; } enum E { A }", "=> 4"},
+    {"struct A { } enum A { X }", "type: 'A' is already declared"},
+    {"void A() { } protocol A { }", "type: 'A' is already declared"},
+    {"struct A { } void A() { }", "type: 'A' is already declared"},
+    {"struct float2 { }", "already declared by the library"},
+    {"protocol Addable { }", "already declared by the library"},
+    {"void f(int a, int a) { }", "already declared in this scope"},
+    {"void f<T, T>() { }", "already declared in this scope"},
+    {"void f() { int a; uint a; }", "already declared in this scope"},
+    {"int f(int a) { int a = 2; return a; }", "1 => 2"},
+    {"int g<int n>(int n) { return n; } int f() { return g<1>(2); }", "=> 2"},
+    {"int f(int n) { switch (n) { case 0: int a = 1; case 1: int a = 2; return a; default: return 0; } return 9; }",
+     "0 => 2"},
+    {"void f(int n) { switch (n) { case 0: int a; default: a = 1; } }", "'a' is not declared"},
+    {"void f() { for (int i;;) { int i; } }", "ok"},
+    {"int f() { for (int i; false;) { } return i; }", "'i' is not declared"},
+    {"int f() { if (true) int y = 8; return y; }", "'y' is not declared"},
+    {"int g() { return 1; } int f() { int g; return g(); }", "'g' is not a function"},
+    {"int f() { int int = 3, b = 4; return int + b; }", "=> 7"},
+    {"void f() { int int; int b; }", "'int' is not a type"},
+    {"int f() { int x = 5; { int x = x + 1; return x; } }", "=> 1"},
+    {"int f() { int x = (x = 4) + 1; return x; }", "=> 5"},
+    {"int f() { int count; return cuont; }", "did you mean 'count'"},
+    {"int f() { return int; }", "'int' is not a value"},
+    {"protocol P { } void f(P p) { }", "'P' is not a type"},
+    {"void f<T:int>() { }", "'int' is not a protocol"},
+    {"typedef A<T> = B; typedef B = T;", "'T' is not declared"},
+};
+TABLE_TEST(names, check_rows)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(tokens), cmocka_unit_test(grammar), cmocka_unit_test(names)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
