@@ -202,6 +202,18 @@ async function dxbc() {
   print('DXBC to SPIR-V: speed and size, geometric means', headings, rows);
 }
 
+/** One small program in both languages. Their turns alternate, so that both meet the same noise. */
+async function wsl() {
+  const files = [join(ROOT, 'examples/rings.wsl'), join(ROOT, 'bench/rings.wgsl')];
+  const rows = [];
+  for (const target of ['spirv', 'wgsl']) {
+    const times = await timeNative(target, Array(20).fill(files).flat());
+    const [ours, theirs] = files.map((_, turn) => Math.min(...times.filter((_, i) => i % 2 === turn)));
+    rows.push([`rings, to ${target}`, micros(ours), micros(theirs), figure(ours / theirs, 2)]);
+  }
+  print('WSL beside the same program in WGSL', ['program', 'WSL µs', 'WGSL µs', 'ratio'], rows);
+}
+
 async function timeRoutes() {
   const timed = [];
   for (const route of ROUTES) {
@@ -216,7 +228,7 @@ const SECTIONS = { speed, once: firstSight, memory, growth, command };
 
 const wanted = process.argv.slice(2);
 const choices = [
-  [...new Set(ROUTES.map(({ source }) => source)), 'dxbc', 'rdna', 'packages'],
+  [...new Set(ROUTES.map(({ source }) => source)), 'dxbc', 'wsl', 'rdna', 'packages'],
   ROUTES.map(({ target }) => `to-${target}`),
   Object.keys(SECTIONS),
 ];
@@ -234,6 +246,8 @@ for (const route of ROUTES) {
   if (!sources.includes(route.source) || !targets.includes(`to-${route.target}`)) continue;
   for (const section of sections) await SECTIONS[section](route);
 }
+if (sources.includes('dxbc') && sections.includes('speed')) await dxbc();
+if (sources.includes('wsl') && sections.includes('speed')) await wsl();
 if (sources.includes('dxbc') && targets.includes('to-spirv') && sections.includes('speed')) await dxbc();
 if (sources.includes('packages') && sections.includes('speed')) {
   print('Packages', ['what', 'measured'], await packages(WEFT, timeRoutes, CALLS));

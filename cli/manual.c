@@ -16,6 +16,7 @@ static const struct {
     {"check INPUT...", "diagnostics only"},
     {"reflect INPUT [-f TARGET]", "JSON: entry points, bindings, layouts, overrides"},
     {"run INPUT --buffer G:B=WORDS", "interpret a compute shader, and print its writable buffers"},
+    {"run INPUT --call NAME ARG...", "interpret a WSL function, and print its result"},
 };
 enum { USAGE_COUNT = sizeof usages / sizeof *usages };
 

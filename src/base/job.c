@@ -157,7 +157,7 @@ void job_report(Job *job, weft_severity severity, uint32_t offset, const char *f
 void job_fail_with(Job *job, weft_status status, uint32_t offset, const char *format, va_list arguments)
 {
     /* "invalid" goes without saying; the other kinds tell the user that the shader itself may be fine. */
-    if (status == WEFT_UNSUPPORTED || status == WEFT_LIMIT || status == WEFT_INTERNAL) {
+    if (status != WEFT_INVALID && status != WEFT_BAD_OPTION) {
         Text cause = {.arena = &job->arena};
         text_format_with(&cause, format, arguments);
         job_report(job, WEFT_ERROR, offset, "%s: %s", weft_status_name(status), text_finish(&cause));

@@ -1,4 +1,5 @@
 /* The reader's steps, in order. */
+#include "pass/optimize.h"
 #include "wsl/emitter.h"
 #include "wsl/read.h"
 
@@ -23,6 +24,15 @@ const Token *wsl_check_program(Reader *r, Module *module, Arena *arena, const ch
     return call;
 }
 
+/* A literal with a `d` is enough to bring in a double, which several targets lack, so as many as can be are folded. */
+static void fold_doubles(Module *module, Arena *scratch)
+{
+    inline_cheap_calls(module, scratch);
+    promote_variables(module, scratch);
+    simplify_code(module, scratch);
+    remove_dead_code(module, scratch);
+}
+
 void wsl_read(Module *module)
 {
     Arena scratch = arena_open(module->job);
@@ -34,5 +44,7 @@ void wsl_read(Module *module)
             wsl_emit_entry_point(&emitter, *declaration);
     if (!module->entry_points.count)
         wsl_emit_library(&emitter);
+    if (reader.basics[FORM_DOUBLE].lowered[0])
+        fold_doubles(module, &scratch);
     arena_release(&scratch);
 }

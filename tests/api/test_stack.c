@@ -136,6 +136,7 @@ static void *write_every_language(void *argument)
 {
     Attempt *attempt = argument;
     weft_source source = {.data = attempt->text, .size = strlen(attempt->text)};
+    source.language = strncmp(attempt->text, "// WSL", strlen("// WSL")) ? WEFT_AUTO : WEFT_WSL;
     /* Other targets may have tighter limits of their own, but they too must fit the stack. */
     for (weft_language language = WEFT_WGSL; weft_language_extension(language); language++)
         weft_translate(test_context(), &source, &(weft_target){.language = language});
@@ -190,11 +191,68 @@ static void a_chain_of_calls_takes_no_stack(void **state)
     assert_int_equal(on_small_stack(compute(functions, "var v = 0u; f20000(&v);")).status, WEFT_OK);
 }
 
+static const char *wsl(const char *declarations, const char *body)
+{
+    return formatted(
+        "// WSL\n%s uint f(uint a) { return a; } fragment float4 fs(device uint[] x) { %s return float4(); }",
+        declarations, body);
+}
+
+static const char *wsl_expression(const char *open, const char *close, uint32_t depth)
+{
+    return wsl("uint g(device uint[] x, uint a) { return x[a]; }",
+               formatted("x[0] = %s;", nest(open, "x[1]", close, depth)));
+}
+
+static void the_deepest_wsl_fits(void **state)
+{
+    (void)state;
+    enum { DEEP = LIMIT_SYNTAX_DEPTH - 6, TOO_DEEP = 5000 };
+    static const char *const expressions[][2] = {
+        {"f(1 + ", ")"}, {"x[", "]"}, {"~", ""}, {"g(x, ", ")"}, {"x[0] += ", ""}};
+    static const char *const statements[][2] = {{"for (; x[0] < 1; x[0]++) ", ""}, {"switch (x[0]) { default: ", "}"}};
+    for (uint32_t depth = DEEP; depth <= TOO_DEEP; depth += TOO_DEEP - DEEP) {
+        const char *texts[COUNT_OF(expressions) + COUNT_OF(statements) + 7] = {
+            wsl("", formatted("%s x[1]++;", chain("if (x[0] == #) x[1] = ~; else ", depth * 3))),
+            wsl("", formatted("uint2 v; x[0] = v%s.x;", repeated(".yx", depth * 2))),
+            wsl("", formatted("%s v;", nest("vec2<", "uint[0]", ">", depth > DEEP ? depth : 16))),
+            wsl("", formatted("uint%s v; thread uint* p; p = &v%s; *p = 1;", repeated("[1]", depth),
+                              repeated("[0]", depth))),
+            wsl(formatted("struct S0 { bool b; } %s", chain("struct S# { S~ s; }", depth)),
+                formatted("S%u s; s = s;", depth)),
+            wsl(formatted("typedef T0 = T%u; typedef U = uint; %s", depth,
+                          replaced(chain("typedef T# = T~;", depth), "T1 = T0", "T1 = U")),
+                ""),
+            wsl("protocol P { uint g(P); } struct W<T> { T t; } uint g(uint a) { return a; } uint g<T:P>(W<T> w) { "
+                "return g(w.t); }",
+                formatted("%s w; x[0] = g(w);", nest("W<", "uint", ">", depth)))};
+        size_t count = 7;
+        for (size_t i = 0; i < COUNT_OF(expressions); i++)
+            texts[count++] = wsl_expression(expressions[i][0], expressions[i][1], depth);
+        for (size_t i = 0; i < COUNT_OF(statements); i++)
+            texts[count++] = wsl("", nest(statements[i][0], "x[1]++;", statements[i][1], depth));
+        for (size_t i = 0; i < count; i++)
+            if (on_small_stack(texts[i]).status != (depth == DEEP ? WEFT_OK : WEFT_LIMIT))
+                fail_msg("shape %zu has the wrong verdict at a depth of %u", i, depth);
+    }
+}
+
+static void long_chains_in_wsl_take_no_stack(void **state)
+{
+    (void)state;
+    const char *functions = formatted("void f0(thread uint* p) { *p += 1; } struct S0 { } %s",
+                                      chain("void f#(thread uint* p) { f~(p); } struct S# { thread S~* s; }", 5000));
+    const char *body = formatted("uint v = x[0]; f5000(&v); x[0] = v%s;", repeated(" + v", 5000));
+    assert_int_equal(on_small_stack(wsl(functions, body)).status, WEFT_OK);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_deepest_shader_of_each_shape_fits),
         cmocka_unit_test(a_chain_of_calls_takes_no_stack),
+        cmocka_unit_test(the_deepest_wsl_fits),
+        cmocka_unit_test(long_chains_in_wsl_take_no_stack),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

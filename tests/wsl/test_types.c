@@ -184,10 +184,41 @@ static const Row overloads_rows[] = {
 };
 TABLE_TEST(overloads, check_rows)
 
+static const Row endless_rows[] = {
+    {"struct S<T> { S<S<T>> s; }", "limit: types nest more than 255 deep"},
+    {"struct S<T> { thread S<T[1]>* a; thread S<T[2]>* b; } void f(S<int> s) { }", "limit: types nest more than"},
+    {"protocol P { void g(P); } struct W<T> { } void h<T:P>(T t) { g(t); } void g<T>(T t) { h(W<T>()); } void f() { "
+     "g(1); }",
+     "limit: types nest more than"},
+    {"protocol P { void g(W<P>); } struct W<T> { } void g<T:P>(T t) { } void f() { g(1); }", "limit:"},
+    {"protocol P { void g(P); } protocol Q { void k(Q); } struct W<T> { } void g<T:Q>(T t) { } void k<T:P>(T t) { }"
+     "void f() { g(1); }",
+     "no overload"},
+};
+TABLE_TEST(endless, check_rows)
+
+/* Each level doubles the instances, the work of naming a type, or its size. */
+static void doubling_is_refused(void **state)
+{
+    (void)state;
+    const char *functions = "struct A<T> { } struct B<T> { } void f0<T>() { }";
+    const char *types = "struct P<T, U> { } typedef T0<T> = T;", *sizes = "struct S0 { }";
+    for (int i = 1; i <= 60; i++) {
+        functions = formatted("%s void f%d<T>() { f%d<A<T>>(); f%d<B<T>>(); }", functions, i, i - 1, i - 1);
+        types = formatted("%s typedef T%d<T> = P<T%d<T>, T%d<T>>;", types, i, i - 1, i - 1);
+        sizes = formatted("%s struct S%d { S%d a; S%d b; }", sizes, i, i - 1, i - 1);
+    }
+    const Row rows[] = {{formatted("%s void f() { f60<int>(); }", functions), "limit: overloads and generic instances"},
+                        {types, "limit: overloads and generic instances"},
+                        {formatted("%s void f(S60 s) { }", sizes), "is larger than 16 MiB"}};
+    check_rows(rows, COUNT_OF(rows));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(types),     cmocka_unit_test(enums),
                                        cmocka_unit_test(literals),  cmocka_unit_test(generics),
-                                       cmocka_unit_test(protocols), cmocka_unit_test(overloads)};
+                                       cmocka_unit_test(protocols), cmocka_unit_test(overloads),
+                                       cmocka_unit_test(endless),   cmocka_unit_test(doubling_is_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
