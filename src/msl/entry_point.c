@@ -119,7 +119,8 @@ static void find_interpolants(MslWriter *w, const Function *function)
 /* This comes before any function is written, as one that is passed an interpolant must know its slot. */
 void gather_stages(MslWriter *w)
 {
-    static const SlotRules rules = {"MSL", output_type, put_step, .links_components = true};
+    static const SlotRules rules = {"MSL", output_type, put_step, .omits_unused_inputs = true,
+                                    .links_components = true};
     Printer *p = &w->c.p;
     array_for (const uint32_t, function, &w->c.functions)
         if (op_set_has(&p->module->functions.items[*function]->ops, OP_INTERPOLATE))
@@ -128,6 +129,10 @@ void gather_stages(MslWriter *w)
     array_for (const EntryPoint, entry, &p->module->entry_points) {
         *stage = (Stagework){.entry = w->c.entry = entry, .inputs.is_input = true};
         gather_interface(p, &rules, stage);
+        /* Vulkan and Direct3D let a color have fewer components than its attachment. Metal allows only more. */
+        array_for (Slot, slot, &stage->outputs.slots)
+            if (entry->stage == STAGE_FRAGMENT && !slot->varying.builtin && !p->module->is_webgpu)
+                slot->type = type_vector(slot->type, 4);
         array_for (const Leaf, leaf, &stage->inputs.leaves) {
             GlobalNote *note = global_note(w, value_global(p->module, leaf->global));
             Slot *slot = &stage->inputs.slots.items[leaf->slot];

@@ -168,13 +168,22 @@ bool msl_put_statement(CWriter *c, Value value, const Inst *inst)
     Value pointer = inst->few[0];
     TypeInfo info = *pointer_info(p, pointer);
     bool is_in_buffer = space_has_layout(info.space);
-    bool is_lane = (is_in_buffer || info.space == SPACE_WORKGROUP) && is_component(p, inst_at(p, pointer));
-    if (!is_lane && !(is_in_buffer && type_is_vector(info.element) && type_lanes(info.element) == 3 &&
-                      layout_at(w, pointer) == info.element))
+    if (!is_in_buffer && info.space != SPACE_WORKGROUP)
         return false;
-    put(p, is_lane ? "*(" : "*");
-    put_cast_address(w, pointer, is_lane ? "" : "packed_", info.element);
-    put(p, is_lane ? ") = " : " = ");
+    bool is_packed = is_in_buffer && type_is_vector(info.element) && layout_at(w, pointer) != info.element;
+    if (is_component(p, inst_at(p, pointer))) {
+        put(p, "*(");
+        put_cast_address(w, pointer, "", info.element);
+        put(p, ")");
+    } else if (is_packed || !type_is_basic(info.element)) { /* These may have no `+=`. */
+        c_put_reference(p, pointer, ANYTHING);
+    } else if (is_in_buffer && type_lanes(info.element) == 3) {
+        put(p, "*");
+        put_cast_address(w, pointer, "packed_", info.element);
+    } else {
+        return false;
+    }
+    put(p, " = ");
     put_value(p, inst->few[1], ANYTHING);
     return true;
 }

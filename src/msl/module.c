@@ -65,7 +65,7 @@ static void start_constant(CWriter *c, Type type, Name name)
     c_put_declarator(c, type, name);
 }
 
-/* A function constant has no default of its own. One whose initializer is another override says whether that is set. */
+/* A function constant has no default of its own. Those that say whether one is set are from resolve_defaults. */
 void msl_put_override(CWriter *c, const Override *override)
 {
     Printer *p = &c->p;
@@ -74,7 +74,7 @@ void msl_put_override(CWriter *c, const Override *override)
     if (override->initializer && !is_constant(p->module, override->initializer)) {
         start_constant(c, type, name);
         put(p, " = is_function_constant_defined(");
-        put_value(p, override->initializer, ANYTHING);
+        put_value(p, inst_at(p, override->initializer)->few[0], ANYTHING);
         put(p, ");\n");
         return;
     }

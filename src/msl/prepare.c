@@ -9,7 +9,7 @@ typedef struct Defaults {
 } Defaults;
 
 /* The same value, with each override whose default is an expression spelt out as `is_set ? override : default`. The
- * first of those is a new override, which has the old one as its initializer. */
+ * first of those is a new override, whose initializer compares the old one with itself, to say which it is about. */
 static Value resolve_defaults(Defaults *d, Value value)
 {
     Module *module = d->b.module;
@@ -22,7 +22,8 @@ static Value resolve_defaults(Defaults *d, Value value)
         if (!override.initializer || is_constant(module, override.initializer))
             return value;
         Value fallback = resolve_defaults(d, override.initializer);
-        Value is_set = module_add_override(module, module_intern(module, "is_set"), TYPE_BOOL, value)->value;
+        Value marker = module_value(module, OP_EQ, 0, TYPE_BOOL, 0, (Value[]){value, value}, 2);
+        Value is_set = module_add_override(module, module_intern(module, "is_set"), TYPE_BOOL, marker)->value;
         module->overrides.items[inst.immediate].initializer = NO_VALUE;
         result = module_value(module, OP_SELECT, 0, inst.type, 0, (Value[]){fallback, value, is_set}, 3);
     } else {

@@ -123,7 +123,24 @@ static void put_level(Call *call)
         put_role(call, ROLE_LEVEL, TYPE_U32, "");
 }
 
-/* What a thread writes to a texture, it can read only after a fence. */
+/* What a thread writes to a texture, it can read only after a fence. That method is not const, and an array may be. */
+static void put_fence(Call *call)
+{
+    Printer *p = call->p;
+    const Inst *image = inst_at(p, call->operands.image);
+    put(p, ";\n");
+    start_line(p);
+    if (image->op == OP_LOAD && inst_at(p, image->few[0])->op == OP_ACCESS) {
+        c_put_type(&call->w->c, image->type);
+        put(p, "(");
+        put_value(p, call->operands.image, ANYTHING);
+        put(p, ")");
+    } else {
+        put_value(p, call->operands.image, BINDS_PRIMARY);
+    }
+    put(p, ".fence()");
+}
+
 static void put_texel_access(Call *call, Op op, const char *prefix)
 {
     open_method(call, prefix, op == OP_IMAGE_LOAD ? "read" : "write");
@@ -138,15 +155,8 @@ static void put_texel_access(Call *call, Op op, const char *prefix)
     put_role(call, ROLE_SAMPLE, TYPE_U32, "");
     put_level(call);
     put(call->p, ")");
-    if (op == OP_IMAGE_STORE && call->image.access == ACCESS_READ_WRITE) {
-        put(call->p, ";\n");
-        start_line(call->p);
-        /* The method is not const, and a texture in an array may be. */
-        c_put_type(&call->w->c, inst_at(call->p, call->operands.image)->type);
-        put(call->p, "(");
-        put_value(call->p, call->operands.image, ANYTHING);
-        put(call->p, ").fence()");
-    }
+    if (op == OP_IMAGE_STORE && call->image.access == ACCESS_READ_WRITE)
+        put_fence(call);
 }
 
 static void put_read(Call *call, Op op, const char *prefix)

@@ -92,7 +92,7 @@ static void add_varying(Printer *p, const SlotRules *rules, Stagework *stage, co
     module->offset = module_inst(module, global->value)->offset;
     Type builtin_type = global->varying.builtin ? rules->builtin_type(p, global, is_used) : TYPE_VOID;
     bool merges = !rules->links_components || side != linked_side(stage) || module->has_registers;
-    if (builtin_type || !global->varying.builtin)
+    if (global->varying.builtin ? builtin_type : is_used || !side->is_input || !rules->omits_unused_inputs)
         add_leaves(&(Gatherer){p, rules, side, global, global->varying, builtin_type, merges},
                    (Leaf){global->value, global_pointer(module, global)->element, "", 0, 0});
 }

@@ -39,6 +39,7 @@ typedef struct SlotRules {
     Type (*builtin_type)(Printer *p, const Global *global, bool is_used);
     /* Prints what picks a part of an array, a matrix or a struct. */
     void (*step)(Printer *p, Type whole, uint32_t index);
+    bool omits_unused_inputs;
     bool links_components; /* Between stages, a slot can start at any component of its location. */
 } SlotRules;
 

@@ -3,6 +3,7 @@ import { glsl } from '../generator/dialects.mjs';
 import { glslRoutes } from '../glsl/routes.mjs';
 import { hlslRoutes } from '../hlsl/routes.mjs';
 import { wslRoutes } from '../wsl/routes.mjs';
+import { mslRoutes } from '../msl/routes.mjs';
 import { caseTo, runByDawn, runOnLavapipe, runOnNewerLavapipe } from './cases.mjs';
 import * as corpora from './corpora.mjs';
 import { survivesDamage } from './damage.mjs';
@@ -76,6 +77,8 @@ export const routes = {
   ...optimizerRoutes,
   ...typedRoutes,
   ...glslRoutes,
+    ...optimizerRoutes,
+  ...mslRoutes,
   ...hlslRoutes,
   ...rdnaRoutes,
   ...wslRoutes,

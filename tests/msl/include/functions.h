@@ -198,7 +198,7 @@ ON(is_float_vector) T refract(T incident, T normal, _impl::Scalar<T> ratio)
 
 ON(is_float) vec<T, 3> cross(vec<T, 3> a, vec<T, 3> b)
 {
-    return a.yzx * b.zxy - a.zxy * b.yzx;
+    return {T(a.y * b.z - a.z * b.y), T(a.z * b.x - a.x * b.z), T(a.x * b.y - a.y * b.x)};
 }
 
 template <class T, int N> T determinant(matrix<T, N, N> m)

@@ -184,20 +184,16 @@ template <class T, int N> struct packed_vec : _impl::Lanes<T, N> {
     template <class T, int N, class U> auto operator sign##=(vec<T, N> &a, U b)->decltype(void(a = a sign b)) \
     { \
         a = a sign b; \
-    } \
-    template <class T, int N, class U> void operator sign##=(packed_vec<T, N> &a, U b) \
-    { \
-        a = vec<T, N>(a) sign b; \
     }
 #define ARITHMETIC(sign, is_allowed) BINARY(sign, is_allowed, T) ASSIGNING(sign)
-// A count's lanes are as wide as those that it shifts, but may differ in sign.
+// A count's lanes are as wide as those that it shifts, but may differ in sign. Only its low bits count.
 #define SHIFT(sign) \
     template <class T, int N, class U, \
               _impl::If<_impl::is_integer<T> && _impl::is_integer<U> && \
                         (_impl::lanes<U> == 1 || (_impl::lanes<U> == N && sizeof(U) == sizeof(vec<T, N>)))> = 0> \
     vec<T, N> operator sign(vec<T, N> a, U b) \
     { \
-        return _impl::map<vec<T, N>>([](T x, _impl::Scalar<U> y) { return x sign y; }, a, b); \
+        return _impl::map<vec<T, N>>([](T x, _impl::Scalar<U> y) { return x sign(y & (8 * sizeof x - 1)); }, a, b); \
     } \
     ASSIGNING(sign)
 #define UNARY(sign, is_allowed) \
