@@ -120,12 +120,12 @@ static Type fit(Layouts *l, Type type, uint32_t alignment, uint32_t room)
     return can_pack ? type_intern(l->module, (TypeInfo){.kind = KIND_ATOMIC, .element = type}) : TYPE_VOID;
 }
 
-/* A buffer's start is well aligned. An address need only suit the scalars that it leads to, unless it leads to a
- * matrix, which Metal cannot pack. */
+/* A buffer's start is well aligned. An address need only suit the scalars that it leads to. */
 Type declared_type(Layouts *l, Type type, Space space)
 {
-    uint32_t size = type_info(l->module, type)->size;
-    uint32_t scalar_alignment = type_holds(l->module, type, HOLDS_64_BITS) ? 8 : 4;
-    Type loose = space == SPACE_DEVICE ? fit(l, type, scalar_alignment, size) : TYPE_VOID;
-    return loose ? loose : fit(l, type, WIDEST_ALIGNMENT, size);
+    Type declared = TYPE_VOID;
+    for (uint32_t alignment = space == SPACE_DEVICE ? 1 : WIDEST_ALIGNMENT; !declared && alignment <= WIDEST_ALIGNMENT;
+         alignment *= 2)
+        declared = fit(l, type, alignment, type_info(l->module, type)->size);
+    return declared;
 }

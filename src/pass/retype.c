@@ -12,8 +12,9 @@
 
 typedef struct Retyper {
     PlaceRewriter r;
-    Map paths;   /* A trie, from a node and a member or 0 to a node. Each global's index plus one is a root. */
-    Map structs; /* From a struct with no atomics to its new type. */
+    Map paths;         /* A trie, from a node and a member or 0 to a node. Each global's index plus one is a root. */
+    Map structs;       /* From a struct with no atomics, and `is_addressed`, to its new type. */
+    bool is_addressed; /* Behind a buffer address a matrix may be misaligned, so each becomes an array. */
 } Retyper;
 
 static uint32_t atomic_path(Retyper *t, const Function *function, Value pointer)
@@ -35,14 +36,15 @@ static uint32_t atomic_path(Retyper *t, const Function *function, Value pointer)
     return *node;
 }
 
-static Type matrix_storage(Module *module, const TypeInfo *matrix, const Member *member)
+static Type matrix_storage(const Retyper *t, const TypeInfo *matrix, const Member *member)
 {
+    Module *module = t->r.w.module;
     uint32_t rows = type_lanes(matrix->element), count = member->is_row_major ? rows : matrix->count;
+    uint32_t stride = member->matrix_stride ? member->matrix_stride : matrix->stride;
     Type vector = type_vector(matrix->element, member->is_row_major ? matrix->count : rows);
-    if (member->matrix_stride == type_natural_stride(module, vector))
+    if (stride == type_natural_stride(module, vector) && !t->is_addressed)
         return type_matrix(module, vector, count);
-    return type_intern(
-        module, (TypeInfo){.kind = KIND_ARRAY, .element = vector, .count = count, .stride = member->matrix_stride});
+    return type_intern(module, (TypeInfo){.kind = KIND_ARRAY, .element = vector, .count = count, .stride = stride});
 }
 
 static Type storage_type(Retyper *t, Type type, uint32_t node, const Member *member);
@@ -50,7 +52,7 @@ static Type storage_type(Retyper *t, Type type, uint32_t node, const Member *mem
 static Type struct_storage(Retyper *t, Type type, uint32_t node)
 {
     Module *module = t->r.w.module;
-    Type known = node ? TYPE_VOID : map_get(&t->structs, type, 0);
+    Type known = node ? TYPE_VOID : map_get(&t->structs, type, t->is_addressed);
     if (known)
         return known;
     TypeInfo info = *type_info(module, type);
@@ -71,7 +73,7 @@ static Type struct_storage(Retyper *t, Type type, uint32_t node)
         known = type_struct(module, info.name, members, info.count, round_up(end, align), align);
     }
     if (!node)
-        map_set(t->r.w.scratch, &t->structs, type, 0, members ? known : type);
+        map_set(t->r.w.scratch, &t->structs, type, t->is_addressed, members ? known : type);
     return members ? known : type;
 }
 
@@ -85,7 +87,7 @@ static Type storage_type(Retyper *t, Type type, uint32_t node, const Member *mem
     if (info.kind == KIND_SCALAR)
         return type_intern(module, (TypeInfo){.kind = KIND_ATOMIC, .element = type == TYPE_F32 ? TYPE_U32 : type});
     if (info.kind == KIND_MATRIX)
-        return member && member->matrix_stride ? matrix_storage(module, &info, member) : type;
+        return member->matrix_stride || t->is_addressed ? matrix_storage(t, &info, member) : type;
     if (info.kind == KIND_STRUCT)
         return struct_storage(t, type, node);
     if (info.kind > KIND_STRUCT)
@@ -186,7 +188,8 @@ static void find_atomics(Retyper *t, const Function *function)
 
 static Type addressed_type(PlaceRewriter *r, Type type)
 {
-    return storage_type((Retyper *)r, type, 0, NULL);
+    ((Retyper *)r)->is_addressed = true;
+    return storage_type((Retyper *)r, type, 0, &(Member){0});
 }
 
 static void retype(Module *module, Arena *scratch, bool has_atomic_types)
@@ -202,7 +205,7 @@ static void retype(Module *module, Arena *scratch, bool has_atomic_types)
         uint32_t root = map_get(&t.paths, 0, i);
         if (!root && !space_has_layout(pointer.space))
             continue;
-        Type type = storage_type(&t, pointer.element, root, NULL);
+        Type type = storage_type(&t, pointer.element, root, &(Member){0});
         if (type != pointer.element)
             change_global_type(&t.r, i, root ? ACCESS_READ_WRITE : pointer.access, type);
     }

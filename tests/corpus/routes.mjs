@@ -77,7 +77,7 @@ export const routes = {
   ...optimizerRoutes,
   ...typedRoutes,
   ...glslRoutes,
-    ...optimizerRoutes,
+  ...optimizerRoutes,
   ...mslRoutes,
   ...hlslRoutes,
   ...rdnaRoutes,

@@ -15,34 +15,40 @@ import { runAsMsl } from './run.mjs';
 import { parse, reflections } from './text.mjs';
 
 const { slice } = corpora;
-const OWN_CASES = 'tests/msl/cases';
+
+/** @param {string} group A folder of the project. */
+const filesIn = (group) =>
+  readdirSync(join(ROOT, group)).map((file) => ({ name: `${group}/${file}`, path: join(ROOT, group, file), group }));
 
 /** Those of every language, and those that are for Metal alone. @param {string} extension */
 const casesOf = (extension) => [
   ...corpora.casesOf(extension),
-  ...readdirSync(join(ROOT, OWN_CASES))
-    .filter((file) => file.endsWith(extension))
-    .map((file) => ({ name: `${OWN_CASES}/${file}`, path: join(ROOT, OWN_CASES, file), group: OWN_CASES })),
+  ...filesIn('tests/msl/cases').filter(({ name }) => name.endsWith(extension)),
 ];
 
-/** It parses, keeps Metal's rules, and is as its reflection says. @param {string[]} flags @returns {import('../corpus/steps.mjs').Step} */
-const isSound = (...flags) => async (shaders) => {
-  const metals = shaders.map(({ file }) => parse(readFileSync(file, 'utf8')));
-  const reflected = await reflections(shaders.map(({ source }) => source), flags);
-  const errors = await syntaxErrors(metals.map((metal, i) => metal.text + assertionsFor(metal, reflected[i])));
-  return metals.map((metal, i) => ({ error: errors[i] ?? [...brokenRules(metal)].join('\n') }));
+/**
+ * Translates. The MSL must parse, keep Metal's rules, and be as its reflection says.
+ * @param {typeof to} translation
+ * @param {string[]} flags
+ * @returns {import('../corpus/steps.mjs').Step}
+ */
+const checked = (translation, ...flags) => async (shaders) => {
+  const outcomes = await translation('msl', ...flags)(shaders);
+  const made = outcomes.flatMap(({ file }, i) => (file ? [{ i, metal: parse(readFileSync(file, 'utf8')) }] : []));
+  const reflected = made.length ? await reflections(made.map(({ i }) => shaders[i].file), flags) : [];
+  const errors = await syntaxErrors(made.map(({ metal }, k) => metal.text + assertionsFor(metal, reflected[k])));
+  made.forEach(({ i, metal }, k) => (outcomes[i] = { error: errors[k] ?? [...brokenRules(metal)].join('\n') }));
+  return outcomes;
 };
-
-/** @param {string[]} flags */
-const checked = (...flags) => [toOrRefused('msl', ...flags), isSound(...flags)];
 
 /** @type {Record<string, import('../corpus/routes.mjs').Route>} */
 export const mslRoutes = {
-  'wgsl-msl': { inputs: slice(corpora.wgslPrograms, 16), steps: checked() },
-  'spirv-msl': { inputs: slice(corpora.webgpuSpirv, 16), steps: checked() },
-  'dxbc-msl': { inputs: slice(corpora.webgpuDxbc, 16), steps: checked() },
-  'vulkan-msl': { inputs: slice(corpora.nonWebgpuSpirv, 2), steps: checked() },
-  'vulkan-msl-arguments': { inputs: slice(corpora.nonWebgpuSpirv, 4), steps: checked('--argument-buffers') },
+  'wgsl-msl': { inputs: slice(corpora.wgslPrograms, 16), steps: [checked(toOrRefused)] },
+  'spirv-msl': { inputs: slice(corpora.webgpuSpirv, 16), steps: [checked(toOrRefused)] },
+  'dxbc-msl': { inputs: slice(corpora.webgpuDxbc, 16), steps: [checked(toOrRefused)] },
+  'vulkan-msl': { inputs: slice(corpora.nonWebgpuSpirv, 2), steps: [checked(toOrRefused)] },
+  'vulkan-msl-arguments': { inputs: slice(corpora.nonWebgpuSpirv, 4), steps: [checked(toOrRefused, '--argument-buffers')] },
+  'features-msl': { inputs: filesIn('tests/msl/shaders'), steps: [glslang, checked(to), checked(to, '--argument-buffers')] },
   'vulkan-cross-msl': { inputs: slice(corpora.nonWebgpuSpirv, 16), steps: [translatedBySpirvCross], isAdvisory: true },
   'spirv-msl-like-cross': {
     inputs: slice([...corpora.webgpuSpirv, ...corpora.nonWebgpuSpirv].filter(({ name }) => /\/(real|cross)\//.test(name)), 32),
@@ -53,7 +59,7 @@ export const mslRoutes = {
   'run-wgsl-msl': { inputs: [...casesOf('.wgsl'), ...casesOf('.ir')], steps: [runAsMsl()] },
   'run-wgsl-msl-arguments': { inputs: slice(corpora.casesOf('.wgsl'), 16), steps: [runAsMsl('--argument-buffers')] },
   'run-glsl-msl': { inputs: casesOf('.comp'), steps: [glslang, runAsMsl(), spirvOpt, runAsMsl()] },
-  'run-layouts-msl': { inputs: slice(layouts, 19), steps: [writeLayouts, runAsMsl(), to('msl'), isSound()] },
+  'run-layouts-msl': { inputs: slice(layouts, 19), steps: [writeLayouts, runAsMsl(), checked(to)] },
   'run-generated-msl': {
     inputs: slice(generatedPrograms('.comp'), 5),
     steps: [generate(glsl), glslang, runAsMsl(), spirvOpt, runAsMsl()],
