@@ -28,7 +28,7 @@ lint: strict
 	tools/lint.sh build-strict
 
 corpus: sanitized
-	@tools/install.sh conda npm rdna
+	@tools/install.sh conda npm rdna msl
 	.tools/conda/bin/node tests/corpus/main.mjs $(ARGS)
 
 hlsl: sanitized

@@ -79,6 +79,7 @@ for group; do
       ;;
     node) has_recent_node || install_conda ;;
     rdna) install_debian clang-19 lld-19 llvm-19 ;;
+    msl) install_debian clang-19 spirv-cross ;;
     conda) install_conda ;;
     npm) install_npm ;;
     *) fail "there is no group '$group'" ;;

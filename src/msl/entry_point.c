@@ -434,6 +434,20 @@ void msl_leave_entry_point(CWriter *c, bool ends_function)
     }
 }
 
+/* In a shader that runs for each sample, Vulkan's position is the sample's. Metal's is the centre of the pixel. */
+static void move_position_to_sample(MslWriter *w, Name *names, const Side *inputs)
+{
+    Printer *p = &w->c.p;
+    bool is_per_sample = names[BUILTIN_SAMPLE_INDEX];
+    array_for (const Slot, slot, &inputs->slots)
+        is_per_sample |= slot->varying.sampling == SAMPLING_SAMPLE;
+    if (!is_per_sample || !names[BUILTIN_FRAG_COORD] || p->module->is_webgpu || p->module->has_registers)
+        return;
+    start_line(p);
+    put_name(p, names[BUILTIN_FRAG_COORD]);
+    put_derived_builtin(w, names, " += float4(get_sample_position($i) - 0.5f, 0.0f, 0.0f);\n");
+}
+
 static void declare_inputs(MslWriter *w, Stagework *stage)
 {
     Printer *p = &w->c.p;
@@ -455,6 +469,7 @@ static void declare_inputs(MslWriter *w, Stagework *stage)
     array_for (const Leaf, leaf, &stage->inputs.leaves)
         if (is_variable(w, leaf))
             copy_input(w, names, &stage->inputs, leaf);
+    move_position_to_sample(w, names, &stage->inputs);
 }
 
 static void put_qualifiers(MslWriter *w, const EntryPoint *entry)

@@ -13,8 +13,9 @@ const BATCH_BYTES = 1 << 20;
 const FLAGS = [
   ...['-std=c++14', '-fdeclspec', '-fno-strict-aliasing', '-fsigned-char', '-fno-exceptions', '-fno-rtti'],
   ...['-ffp-contract=off', '-Xclang', '-ffloat16-excess-precision=none', '-ferror-limit=0', '-fno-caret-diagnostics'],
-  ...['-fsanitize=undefined,float-cast-overflow', '-fsanitize-trap=all', '-fno-sanitize=function,null,pointer-overflow'],
-  ...['-Wno-everything', '-Werror=c++11-narrowing', '-Werror=return-type', '-Werror=unsequenced', '-Werror=vexing-parse'],
+  ...['-fsanitize=undefined,float-cast-overflow', '-fsanitize-trap=all', '-fno-sanitize=function,null'],
+  ...['-fno-sanitize=pointer-overflow', '-Wno-everything'],
+  ...['-Werror=c++11-narrowing', '-Werror=return-type', '-Werror=unsequenced', '-Werror=vexing-parse'],
 ];
 
 /** @param {string} text */

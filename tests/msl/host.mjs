@@ -51,7 +51,8 @@ class Layout {
     const [, vector, length] = declared.match(/^array<(.*), (\d)>$/) ?? [];
     const [, scalar, columns, rows] = declared.match(/^(\D+)(\d)x(\d)$/) ?? [];
     this.claims.add(`${length ?? columns} == ${count}`);
-    this.basic(this.element(vector ?? scalar + rows, member?.matrix_stride ?? type.size / count), column.element, lanes);
+    const stride = member?.matrix_stride ?? type.size / count;
+    this.basic(this.element(vector ?? scalar + rows, stride), column.element, lanes);
   }
 
   /** @param {string} declared @param {any} type */

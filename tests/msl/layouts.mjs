@@ -19,7 +19,10 @@ const multiples = (count, step) => Array.from({ length: count }, (_, i) => i * s
 /** @param {number} size @param {number} align */
 const roundUp = (size, align) => Math.ceil(size / align) * align;
 
-/** The leaves of a part, as those of the whole. @param {Shape} part @param {number} index @param {number} offset @returns {Leaf[]} */
+/**
+ * The leaves of a part, as those of the whole.
+ * @param {Shape} part @param {number} index @param {number} offset @returns {Leaf[]}
+ */
 const within = (part, index, offset) =>
   part.leaves.map((leaf) => ({
     ...leaf,
@@ -52,7 +55,8 @@ class Generator {
     const column = this.vector('f32', rows, isRowMajor ? stride : 4);
     const leaves = multiples(columns, isRowMajor ? 4 : stride).flatMap((offset, i) => within(column, i, offset));
     const suffix = ` matrix_stride ${stride}${isRowMajor ? ' row_major' : ''}`;
-    return { name: `mat${columns}x${rows}<f32>`, size: count * stride, align: this.random.oneIn(8) ? 4 : 16, leaves, suffix };
+    const align = this.random.oneIn(8) ? 4 : 16;
+    return { name: `mat${columns}x${rows}<f32>`, size: count * stride, align, leaves, suffix };
   }
 
   /** @param {Shape} element @param {number} count @returns {Shape} */
@@ -95,7 +99,9 @@ const pointerTo = (type) => `ptr<storage, ${type}, read_write>`;
 /** Inverts an integer's bits, or a float's sign. @param {Leaf} leaf @param {number} index */
 function codeFor({ path, type, scalar }, index) {
   const names = ['@b', ...path.map((_, i) => `%p${index}_${i}`)];
-  const steps = path.map(([part, inner], i) => `  ${names[i + 1]}: ${pointerTo(inner)} = access ${names[i]}, u32(${part})\n`);
+  const steps = path.map(
+    ([part, inner], i) => `  ${names[i + 1]}: ${pointerTo(inner)} = access ${names[i]}, u32(${part})\n`,
+  );
   return `${steps.join('')}  %old${index}: ${type} = load ${names.at(-1)}
   %new${index}: ${type} = ${scalar[0] === 'f' ? 'neg' : 'not'} %old${index}
   store ${names.at(-1)}, %new${index}\n`;
@@ -110,7 +116,7 @@ function caseOf(seed) {
   const before = Uint8Array.from({ length: roundUp(whole.size, 4) }, () => 1 + generator.random.below(0x6f)); // No NaN.
   const after = before.slice();
   for (const { scalar, offsets } of first) {
-    const masks = multiples(SIZES[scalar], 1).map((i) => (scalar[0] === 'u' ? 0xff : i + 1 === SIZES[scalar] ? 0x80 : 0));
+    const masks = [...Array(SIZES[scalar] - 1).fill(scalar[0] === 'u' ? 0xff : 0), scalar[0] === 'u' ? 0xff : 0x80];
     for (const offset of offsets) masks.forEach((mask, i) => (after[offset + i] ^= mask));
   }
   for (const { scalar, offsets } of second) {

@@ -7,7 +7,8 @@ import { parse } from './text.mjs';
 /** @typedef {import('../corpus/steps.mjs').Step} Step */
 
 /** @param {string} file */
-const spirvCross = (file) => run('spirv-cross', ['--msl', '--msl-version', '30000', '--msl-texture-buffer-native', file]);
+const spirvCross = (file) =>
+  run('spirv-cross', ['--msl', '--msl-version', '30000', '--msl-texture-buffer-native', file]);
 
 /** The peer's own rate. It passes whatever it writes, as our library is too strict to judge that. @type {Step} */
 export async function translatedBySpirvCross(shaders) {
@@ -19,15 +20,16 @@ export async function translatedBySpirvCross(shaders) {
   return outcomes;
 }
 
-/** Each declaration of the entry point, without what a translator may choose: names, indices and access. @param {string} text */
+/** The entry point's declarations, without names, indices and access, which are a choice. @param {string} text */
 function interfaceOf(text) {
   const spellings = placesIn(parse(text)).flatMap(([place, declarations]) =>
     declarations.flatMap(({ type, attributes }) => {
       const [table] = attributes[0]?.match(/^(buffer|texture|sampler|stage_in)\b/) ?? [];
       if (table === 'buffer') return [`${type.match(/constant|device/)} buffer`];
       if (table) return table === 'stage_in' ? [] : [type.replace(/, access::\w+/, '')];
-      const spelt = attributes[0]?.startsWith('color') ? type.replace(/\d/, '') : type; // Weft gives colours four lanes.
-      return [`${place}: ${spelt}  ${attributes.join(', ').replace('thread_execution_width', 'threads_per_simdgroup')}`];
+      // Weft gives colours four lanes.
+      const spelt = attributes[0]?.startsWith('color') ? type.replace(/\d/, '') : type;
+      return [`${place}: ${spelt} ${attributes.join(', ')}`.replace('thread_execution_width', 'threads_per_simdgroup')];
     }),
   );
   return new Set(spellings);

@@ -1,18 +1,16 @@
 // The routes through MSL. Most take a slice of their corpus unless WEFT_SLICES is `all`.
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT } from '../../tools/lib/programs.mjs';
 import * as corpora from '../corpus/corpora.mjs';
 import { generate, generatedPrograms } from '../corpus/generated.mjs';
 import { glslang, spirvOpt, to, toOrRefused } from '../corpus/steps.mjs';
 import { glsl } from '../generator/dialects.mjs';
-import { syntaxErrors } from './clang.mjs';
-import { assertionsFor } from './host.mjs';
+import { checked } from './check.mjs';
 import { layouts, writeLayouts } from './layouts.mjs';
 import { hasPeersInterface, translatedBySpirvCross } from './peer.mjs';
-import { brokenRules } from './rules.mjs';
+import { showsPlantedMistakes } from './planted.mjs';
 import { runAsMsl } from './run.mjs';
-import { parse, reflections } from './text.mjs';
 
 const { slice } = corpora;
 
@@ -26,20 +24,9 @@ const casesOf = (extension) => [
   ...filesIn('tests/msl/cases').filter(({ name }) => name.endsWith(extension)),
 ];
 
-/**
- * Translates. The MSL must parse, keep Metal's rules, and be as its reflection says.
- * @param {typeof to} translation
- * @param {string[]} flags
- * @returns {import('../corpus/steps.mjs').Step}
- */
-const checked = (translation, ...flags) => async (shaders) => {
-  const outcomes = await translation('msl', ...flags)(shaders);
-  const made = outcomes.flatMap(({ file }, i) => (file ? [{ i, metal: parse(readFileSync(file, 'utf8')) }] : []));
-  const reflected = made.length ? await reflections(made.map(({ i }) => shaders[i].file), flags) : [];
-  const errors = await syntaxErrors(made.map(({ metal }, k) => metal.text + assertionsFor(metal, reflected[k])));
-  made.forEach(({ i, metal }, k) => (outcomes[i] = { error: errors[k] ?? [...brokenRules(metal)].join('\n') }));
-  return outcomes;
-};
+const ARGUMENTS = '--argument-buffers';
+const features = filesIn('tests/msl/shaders');
+const compared = [...corpora.webgpuSpirv, ...corpora.nonWebgpuSpirv].filter(({ name }) => name.includes('/real/'));
 
 /** @type {Record<string, import('../corpus/routes.mjs').Route>} */
 export const mslRoutes = {
@@ -47,17 +34,18 @@ export const mslRoutes = {
   'spirv-msl': { inputs: slice(corpora.webgpuSpirv, 16), steps: [checked(toOrRefused)] },
   'dxbc-msl': { inputs: slice(corpora.webgpuDxbc, 16), steps: [checked(toOrRefused)] },
   'vulkan-msl': { inputs: slice(corpora.nonWebgpuSpirv, 2), steps: [checked(toOrRefused)] },
-  'vulkan-msl-arguments': { inputs: slice(corpora.nonWebgpuSpirv, 4), steps: [checked(toOrRefused, '--argument-buffers')] },
-  'features-msl': { inputs: filesIn('tests/msl/shaders'), steps: [glslang, checked(to), checked(to, '--argument-buffers')] },
+  'vulkan-msl-arguments': { inputs: slice(corpora.nonWebgpuSpirv, 4), steps: [checked(toOrRefused, ARGUMENTS)] },
+  'features-msl': { inputs: features, steps: [glslang, checked(to), checked(to, ARGUMENTS)] },
+  'planted-msl': { inputs: features.filter(({ name }) => /images/.test(name)), steps: [glslang, showsPlantedMistakes] },
   'vulkan-cross-msl': { inputs: slice(corpora.nonWebgpuSpirv, 16), steps: [translatedBySpirvCross], isAdvisory: true },
   'spirv-msl-like-cross': {
-    inputs: slice([...corpora.webgpuSpirv, ...corpora.nonWebgpuSpirv].filter(({ name }) => /\/(real|cross)\//.test(name)), 32),
+    inputs: slice(compared, 32),
     steps: [toOrRefused('msl'), hasPeersInterface],
     isAdvisory: true,
   },
 
   'run-wgsl-msl': { inputs: [...casesOf('.wgsl'), ...casesOf('.ir')], steps: [runAsMsl()] },
-  'run-wgsl-msl-arguments': { inputs: slice(corpora.casesOf('.wgsl'), 16), steps: [runAsMsl('--argument-buffers')] },
+  'run-wgsl-msl-arguments': { inputs: slice(corpora.casesOf('.wgsl'), 16), steps: [runAsMsl(ARGUMENTS)] },
   'run-glsl-msl': { inputs: casesOf('.comp'), steps: [glslang, runAsMsl(), spirvOpt, runAsMsl()] },
   'run-layouts-msl': { inputs: slice(layouts, 19), steps: [writeLayouts, runAsMsl(), checked(to)] },
   'run-generated-msl': {

@@ -1,4 +1,5 @@
 // The rules of the Metal specification that clang cannot check: attributes, address spaces, limits and versions.
+import { addressSpaceFaults } from './spaces.mjs';
 import { indexOf } from './text.mjs';
 
 /** @typedef {import('./text.mjs').Declaration} Declaration */
@@ -15,7 +16,11 @@ const RESOURCE = [
 
 /** What each place may hold, as a type and then its attributes: tables 5.2 to 5.8. @type {Record<string, string[]>} */
 const ALLOWED = {
-  'vertex parameter': [...RESOURCE, '\\w+ stage_in', 'uint (vertex_id|instance_id|base_vertex|base_instance|amplification_id)'],
+  'vertex parameter': [
+    ...RESOURCE,
+    '\\w+ stage_in',
+    'uint (vertex_id|instance_id|base_vertex|base_instance|amplification_id)',
+  ],
   'vertex input': [`${BASIC} attribute\\(([12]?\\d|30)\\)`],
   'vertex output': [
     `${BASIC} user\\(\\w+\\)`,
@@ -91,38 +96,9 @@ function* faultsIn(place, declarations) {
 export const placesIn = ({ entryPoints, structs }) =>
   entryPoints.flatMap(({ stage, parameters, result }) => [
     [`${stage} parameter`, parameters],
-    [`${stage} input`, structs.get(parameters.find(({ attributes }) => attributes[0] === 'stage_in')?.type ?? '') ?? []],
+    [`${stage} input`, structs.get(parameters.find((each) => each.attributes[0] === 'stage_in')?.type ?? '') ?? []],
     [`${stage} output`, structs.get(result) ?? []],
   ]);
-
-/** A reference or pointer has an address space, and keeps it when it is passed on. @param {string} text */
-function* addressSpaceFaults(text) {
-  const SPACE = /\b(thread|threadgroup|device|constant) /;
-  const functions = [...text.matchAll(/^(?:(vertex|fragment|kernel) )?\S[^(\n]* ([^\s[(]+)\(([^{;]*)\) \{\n((?: .*\n)*)\}/gm)];
-  /** @type {Map<string, (string | undefined)[]>} The space of each reference parameter. */
-  const signatures = new Map();
-  const split = (/** @type {string} */ list) => {
-    for (let last = ''; last !== list; ) [last, list] = [list, list.replace(/<[^<> ]*(, [^<>]*| [^<>]*\*)?>|\([^()]*\)|\{[^{}]*\}|\[[^[\]]*\]/g, '')];
-    return list.split(',').map((item) => item.trim());
-  };
-  for (const [, stage, name, list, body] of functions) {
-    const declared = [...split(list), ...(body.match(/^ {2}(const )?(threadgroup|device|constant|thread) [^=;\n]*/gm) ?? []).map((line) => split(line)[0])];
-    const spaces = new Map(declared.map((each) => [each.match(/[^ *&]*$/)?.[0], each.match(SPACE)?.[1]]));
-    for (const each of declared) if (/[*&]/.test(each) && !SPACE.test(each)) yield `${each} has no address space`;
-    if (stage !== 'kernel' && /^ +threadgroup /m.test(body)) yield 'threadgroup memory is declared outside a kernel';
-    for (const { 1: callee, index } of body.matchAll(/([^\s()[\]{}!~-]+)\(/g)) {
-      if (!signatures.has(callee)) continue;
-      const given = split(body.slice(index + callee.length + 1, body.indexOf('\n', index))).map((each) => each.match(/^[^.)]*/)?.[0]);
-      for (const [i, wanted] of (signatures.get(callee) ?? []).entries()) {
-        if (wanted && (spaces.get(given[i]) ?? 'thread') !== wanted) yield `${given[i]} is passed as ${wanted} memory`;
-      }
-    }
-    for (const [, space, root] of body.matchAll(/\((threadgroup|device) [^()]*\*\)&([^\s.[\](),;]+)/g)) {
-      if (root !== 'reinterpret_cast<device' && spaces.get(root) !== space) yield `${root} is cast to ${space} memory`;
-    }
-    signatures.set(name, split(list).map((each) => each.match(SPACE)?.[1]));
-  }
-}
 
 /** @param {Metal} metal */
 export function* brokenRules(metal) {

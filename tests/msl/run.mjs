@@ -73,9 +73,12 @@ async function kernelOf(shader, options) {
 async function runBatch(kernels) {
   const folder = await workFolder();
   const program = join(folder, 'runner');
-  const table = (/** @type {number[]} */ indices) =>
-    `void (*const runner::kernels[])(const Thread &) = {${kernels.map((_, i) => (indices.includes(i) ? `shader${i}::_launch` : 0))}};`;
-  const errors = await compile(kernels.map(({ text }) => text), ['-x', 'none', join(folder, 'runner.o'), '-o', program], table);
+  const table = (/** @type {number[]} */ indices) => {
+    const launchers = kernels.map((_, i) => (indices.includes(i) ? `shader${i}::_launch` : 'nullptr'));
+    return `void (*const runner::kernels[])(const Thread &) = {${launchers}};`;
+  };
+  const linking = ['-x', 'none', join(folder, 'runner.o'), '-o', program];
+  const errors = await compile(kernels.map(({ text }) => text), linking, table);
   const outcomes = [];
   for (const [i, { input, expected }] of kernels.entries()) {
     if (errors[i]) {
@@ -84,7 +87,8 @@ async function runBatch(kernels) {
     }
     const { status, stdout, stderr } = await run(program, [`${i}`], { input, seconds: 20 });
     const got = stdout.trim();
-    if (status !== 0) outcomes.push({ error: `${status === 'SIGILL' ? 'undefined behaviour' : `status ${status}`}\n${stderr}` });
+    if (status === 'SIGILL') outcomes.push({ error: 'undefined behaviour' });
+    else if (status !== 0) outcomes.push({ error: `status ${status}\n${stderr}` });
     else outcomes.push(got && got === expected ? {} : { error: `wrong answer\ngot      ${got}\nexpected ${expected}` });
   }
   return outcomes;

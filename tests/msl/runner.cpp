@@ -99,7 +99,8 @@ void run_group(uint3 group, uint3 size, uint3 groups)
         Fiber &fiber = fibers[i];
         uint3 position = position_of(i, size);
         uint simdgroups = (fiber_count + SIMD_WIDTH - 1) / SIMD_WIDTH;
-        fiber.thread = {group * size + position, position, group, groups, i, i % SIMD_WIDTH, SIMD_WIDTH, i / SIMD_WIDTH, simdgroups};
+        fiber.thread = {group * size + position, position,   group,          groups,    i,
+                        i % SIMD_WIDTH,          SIMD_WIDTH, i / SIMD_WIDTH, simdgroups};
         fiber.state = READY;
         getcontext(&fiber.context);
         fiber.context.uc_stack = {stacks + ulong(i) * STACK_SIZE, 0, STACK_SIZE};

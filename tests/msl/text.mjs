@@ -41,7 +41,7 @@ export function indexOf({ attributes }, name) {
   return found === undefined ? undefined : parseInt(found.slice(name.length + 1));
 }
 
-/** The JSON for each of some files of one folder. @param {string[]} files @param {string[]} flags @returns {Promise<any[]>} */
+/** The JSON for files of one folder. @param {string[]} files @param {string[]} flags @returns {Promise<any[]>} */
 export async function reflections(files, flags) {
   const folder = join(dirname(files[0]), 'msl-reflection');
   await output(join(settings.build, 'weft'), ['reflect', '-f', 'msl', '--out-dir', folder, ...flags, ...files]);
