@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { conda, newerLavapipe, run } from '../../tools/lib/programs.mjs';
 import { ask } from '../../tools/lib/webgpu.mjs';
 import { typedProgram } from '../generator/typed.mjs';
+import { runAsMsl } from '../msl/run.mjs';
 import { runByDawn, runOnLavapipe, wordsOf } from './cases.mjs';
 import { seedRange } from './generated.mjs';
 import { to } from './steps.mjs';
@@ -73,6 +74,7 @@ const ways = {
   wgsl: [to('wgsl'), interpret()],
   'O-wgsl': [to('wgsl', '-O', '--minify'), interpret()],
   'spirv-wgsl': [to('spirv'), to('wgsl'), runByDawn],
+  msl: [runAsMsl()],
   glsl: [to('glsl', '--glsl-version=vulkan'), asComputeShader, runQuickly],
 };
 
