@@ -77,7 +77,6 @@ export const routes = {
   ...optimizerRoutes,
   ...typedRoutes,
   ...glslRoutes,
-  ...optimizerRoutes,
   ...mslRoutes,
   ...hlslRoutes,
   ...rdnaRoutes,
