@@ -246,7 +246,6 @@ for (const route of ROUTES) {
   if (!sources.includes(route.source) || !targets.includes(`to-${route.target}`)) continue;
   for (const section of sections) await SECTIONS[section](route);
 }
-if (sources.includes('dxbc') && sections.includes('speed')) await dxbc();
 if (sources.includes('wsl') && sections.includes('speed')) await wsl();
 if (sources.includes('dxbc') && targets.includes('to-spirv') && sections.includes('speed')) await dxbc();
 if (sources.includes('packages') && sections.includes('speed')) {

@@ -1,10 +1,4 @@
-/* Functions, calls and traps.
- *
- * A trap sets a flag and returns zeros, and so does each caller that finds the flag set. An entry point's outputs are
- * therefore zeros with no test of their own.
- *
- *     if (i >= n) trap    =>    if ge %i, %n { store @trapped, true;  return 0 }
- *     f()                       call &f;  if load @trapped { return 0 } */
+/* Functions and calls. */
 #include "wsl/emitter.h"
 
 /* Past this many nodes, or the limit on depth, a function is called after all, and its references become data. */
@@ -26,60 +20,6 @@ Value wsl_add_private(Emitter *e, Name name, Type type, bool is_zeroed)
     Global *global = module_add_global(module, name, type_pointer(module, SPACE_PRIVATE, ACCESS_READ_WRITE, type));
     global->initializer = initializer;
     return global->value;
-}
-
-static Value trap_flag(Emitter *e)
-{
-    if (!e->trapped)
-        e->trapped = wsl_add_private(e, module_intern(e->module, "trapped"), TYPE_BOOL, true);
-    return e->trapped;
-}
-
-static void abandon(Emitter *e)
-{
-    Type result = e->b.function->result;
-    Value zero = result ? constant_zero(e->module, result) : NO_VALUE;
-    emit(&e->b, OP_RETURN, 0, TYPE_VOID, 0, &zero, result != TYPE_VOID);
-    e->instance->may_trap = true;
-}
-
-static void raise_trap(Emitter *e, const char *cause)
-{
-    if (e->trap_site) {
-        *array_add(e->arena, &e->trap_sites) = (TrapSite){cause, e->module->offset};
-        build_store(&e->b, e->trap_site, constant_u32(e->module, e->trap_sites.count));
-    }
-    if (!e->is_outermost)
-        build_store(&e->b, trap_flag(e), constant_bool(e->module, true));
-    abandon(e);
-}
-
-void wsl_trap_if(Emitter *e, Value condition, const char *cause)
-{
-    if (is_zero_constant(e->module, condition))
-        return;
-    build_if(&e->b, condition);
-    raise_trap(e, cause);
-    build_end_if(&e->b);
-}
-
-static bool is_mid_expression(const Emitter *e)
-{
-    return e->frame->is_inlined && !e->frame->scope && e->b.open.count == e->frame->depth;
-}
-
-void wsl_trap(Emitter *e, const char *cause)
-{
-    if (is_mid_expression(e))
-        wsl_trap_if(e, constant_bool(e->module, true), cause);
-    else
-        raise_trap(e, cause);
-}
-
-void wsl_mark_unreachable(Emitter *e)
-{
-    if (!is_mid_expression(e))
-        emit(&e->b, OP_UNREACHABLE, 0, TYPE_VOID, 0, NULL, 0);
 }
 
 static Type result_type(Emitter *e, const Instance *instance)
@@ -118,6 +58,8 @@ void wsl_emit_return(Emitter *e, Value value)
     } else if (frame->scope) {
         build_exit(&e->b, frame->scope, &value, count);
     } else {
+        if (e->defers_traps && e->is_outermost)
+            wsl_abandon_if_trapped(e);
         emit(&e->b, OP_RETURN, 0, TYPE_VOID, 0, &value, count);
     }
 }
@@ -218,12 +160,7 @@ static NOINLINE Value emit_real_call(Emitter *e, Instance *instance, Value *argu
     }
     for (uint32_t i = 0; i < count; i++)
         arguments[i] = wsl_as_data(e, arguments[i], instance->slots[i].type);
-    Value result = build_call(b, instance->lowered, arguments, count);
-    if (instance->may_trap) {
-        build_if(b, build_load(b, trap_flag(e)));
-        abandon(e);
-        build_end_if(b);
-    }
+    Value result = wsl_guarded_call(e, instance->lowered, arguments, count, instance->may_trap);
     return type_of(b, result) ? result : constant_u32(e->module, 0);
 }
 
@@ -244,6 +181,8 @@ void wsl_begin_function(Emitter *e, uint32_t function)
     e->module->offset = e->module->functions.items[function]->offset;
     builder_begin(&e->b, e->module->functions.items[function]);
     e->serial++;
+    e->check_count = 0;
+    e->defers_traps = false;
 }
 
 /* An entry point's array references are its buffers, and not parameters. */
@@ -255,6 +194,7 @@ static void emit_function(Emitter *e, Instance *instance, bool is_outermost)
     e->instance = instance;
     e->is_outermost = is_outermost;
     wsl_begin_function(e, instance->lowered);
+    e->defers_traps = instance->defers_traps;
     Value *arguments = NEW(e->arena, Value, function->member_count);
     const Slot *buffer = e->buffers;
     for (uint32_t i = 0; i < function->member_count; i++) {

@@ -72,14 +72,18 @@ static NOINLINE void emit_if(Emitter *e, const Node *node)
     }
 }
 
-static void break_unless(Emitter *e, const Node *condition)
+static void break_if(Emitter *e, Value condition)
 {
-    Value holds = wsl_emit_expression(e, condition);
-    if (holds == constant_bool(e->module, true))
+    if (is_zero_constant(e->module, condition))
         return;
-    build_if(&e->b, build_unary(&e->b, OP_NOT, holds));
+    build_if(&e->b, condition);
     jump(e, e->frame->break_target);
     build_end_if(&e->b);
+}
+
+static void break_unless(Emitter *e, const Node *condition)
+{
+    break_if(e, build_unary(&e->b, OP_NOT, wsl_emit_expression(e, condition)));
 }
 
 /* Nothing can leave a continuing block, so a step or a final test that may trap comes at the end of the body. */
@@ -131,6 +135,8 @@ static NOINLINE void emit_loop(Emitter *e, const Node *loop)
     build_block(b);
     build_jump(b, OP_NEXT, control, NULL, 0);
     build_block(b);
+    if (e->defers_traps)
+        break_if(e, wsl_has_trapped(e));
     if (loop->first && loop->name != WORD_DO)
         break_unless(e, loop->first);
     if (loop->flags & NODE_HAS_RISKY_END)
@@ -207,8 +213,7 @@ static const Node *open_run(Emitter *e, const Node *item, Map *seen, bool *has_d
     return item;
 }
 
-/* Drivers nest what follows each `return` one level deeper, and lavapipe goes wrong past 80 levels. A switch that is a
- * table of results therefore returns once, after its end. */
+/* A switch that is a table of results returns once, after its end. trap.c gives the reason. */
 static void gather_returns(Emitter *e, JumpTarget *exit)
 {
     WslType *result = concrete(e, e->frame->instance->function->type);

@@ -54,6 +54,8 @@ typedef struct Emitter {
     uint32_t epoch;     /* Functions that were built in an earlier one cannot be called. */
     bool is_stale;      /* Something has been learnt that the code so far contradicts. */
     bool is_outermost;  /* Nothing but an entry point's wrapper calls this function. */
+    bool defers_traps;  /* In this function: see trap.c. */
+    uint32_t check_count;
     uint32_t inlined_size;
     Instances pending; /* Those that would have been inlined, had there been room. */
     Value trapped;     /* A global flag, once needed. */
@@ -138,16 +140,24 @@ void wsl_initialize(Emitter *e, uint32_t variable, Value value);
 void wsl_begin_function(Emitter *e, uint32_t function);
 Value wsl_emit_call(Emitter *e, const Callee *callee, Value *arguments);
 void wsl_emit_return(Emitter *e, Value value);
-void wsl_trap_if(Emitter *e, Value condition, const char *cause);
-/* These two end the block, unless it is that of an expression which has yet to be finished. */
-void wsl_trap(Emitter *e, const char *cause);
-void wsl_mark_unreachable(Emitter *e);
 Value wsl_add_private(Emitter *e, Name name, Type type, bool is_zeroed);
 /* Builds the outermost function of an entry point or an invocation, and what it calls. Returns its index. */
 uint32_t wsl_emit_program(Emitter *e, Instance *root);
 /* For a source with no entry point: builds each function that needs no caller to say what it works on. */
 void wsl_emit_library(Emitter *e);
 Emitter wsl_new_emitter(Reader *r);
+
+/* trap.c */
+void wsl_trap_if(Emitter *e, Value condition, const char *cause);
+/* These two end the block, unless it is that of an expression which has yet to be finished. */
+void wsl_trap(Emitter *e, const char *cause);
+void wsl_mark_unreachable(Emitter *e);
+Value wsl_has_trapped(Emitter *e);
+void wsl_abandon_if_trapped(Emitter *e);
+/* What is built between these is skipped after a deferred trap. Its value, if it has one, is then zeros. */
+void wsl_open_guard(Emitter *e);
+Value wsl_close_guard(Emitter *e, Value value);
+Value wsl_guarded_call(Emitter *e, uint32_t function, const Value *arguments, uint32_t count, bool may_trap);
 
 /* entry_point.c */
 void wsl_emit_entry_point(Emitter *e, Declaration *function);

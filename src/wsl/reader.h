@@ -167,7 +167,7 @@ struct Instance {
     Slot *slots;
     uint32_t visit; /* The last walk to reach it. */
     bool is_instantiated, is_on_path;
-    bool may_trap;
+    bool may_trap, defers_traps;
     uint32_t lowered, epoch; /* Its function in the IR, and the epoch in which that holds. */
 };
 

@@ -171,8 +171,8 @@ Value wsl_check_index(Emitter *e, Value index, Value length)
 {
     Value is_outside = build_binary(&e->b, OP_GE, index, length);
     wsl_trap_if(e, is_outside, "an index was not below the length");
-    return is_constant(e->module, is_outside) && !is_zero_constant(e->module, is_outside) ? constant_u32(e->module, 0)
-                                                                                          : index;
+    bool is_clamped = e->defers_traps || is_constant(e->module, is_outside);
+    return is_clamped ? build_select(&e->b, is_outside, constant_u32(e->module, 0), index) : index;
 }
 
 Value wsl_slice_element(Emitter *e, Value slice, WslType *type, Value index)
@@ -187,7 +187,7 @@ Value wsl_slice_element(Emitter *e, Value slice, WslType *type, Value index)
 Value wsl_load(Emitter *e, Value address, WslType *type, WslSpace space)
 {
     if (!is_ir_pointer(e, address))
-        return build_call(&e->b, wsl_gateway(e, type, space, false), &address, 1);
+        return wsl_guarded_call(e, wsl_gateway(e, type, space, false), &address, 1, false);
     Value value = build_load(&e->b, address);
     return space_of(&e->b, address) == SPACE_STORAGE ? wsl_unpack(e, value, type) : value;
 }
@@ -205,12 +205,13 @@ void wsl_store(Emitter *e, Value address, WslType *type, WslSpace space, Value v
 {
     value = wsl_as_data(e, value, type);
     if (!is_ir_pointer(e, address)) {
-        build_call(&e->b, wsl_gateway(e, type, space, true), (Value[]){address, value}, 2);
-        return;
-    }
-    if (space_of(&e->b, address) == SPACE_STORAGE) {
+        wsl_guarded_call(e, wsl_gateway(e, type, space, true), (Value[]){address, value}, 2, false);
+    } else if (space_of(&e->b, address) == SPACE_STORAGE) {
         make_writable(e, wsl_root_slot(e, address));
-        value = wsl_pack(e, value, type);
+        wsl_open_guard(e);
+        build_store(&e->b, address, wsl_pack(e, value, type));
+        wsl_close_guard(e, NO_VALUE);
+    } else {
+        build_store(&e->b, address, value);
     }
-    build_store(&e->b, address, value);
 }

@@ -89,6 +89,22 @@ static void a_large_table_of_returns(void **state)
              1);
 }
 
+/* After the trap, the endless loop must not run, nor the call, nor a store through what is not an address. */
+static void many_checks_defer_their_traps(void **state)
+{
+    (void)state;
+    const char *sum = "";
+    for (int i = 0; i < 100; i++)
+        sum = formatted("%s s += a[uint(n) + %d];", sum, i);
+    const char *text =
+        formatted("int spin(int n) { while (n == 5) { } return n; }"
+                  "int f(int n) { int[104] a; int s; thread int[] r; r = @a; r[uint(n)] = 7; a[99] = 1; %s"
+                  "  while (n == 200) { } r[uint(n) * 25] = 2; return s + spin(n) * 100 + a[100]; }",
+                  sum);
+    const Row rows[] = {{text, "0 => 8; 4 => 410; 5 => trap; 1 => 108"}, {text, "200 => trap"}};
+    run_rows(rows, COUNT_OF(rows));
+}
+
 /* Inlining all of this would make a billion copies. */
 static void a_call_that_is_not_inlined_takes_words(void **state)
 {
@@ -102,8 +118,11 @@ static void a_call_that_is_not_inlined_takes_words(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(references), cmocka_unit_test(control),
-                                       cmocka_unit_test(arithmetic), cmocka_unit_test(a_large_table_of_returns),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(references),
+                                       cmocka_unit_test(control),
+                                       cmocka_unit_test(arithmetic),
+                                       cmocka_unit_test(a_large_table_of_returns),
+                                       cmocka_unit_test(many_checks_defer_their_traps),
                                        cmocka_unit_test(a_call_that_is_not_inlined_takes_words)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -87,6 +87,19 @@ static void references_choose_among_buffers(void **state)
     assert_memory_equal(colour, ((float[4]){0}), sizeof colour);
 }
 
+static void no_store_follows_a_deferred_trap(void **state)
+{
+    (void)state;
+    const char *text = formatted(POINT "fragment float4 fs(device uint[] a) { uint i; %s return float4(1, 1, 1, 1); }",
+                                 repeated("a[a[i]] += 4; i++;", 20));
+    Blob spirv = wsl_translated(text, (weft_target){0});
+    uint32_t words[] = {3, 9, 0, 0};
+    float colour[4] = {-1, -1, -1, -1};
+    draw_one_fragment(spirv.data, spirv.size, &(GpuBinding){.data = words, .size = sizeof words}, 1, colour);
+    assert_memory_equal(words, ((uint32_t[]){3, 9, 0, 4}), sizeof words);
+    assert_memory_equal(colour, ((float[4]){0}), sizeof colour);
+}
+
 static size_t occurrences(const char *text, const char *part)
 {
     size_t count = 0;
@@ -168,6 +181,7 @@ int main(void)
     const struct CMUnitTest tests[] = {cmocka_unit_test(rules),
                                        cmocka_unit_test(structs_are_flattened_and_reflected),
                                        cmocka_unit_test(references_choose_among_buffers),
+                                       cmocka_unit_test(no_store_follows_a_deferred_trap),
                                        test_in_folder(each_type_is_declared_once),
                                        cmocka_unit_test(a_known_base_needs_no_address),
                                        cmocka_unit_test(the_example_draws_rings)};
