@@ -271,7 +271,7 @@ static const Language *open_source(Arena *arena, const weft_source *given)
 Output call_function(weft_context *context, const weft_source *given, const weft_invocation *invocation)
 {
     Arena *arena = &context->job.arena;
-    if (open_source(arena, given) != &languages[WEFT_WSL] || !READS(WSL))
+    if (!READS(WSL) || open_source(arena, given) != &languages[WEFT_WSL])
         job_fail(&context->job, WEFT_BAD_OPTION, NOWHERE, "only a function of a WSL source can be called");
     Text text = wsl_call(module_new(arena), invocation);
     return (Output){.data = text.data, .size = text.size};
