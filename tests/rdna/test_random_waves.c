@@ -109,7 +109,7 @@ static void put_wild(Program *p)
     case 8: put(p, V_XOR_S, x.data[0], x.scalar, x.data[1]); break;
     case 9:
     case 10: /* The word of another lane of the wave. */
-        put(p, V_FLIP, ELSEWHERE, 4 * x.small, ADDRESS);
+        put(p, V_FLIP, ELSEWHERE, 16 * x.small, ADDRESS);
         put(p, x.scalar % 2 ? V_PUT : V_GET, x.data[0], ELSEWHERE, 0);
         break;
     default: /* Into the middle of anything, a few times. */
@@ -247,7 +247,7 @@ static void generate(Program *p, uint32_t seed, int wave_size)
     put(p, M_MOV, START, EXEC, 0);
     for (int i = 0; p->wildness && i < 8;
          i++) { /* A last wave that is not full reads the words of lanes that it lacks. */
-        put(p, V_FLIP, ELSEWHERE, 4 * i, ADDRESS);
+        put(p, V_FLIP, ELSEWHERE, 16 * i, ADDRESS);
         put(p, V_PUT, DATA, ELSEWHERE, 0);
     }
     for (int i = SCALARS; i < MASKS; i++)
