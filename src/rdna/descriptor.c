@@ -239,7 +239,7 @@ static Value descriptor_word(Reader *r, Resource resource, uint32_t word)
                                                      : RAW_BUFFER_FORMAT);
     if (has_address(descriptor))
         return u32_word(r, 0);
-    return is_sampler || !r->reads_descriptors ? u32_word(r, 0) : image_word(r, resource, word);
+    return is_sampler ? u32_word(r, 0) : image_word(r, resource, word);
 }
 
 static Value push_constant(Reader *r, uint32_t word)
@@ -259,6 +259,7 @@ static Value push_constant(Reader *r, uint32_t word)
 
 static Value table_pointer(Reader *r, const Held *held, uint32_t table)
 {
+    r->memory->has_table[table] = true;
     return u32_word(r, held->part ? 0 : table << TABLE_SHIFT);
 }
 
@@ -283,7 +284,7 @@ Value held_by_memory(Reader *r, const Held *held)
     case WEFT_HOLDS_VERTEX_BUFFER_TABLE: return table_pointer(r, held, TABLE_VERTICES);
     case WEFT_HOLDS_SCRATCH_DESCRIPTOR: return u32_word(r, held->part == 1 ? AREA_SCRATCH : 0);
     case WEFT_HOLDS_SCRATCH_LO:
-        return u32_word(r, r->entry.stage == STAGE_COMPUTE ? 0 : (uint32_t)TABLE_SCRATCH << TABLE_SHIFT);
+        return r->entry.stage == STAGE_COMPUTE ? u32_word(r, 0) : table_pointer(r, held, TABLE_SCRATCH);
     case WEFT_HOLDS_SCRATCH_HI: return u32_word(r, AREA_SCRATCH);
     default: return NO_VALUE;
     }
@@ -346,7 +347,7 @@ Value read_table(Reader *r, Trace pointer, Value address)
     uint32_t table = pointer.constant >> TABLE_SHIFT, within = BIT(TABLE_SHIFT) - 1;
     Value offset = build_with(b, OP_SUB, address, table << TABLE_SHIFT);
     if (table < TABLE_VERTICES)
-        return set_word(r, table - TABLE_SETS, (Trace){pointer.constant & within, pointer.varies}, offset);
+        return set_word(r, table - TABLE_SETS, (Trace){pointer.constant & within, pointer.varies, false}, offset);
     if (!pointer.varies)
         return table_word(r, table, pointer.constant & within);
     const HeldWords *list = table == TABLE_ARGUMENTS ? &r->program->arguments : &r->program->packet;

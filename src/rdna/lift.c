@@ -148,7 +148,7 @@ static void list_writes(void *reader, uint32_t index)
 static void survey(Reader *r)
 {
     r->barrier_flags = BARRIER_WAIT_WORKGROUP | BARRIER_WORKGROUP_MEMORY;
-    r->reads_descriptors = true;
+
     array_for (const Instruction, inst, &r->code) {
         bool writes = action_of(inst) == A_STORE || has_trait(inst, R_ATOMIC);
         if (writes && inst->encoding > E_DS && inst->encoding != E_SCRATCH)

@@ -29,13 +29,16 @@ static bool load_from_table(Reader *r, const Instruction *inst, Piece low, Value
 {
     const uint32_t least = (uint32_t)TABLE_SETS << TABLE_SHIFT, limit = (uint32_t)TABLE_LIMIT << TABLE_SHIFT;
     Trace pointer = trace_piece(r, low, least, limit);
-    if (pointer.constant < least || pointer.constant >= limit)
+    if (pointer.is_choice && !r->program->arguments.count)
+        rdna_refuse(r, WEFT_UNSUPPORTED, "the code chooses between tables of descriptors");
+    if (pointer.constant >= limit || !r->memory->has_table[pointer.constant >> TABLE_SHIFT])
         return false;
     if (action_of(inst) != A_LOAD || has_trait(inst, R_LOW_HALF | R_HIGH_HALF))
         rdna_refuse(r, WEFT_UNSUPPORTED, "a table of descriptors or arguments can only be read");
     Trace added = trace_piece(r, piece_of(&r->b, offset, 0), 0, 0);
-    Value address = add(r, piece_value(r, low, TYPE_U32), offset), words[16];
-    pointer = (Trace){pointer.constant + added.constant, pointer.varies || added.varies};
+    Value address = add(r, piece_value(r, low, TYPE_U32), offset), words[16] = {0};
+    pointer.constant += added.constant;
+    pointer.varies |= added.varies;
     for (uint32_t word = 0; word < inst->dst[0].words; word++, pointer.constant += 4)
         words[word] = read_table(r, pointer, build_with(&r->b, OP_ADD, address, 4 * (int64_t)word));
     DataType type = (DataType)opcode_info(inst)->result;

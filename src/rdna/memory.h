@@ -49,13 +49,15 @@ struct Memory {
     ARRAY(Assumption) assumptions;
     Map traces;
     uint32_t trace_round;
-    bool has_addresses; /* Some access is left for address.c. */
+    bool has_table[TABLE_LIMIT]; /* Whether the shader was given its pointer. */
+    bool has_addresses;          /* Some access is left for address.c. */
 };
 
 /* trace.c. A word is `constant`, plus something unknown if it varies. */
 typedef struct Trace {
     uint32_t constant;
     bool varies;
+    bool is_choice; /* It may be one of several of the numbers that are looked for. */
 } Trace;
 
 /* What enters an open loop as a number from `least` on is taken to stay the same there. check_memory verifies that. */

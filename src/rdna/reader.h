@@ -57,7 +57,6 @@ typedef struct Reader {
     Value lane_bit, is_upper_half; /* Where a mask has this lane. */
     Value exec;                    /* The lane's bit, as a vector instruction finds it. */
     bool is_scc_dead;              /* Nothing reads the SCC that the current instruction sets. */
-    bool reads_descriptors;        /* The code may do arithmetic on an image's descriptor. */
     uint32_t masked_writes;
     uint32_t barrier_flags; /* What s_barrier orders. */
 

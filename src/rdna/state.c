@@ -7,7 +7,7 @@ enum { LOOKING_DEPTH = 4 };
 
 static uint32_t mask_words(const Reader *r)
 {
-    return r->wave_size / 32;
+    return r->wave_size == 64 ? 2 : 1;
 }
 
 /* The register whose place has the bit for this one. */

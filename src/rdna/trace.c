@@ -1,11 +1,13 @@
 /* Follows a register's word back to the constant that it was made from, through sums, masked writes and merges. */
+#include "pass/wave.h"
 #include "rdna/memory.h"
 
-enum { TRACE_DEPTH = 200 };
+enum { TRACE_DEPTH = 200, MOST_STEPS = 2000 };
 
 typedef struct Tracer {
     Reader *r;
     uint32_t least, limit;
+    uint32_t steps;
 } Tracer;
 
 /* What a merge gives when it is met again inside itself. */
@@ -14,7 +16,7 @@ typedef struct Found {
     bool is_cyclic;
 } Found;
 
-static const Found unknown = {{0, true}, false};
+static const Found unknown = {{0, true, false}, false};
 
 static Found follow(Tracer *t, Piece piece, uint32_t depth);
 
@@ -23,19 +25,26 @@ static Found follow_value(Tracer *t, Value value, uint32_t depth)
     return follow(t, piece_of(&t->r->b, value, 0), depth);
 }
 
-static Found either(Found a, Found b)
+static bool is_number(const Tracer *t, Found found)
+{
+    return found.trace.is_choice || (found.trace.constant >= t->least && found.trace.constant < t->limit);
+}
+
+static Found either(const Tracer *t, Found a, Found b)
 {
     if (a.is_cyclic || b.is_cyclic)
         return a.is_cyclic ? b : a;
-    return a.trace.constant == b.trace.constant ? (Found){{a.trace.constant, a.trace.varies || b.trace.varies}, false}
-                                                : unknown;
+    bool is_choice = a.trace.is_choice || b.trace.is_choice;
+    if (a.trace.constant != b.trace.constant)
+        return (Found){{0, true, is_number(t, a) || is_number(t, b)}, false};
+    return (Found){{a.trace.constant, a.trace.varies || b.trace.varies, is_choice}, false};
 }
 
 static Found follow_open_loop(Tracer *t, uint32_t index, uint32_t depth)
 {
     Reader *r = t->r;
     Found found = follow(t, r->registers.merges.items[index].first, depth);
-    if (!found.is_cyclic && (found.trace.constant < t->least || found.trace.constant >= t->limit))
+    if (!found.is_cyclic && !is_number(t, found))
         return unknown;
     *array_add(r->arena, &r->memory->assumptions) = (Assumption){index, r->module->offset};
     return found;
@@ -54,7 +63,7 @@ static Found follow_merge(Tracer *t, uint32_t index, uint32_t depth)
         return follow_open_loop(t, index, depth);
     Found found = {.is_cyclic = true};
     for (uint32_t i = 0; i < merge->source_count; i++)
-        found = either(found, follow(t, merge->sources[i], depth));
+        found = either(t, found, follow(t, merge->sources[i], depth));
     return found;
 }
 
@@ -63,7 +72,21 @@ static Found follow_sum(Tracer *t, const Value *operands, uint32_t depth)
     Found a = follow_value(t, operands[0], depth), b = follow_value(t, operands[1], depth);
     if (a.is_cyclic || b.is_cyclic)
         return unknown;
-    return (Found){{a.trace.constant + b.trace.constant, a.trace.varies || b.trace.varies}, false};
+    return (Found){
+        {a.trace.constant + b.trace.constant, a.trace.varies || b.trace.varies, a.trace.is_choice || b.trace.is_choice},
+        false};
+}
+
+/* Where a masked write left something that is no descriptor at all, those lanes cannot be using it as one. */
+static Found follow_select(Tracer *t, const Inst *select, uint32_t depth)
+{
+    const Value *operands = inst_operands(select);
+    Found written = follow_value(t, operands[1], depth);
+    if (operands[2] == t->r->exec)
+        return written;
+    Found old = follow_value(t, operands[0], depth);
+    return select->flags & INST_MASKED && is_number(t, written) && !is_number(t, old) ? written
+                                                                                      : either(t, written, old);
 }
 
 static Found follow(Tracer *t, Piece piece, uint32_t depth)
@@ -71,22 +94,25 @@ static Found follow(Tracer *t, Piece piece, uint32_t depth)
     Reader *r = t->r;
     registers_spend(&r->registers, 1);
     if (piece.value == PIECE_LITERAL)
-        return (Found){{piece.index, false}, false};
-    if (!depth--)
-        return unknown;
+        return (Found){{piece.index, false, false}, false};
+    if (!depth-- || ++t->steps > MOST_STEPS)
+        return (Found){{0, true, t->least < t->limit}, false};
     if (piece.value == PIECE_MERGE)
         return follow_merge(t, piece.index, depth);
-    Value value = unmasked(r, piece.value);
-    if (value != piece.value)
-        return type_is_scalar(type_of(&r->b, value)) ? follow_value(t, value, depth) : unknown;
+    Value value = piece.value;
     const Inst *inst = inst_of(&r->b, value);
+    if (!type_is_scalar(inst->type))
+        return unknown;
+    if (keeps_word(r->module, r->b.function, inst))
+        return follow_value(t, inst->few[0], depth);
+    if (inst->op == OP_SELECT)
+        return follow_select(t, inst, depth);
     if (inst->op == OP_UNDEF && value_is_code(value))
         return follow(t, r->registers.reads.items[inst->immediate].pieces[0], depth);
     /* Whichever lane it is read from. */
     if (inst->op == OP_SHUFFLE) {
         Found found = follow_value(t, inst->few[0], depth);
-        bool is_number = found.trace.constant >= t->least && found.trace.constant < t->limit;
-        return is_number ? found : unknown;
+        return is_number(t, found) ? found : unknown;
     }
     return inst->op == OP_ADD && type_in(inst->type, CLASS_WORD) ? follow_sum(t, inst->few, depth) : unknown;
 }
@@ -94,8 +120,8 @@ static Found follow(Tracer *t, Piece piece, uint32_t depth)
 Trace trace_piece(Reader *r, Piece piece, uint32_t least, uint32_t limit)
 {
     r->memory->trace_round++;
-    Found found = follow(&(Tracer){r, least, limit}, piece, TRACE_DEPTH);
-    return found.is_cyclic ? unknown.trace : found.trace;
+    Found found = follow(&(Tracer){r, least, limit, 0}, piece, TRACE_DEPTH);
+    return found.is_cyclic ? unknown.trace : found.trace.is_choice ? (Trace){0, true, true} : found.trace;
 }
 
 void check_memory(Reader *r)

@@ -46,9 +46,9 @@ Type wsl_lower_type(Emitter *e, WslType *type, bool is_in_buffer)
     wsl_enter(e->r, e->module->offset);
     Type result = lower_anew(e, type, is_in_buffer);
     e->r->depth--;
-    if (type_info(e->module, result)->size > LIMIT_VALUE_SIZE)
-        job_fail(e->module->job, WEFT_LIMIT, e->module->offset, "'%s' is larger than %d MiB", wsl_type_name(e->r, type),
-                 LIMIT_VALUE_SIZE >> 20);
+    if (type_info(e->module, result)->size > e->module->job->limits.value_size)
+        job_fail(e->module->job, WEFT_LIMIT, e->module->offset, "'%s' is larger than %s", wsl_type_name(e->r, type),
+                 job_size(e->module->job, e->module->job->limits.value_size));
     return type->lowered[is_in_buffer] = result;
 }
 

@@ -10,7 +10,7 @@ void wsl_fail_expected(Reader *r, const char *what)
 void wsl_fail_nesting(Reader *r)
 {
     job_fail(r->job, WEFT_LIMIT, r->token->offset, "brackets, statements and operators nest more than %d deep",
-             LIMIT_SYNTAX_DEPTH);
+             (int)job_depth(r->job, LIMIT_SYNTAX_DEPTH));
 }
 
 Declaration *wsl_new_declaration(Reader *r, DeclarationKind kind, Name name, uint32_t offset)

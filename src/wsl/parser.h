@@ -78,7 +78,7 @@ static inline bool has_item(Reader *r, Name closer, bool is_first)
 
 static inline void nest(Reader *r)
 {
-    if (UNLIKELY(++r->depth > LIMIT_SYNTAX_DEPTH))
+    if (UNLIKELY(++r->depth > job_depth(r->job, LIMIT_SYNTAX_DEPTH)))
         wsl_fail_nesting(r);
 }
 

@@ -158,6 +158,40 @@ static void wild_jumps_are_refused(void **state)
         assert_contains(translate_wave(&(WaveRun){code[i], LANES, .flags = 0}, NULL).message, causes[i]);
 }
 
+/* Odd lanes put the second buffer's descriptor in their vector registers, and a loop serves one descriptor at a time.
+ */
+static void lanes_may_choose_their_buffer(void **state)
+{
+    (void)state;
+    const char *text =
+        "v_mov_b32 v2, s1\n" ODD_LANES "v_mov_b32 v2, s9\n" ALL_LANES "v_lshlrev_b32 v1, 2, v0\n"
+        "s_mov_b64 s[12:13], s[0:1]\n s_mov_b64 s[14:15], s[2:3]\n 1: v_readfirstlane_b32 s13, v2\n"
+        "v_cmp_eq_u32 s13, v2\n s_and_saveexec_b32 s6, vcc_lo\n buffer_store_dword v0, v1, s[12:15], 0 offen\n"
+        "s_xor_b32 exec_lo, exec_lo, s6\n s_cbranch_execnz 1b";
+    const weft_register sgprs[] = {{0, WEFT_HOLDS_DESCRIPTOR, .binding = 0}, {8, WEFT_HOLDS_DESCRIPTOR, .binding = 1}};
+    const weft_register id = {0, WEFT_HOLDS_LOCAL_ID_X, .value = 0};
+    const weft_shader_descriptor descriptors[] = {{.kind = WEFT_STORAGE_BUFFER},
+                                                  {.kind = WEFT_STORAGE_BUFFER, .binding = 1}};
+    weft_shader_info info = {.sizes = WEFT_SHADER_INFO_SIZES,
+                             .stage = WEFT_STAGE_COMPUTE,
+                             .wave_size = LANES,
+                             .workgroup_size = {4},
+                             .sgprs = sgprs,
+                             .sgpr_count = 2,
+                             .vgprs = &id,
+                             .vgpr_count = 1,
+                             .descriptors = descriptors,
+                             .descriptor_count = 2};
+    Blob code = *assemble_waves(&text, 1, LANES);
+    uint32_t words[2][4] = {{9, 9, 9, 9}, {9, 9, 9, 9}};
+    weft_buffer buffers[] = {{.data = words[0], .size = sizeof words[0]},
+                             {.slot.binding = 1, .data = words[1], .size = sizeof words[1]}};
+    weft_result result = weft_run(test_context(), &(weft_source){code.data, code.size, "two.bin", .shader_info = &info},
+                                  NULL, &(weft_dispatch){.buffers = buffers, .buffer_count = 2});
+    assert_string_equal(result.message, "");
+    assert_memory_equal(words, ((uint32_t[]){0, 9, 2, 9, 9, 1, 9, 3}), sizeof words);
+}
+
 static void statistics_count_the_selects(void **state)
 {
     (void)state;
@@ -212,11 +246,9 @@ static void reflection_lists_the_user_registers(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        test_in_folder(answers_hold_every_way),
-        test_in_folder(lanes_meet_only_where_they_must),
-        test_in_folder(wild_jumps_are_refused),
-        test_in_folder(statistics_count_the_selects),
-        test_in_folder(reflection_lists_the_user_registers),
+        test_in_folder(answers_hold_every_way),       test_in_folder(lanes_meet_only_where_they_must),
+        test_in_folder(wild_jumps_are_refused),       test_in_folder(lanes_may_choose_their_buffer),
+        test_in_folder(statistics_count_the_selects), test_in_folder(reflection_lists_the_user_registers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
