@@ -4,7 +4,7 @@
 
 #include "weft.h"
 
-_Noreturn void die(const char *subject, const char *cause);
+__attribute__((noreturn)) void die(const char *subject, const char *cause);
 
 /* The caller frees the data. */
 weft_source load_source(const char *path);

@@ -13,8 +13,8 @@ const PER_HOST_PROGRAM = 50;
 /** The others stay relocatable. */
 const LINK_EVERY = 7;
 const LEVELS = ['-O2', '-O2', '-O3', '-O1', '-Os'];
-/** clang-19 miscompiles these, which all have a loop with several entries: see docs/testing.md. */
-const MISCOMPILED = new Set([26, 46, 47, 315, 336]);
+/** clang-19 miscompiles these: see docs/testing.md. */
+const MISCOMPILED = new Set([26, 46, 47, 315, 336, 613, 675, 697, 730, 825, 924, 934, 937, 939]);
 const [first, last] = seedRange('WEFT_KERNELS', '8');
 
 /** They have no path: `compileKernels` makes them. @type {import('./corpora.mjs').Input[]} */

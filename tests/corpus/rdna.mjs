@@ -7,7 +7,7 @@ import { wordsOf } from './cases.mjs';
 import { filesUnder, slice } from './corpora.mjs';
 import { drawAll } from './pictures.mjs';
 import { compileKernels, kernels } from './rdna-kernels.mjs';
-import { acceptedBy, spirvVal, to } from './steps.mjs';
+import { acceptedBy, spirvVal, to, toOrRefused } from './steps.mjs';
 import { SANITIZERS, settings } from './weft.mjs';
 
 /** @typedef {import('./steps.mjs').Step} Step */
@@ -16,6 +16,17 @@ import { SANITIZERS, settings } from './weft.mjs';
 const LEAST_SHARE_REMOVED = 0.9;
 const MOST_SIZE_RATIO = 2;
 const BATCH = 100;
+
+/** With generated data, the original has no one right result. */
+const INCOMPARABLE = [
+  'update_instances', // It takes a count of rounds from a float's bits, and never ends.
+  'computenbody_particle_calculate', // It reads workgroup memory that nothing wrote.
+  'radialblur_phongpass.frag', // These two leave an alpha unwritten.
+  'shadowmappingomni_cubemapdisplay.frag',
+  'oit_color.frag', // It overflows, to an infinity or a NaN as the arithmetic is fused.
+  'texturesparseresidency_sparseresidency.frag', // These two need what lavapipe lacks.
+  'variablerateshading_scene.frag',
+];
 
 const corpus = filesUnder(shared('corpus/rdna'), '.bin').map((file) => ({
   name: `rdna/${file}`,
@@ -129,8 +140,7 @@ async function isClean(shaders) {
 function routesWith(suffix, flags) {
   const [spirv, isOn] = [to('spirv', ...flags), !flags.length];
   const answered = corpus.filter(hasAnswer);
-  // This one takes a count of rounds from a float's bits, so with generated data the original never ends.
-  const unanswered = corpus.filter((input) => !hasAnswer(input) && !input.name.includes('update_instances'));
+    const comparable = corpus.filter((input) => !hasAnswer(input) && !INCOMPARABLE.some((part) => input.name.includes(part)));
   return {
     [`rdna-spirv${suffix}`]: {
       inputs: isOn ? corpus : slice(corpus, 7),
@@ -142,7 +152,10 @@ function routesWith(suffix, flags) {
     },
     [`rdna-run${suffix}`]: { inputs: answered, steps: [withInfo, interpreted(flags)] },
     [`rdna-lavapipe${suffix}`]: { inputs: isOn ? answered : slice(answered, 3), steps: [withInfo, spirv, onLavapipe] },
-    [`rdna-original${suffix}`]: { inputs: slice(unanswered, isOn ? 13 : 41), steps: [withInfo, spirv, sameAsOriginal] },
+    [`rdna-original${suffix}`]: {
+      inputs: slice(comparable, isOn ? 23 : 71),
+      steps: [withInfo, toOrRefused('spirv', ...flags), sameAsOriginal],
+    },
     [`rdna-kernels-run${suffix}`]: { inputs: kernels, steps: [compileKernels, interpreted(flags)] },
     [`rdna-kernels-lavapipe${suffix}`]: { inputs: kernels, steps: [compileKernels, spirv, onLavapipe] },
   };
