@@ -24,7 +24,9 @@ typedef struct Simplifier {
 
 static inline Simplifier simplifier(Builder *b, Arena *arena, uint32_t expected_count)
 {
-    return (Simplifier){.b = b, .arena = arena, .index = hash_index_new(arena, expected_count)};
+    Simplifier s = {.b = b, .arena = arena, .index = hash_index_new(arena, expected_count)};
+    array_reserve(arena, &s.available, expected_count);
+    return s;
 }
 
 /* simplifier.c. Like `build`, for any instruction that is not part of a control instruction's structure. */
