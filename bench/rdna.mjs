@@ -14,7 +14,8 @@ const SHAPES = {
   arithmetic: (i) => `v_mul_lo_u32 v3, v1, ${1000 + i}\n v_xor_b32 v1, v3, v1\n v_add_nc_u32 v1, v0, v1`,
   /** @param {number} i */
   'divergent ifs': (i) => `v_cmp_lt_u32 vcc_lo, ${1000 + i}, v1\n s_and_saveexec_b32 s8, vcc_lo
-    s_xor_b32 s8, exec_lo, s8\n s_cbranch_execz else${i}\n v_mul_lo_u32 v1, v1, 3\n buffer_store_dword v1, v2, s[4:7], 0 offen
+    s_xor_b32 s8, exec_lo, s8\n s_cbranch_execz else${i}\n v_mul_lo_u32 v1, v1, 3
+    buffer_store_dword v1, v2, s[4:7], 0 offen
     else${i}: s_or_saveexec_b32 s8, s8\n s_xor_b32 exec_lo, exec_lo, s8\n v_add_nc_u32 v1, v0, v1
     s_or_b32 exec_lo, exec_lo, s8`,
   /** @param {number} i */

@@ -36,8 +36,8 @@ function describe(seed) {
 async function writeCases(some) {
   const answers = await runOnHost(hostProgramOf(some), some.flatMap(({ words }) => words));
   some.forEach(({ stem, words, groups, text }, i) => {
-    const header = `// in: ${words.join(' ')}\n// out: ${answers[i]}\n// groups: ${groups} 1 1\n// binding 1: storage\n`;
-    writeFileSync(`${stem}.cl`, header + text);
+    const header = [`in: ${words.join(' ')}`, `out: ${answers[i]}`, `groups: ${groups} 1 1`, 'binding 1: storage'];
+    writeFileSync(`${stem}.cl`, header.map((line) => `// ${line}\n`).join('') + text);
   });
 }
 
@@ -52,7 +52,8 @@ export async function compileKernels(shaders) {
     const { stem, level } = described.get(seed) ?? describe(seed);
     const object = `${stem}.w${wave}.elf`;
     const target = ['-target', 'amdgcn-amd-amdhsa', '-mcpu=gfx1030', ...(wave === 64 ? ['-mwavefrontsize64'] : [])];
-    const flags = ['-w', '-cl-std=CL2.0', '-cl-no-stdinc', '-nogpulib', level, ...target, ...(seed % LINK_EVERY ? ['-c'] : [])];
+    const flags = ['-w', '-cl-std=CL2.0', '-cl-no-stdinc', '-nogpulib', level, ...target];
+    if (seed % LINK_EVERY) flags.push('-c');
     if (!existsSync(object)) await output('clang-19', [...flags, `${stem}.cl`, '-o', object]);
     copyFileSync(object, shaders[i].source);
     copyFileSync(`${stem}.cl`, `${shaders[i].source}.case`);

@@ -16,6 +16,7 @@ import { SANITIZERS, settings } from './weft.mjs';
 const LEAST_SHARE_REMOVED = 0.9;
 const MOST_SIZE_RATIO = 2;
 const BATCH = 100;
+const TOOL = 'compare_recompiled';
 
 /** With generated data, the original has no one right result. */
 const INCOMPARABLE = [
@@ -34,6 +35,7 @@ const corpus = filesUnder(shared('corpus/rdna'), '.bin').map((file) => ({
   group: `rdna/${file.split('/')[0]}`,
 }));
 const hasAnswer = (/** @type {{name: string}} */ { name }) => /^rdna\/(cases|lanes)\//.test(name);
+const isComparable = (/** @type {{name: string}} */ { name }) => !INCOMPARABLE.some((part) => name.includes(part));
 
 /** @param {Shader} shader @param {string} extension */
 const beside = ({ name }, extension) => shared(`corpus/${name.replace(/\.bin$/, extension)}`);
@@ -65,7 +67,8 @@ const interpreted = (flags) => async (shaders) => {
     const got = (stdout.match(/^0:0=(.*)/m)?.[1] ?? '').split(',').map((word) => Number(word) | 0);
     const at = after.findIndex((word, i) => got[i] !== word);
     if (status) outcomes.push({ error: stderr.replace(/.*?error: /, ''), isFatal: status !== 1 });
-    else outcomes.push(at < 0 && after.length ? {} : { error: `wrong answer\nword ${at} is ${got[at]}, not ${after[at]}` });
+    else if (at < 0 && after.length) outcomes.push({});
+    else outcomes.push({ error: `wrong answer\nword ${at} is ${got[at]}, not ${after[at]}` });
   }
   return outcomes;
 };
@@ -96,14 +99,15 @@ async function sameAsOriginal(shaders) {
     if (!existsSync(`${shader.file}.original`)) symlinkSync(beside(shader, '.spv'), `${shader.file}.original`);
   }
   const files = shaders.map(({ file }) => file);
-  const verdicts = await drawAll(files, {}, 'compare_recompiled');
+  const verdicts = await drawAll(files, {}, TOOL);
   for (const [i, [outcome]] of verdicts.entries()) {
-    if (/different|failed/.test(outcome)) [verdicts[i]] = await drawAll([files[i]], newerLavapipe(), 'compare_recompiled');
+    if (/different|failed/.test(outcome)) [verdicts[i]] = await drawAll([files[i]], newerLavapipe(), TOOL);
   }
   const count = (/** @type {string} */ word) => verdicts.filter(([outcome]) => outcome === word).length;
-  console.log(`${count('same')} are the same; ${count('flat')} more are flat, and ${count('undrawable')} cannot be run`);
+    const [same, flat, undrawable] = ['same', 'flat', 'undrawable'].map(count);
+  console.log(`${same} are the same; ${flat} more are flat, and ${undrawable} cannot be run`);
   // If most prove nothing, the check itself has broken.
-  const passing = count('flat') + count('undrawable') > Math.max(5, files.length / 2) ? /same/ : /same|flat|undrawable/;
+  const passing = flat + undrawable > Math.max(5, files.length / 2) ? /same/ : /same|flat|undrawable/;
   return verdicts.map(([word, detail]) => (passing.test(word) ? {} : { error: `result: ${word}\n${detail}` }));
 }
 
@@ -128,8 +132,9 @@ async function isClean(shaders) {
   const total = (/** @type {RegExp} */ pattern) => [...stderr.matchAll(pattern)].reduce((sum, [, n]) => sum + +n, 0);
   const [variable, removed] = [total(/(\d+) with a variable mask/g), total(/(\d+) of those removed/g)];
   const ratio = median(shaders.map((shader) => bodySize(shader.file) / bodySize(beside(shader, '.spv'))));
+    const percent = ((100 * removed) / variable).toFixed(1);
   const figures =
-    `${removed} of ${variable} selects with a variable mask are removed (${((100 * removed) / variable).toFixed(1)}%), ` +
+    `${removed} of ${variable} selects with a variable mask are removed (${percent}%), ` +
     `and the median shader has ${ratio.toFixed(2)} times the original's instructions`;
   console.log(figures);
   const isMet = removed / variable >= LEAST_SHARE_REMOVED && ratio <= MOST_SIZE_RATIO;
@@ -140,7 +145,7 @@ async function isClean(shaders) {
 function routesWith(suffix, flags) {
   const [spirv, isOn] = [to('spirv', ...flags), !flags.length];
   const answered = corpus.filter(hasAnswer);
-    const comparable = corpus.filter((input) => !hasAnswer(input) && !INCOMPARABLE.some((part) => input.name.includes(part)));
+    const comparable = corpus.filter((input) => !hasAnswer(input) && isComparable(input));
   return {
     [`rdna-spirv${suffix}`]: {
       inputs: isOn ? corpus : slice(corpus, 7),

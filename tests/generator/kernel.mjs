@@ -169,7 +169,8 @@ export function kernel(seed) {
     'MEMORY(0u) += answer + 7u * kept;',
   ];
   const code = `#undef SIZE\n#define SIZE ${size}u\n${functions}
-KERNEL(${seed})(GLOBAL uint *restrict words, const GLOBAL uint *restrict originals)\n{\n    ${lines.join('\n    ')}\n}\n`;
+KERNEL(${seed})(GLOBAL uint *restrict words, const GLOBAL uint *restrict originals)
+{\n    ${lines.join('\n    ')}\n}\n`;
   const words = Array.from({ length: 4 * size * groups }, () => (random.oneIn(3) ? random.below() : random.below(16)));
   return { seed, size, groups, code, words };
 }
