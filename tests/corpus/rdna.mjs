@@ -26,7 +26,9 @@ const INCOMPARABLE = [
   'shadowmappingomni_cubemapdisplay.frag',
   'oit_color.frag', // It overflows, to an infinity or a NaN as the arithmetic is fused.
   'texturesparseresidency_sparseresidency.frag', // These two need what lavapipe lacks.
-  'variablerateshading_scene.frag',
+    'variablerateshading_scene.frag',
+  'bufferdeviceaddress_cube.vert', // The generated data has no addresses, and no arrays of open length.
+  'descriptorindexing_descriptorindexing.frag',
 ];
 
 const corpus = filesUnder(shared('corpus/rdna'), '.bin').map((file) => ({
