@@ -6,7 +6,7 @@ import { settings } from '../corpus/weft.mjs';
 import { dxc, fxc } from '../direct3d/peers.mjs';
 
 const COMPILERS = { DXC: dxc, FXC: fxc };
-const UNBOUNDED_DESCRIPTOR_TABLES = 1 << 20;
+const [SKIP_OPTIMIZATION, UNBOUNDED_DESCRIPTOR_TABLES] = [1 << 2, 1 << 20];
 
 /**
  * @typedef {keyof typeof COMPILERS} Compiler
@@ -24,14 +24,14 @@ export const profilesOf = (text) =>
 /** @param {string} text */
 export const suitsFxc = (text) => profilesOf(text).every(({ model }) => model === '5_1');
 
-/** @param {Compiler} compiler @param {string} text @param {string} folder */
-function requestsFor(compiler, text, folder) {
+/** @param {Compiler} compiler @param {string} text @param {string} folder @param {boolean} optimizes */
+function requestsFor(compiler, text, folder, optimizes) {
   const hash = createHash('sha1').update(text).digest('hex');
   return profilesOf(text).map(({ stage, model, entry }, i) => {
-    const source = join(folder, `${hash}-${i}.hlsl`);
+    const source = join(folder, `${hash}-${i}${optimizes ? '' : '-Od'}.hlsl`);
     if (!existsSync(source)) writeFileSync(source, text);
     const profile = `${stage}_${compiler === 'DXC' && model === '5_1' ? '6_0' : model}`;
-    return { source, flags: UNBOUNDED_DESCRIPTOR_TABLES, profile, entry };
+    return { source, flags: UNBOUNDED_DESCRIPTOR_TABLES | (optimizes ? 0 : SKIP_OPTIMIZATION), profile, entry };
   });
 }
 
@@ -44,11 +44,11 @@ function errorOf(source) {
 }
 
 /** @param {Compiler} compiler @param {string[]} texts @returns {Promise<Compiled[]>} */
-export async function compile(compiler, texts) {
+export async function compile(compiler, texts, optimizes = true) {
   const root = join(settings.build, 'direct3d');
   const folder = join(root, compiler);
   mkdirSync(folder, { recursive: true });
-  const requests = texts.map((text) => requestsFor(compiler, text, folder));
+  const requests = texts.map((text) => requestsFor(compiler, text, folder, optimizes));
   await COMPILERS[compiler]([...new Map(requests.flat().map((each) => [each.source, each])).values()], root);
   return requests.map((entries) => {
     const error = entries.length ? entries.map(({ source }) => errorOf(source)).find(Boolean) : 'no entry point';

@@ -33,9 +33,18 @@ export async function caseToHlsl(shaders) {
 /** @param {Shader} shader */
 const groupsOf = (shader) => [...wordsOf(shader, 'groups'), 1, 1, 1].slice(0, 3);
 
+/** DXC's optimiser makes, of some switches and loops, code that its own validator refuses. @param {string[]} texts */
+async function compileSomehow(texts) {
+  const compiled = await compile('DXC', texts);
+  const isSpoilt = compiled.map(({ error = '' }) => /invalid width|handle should returned by createHandle/.test(error));
+  const retried = await compile('DXC', texts.filter((_, i) => isSpoilt[i]), false);
+  if (retried.length) console.log(`${retried.length} of ${texts.length} need DXC's -Od`);
+  return compiled.map((first, i) => (isSpoilt[i] && retried.shift()) || first);
+}
+
 /** @type {Step} */
 export async function runByDxc(shaders) {
-  return (await compile('DXC', shaders.map(textOf))).map(({ error, listing }, i) => {
+  return (await compileSomehow(shaders.map(textOf))).map(({ error, listing }, i) => {
     if (error) return { error };
     try {
       const got = interpretDxil(readFileSync(listing, 'utf8'), wordsOf(shaders[i], 'in'), groupsOf(shaders[i])).join(
