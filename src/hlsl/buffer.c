@@ -98,7 +98,7 @@ void plan_constant_buffers(CWriter *w)
     array_for (const Global, global, &p->module->globals) {
         const TypeInfo *info = descriptor_info(p->module, global);
         if (global->origin.target_class != 'b' || !c_is_used(w, global->value) || info->kind != KIND_STRUCT ||
-            packs_itself(p->module, contents_of(p->module, global), NULL, fits))
+            packs_itself(p->module, contents_of(p->module, global), &(Member){0}, fits))
             continue;
         Name *names = note_on(w, global)->members = NEW(p->arena, Name, info->count);
         for (uint32_t i = 0; i < info->count; i++)

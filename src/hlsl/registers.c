@@ -9,8 +9,9 @@ static char class_of(const Module *module, const Global *global)
     const TypeInfo *pointer = global_pointer(module, global), *descriptor = descriptor_info(module, global);
     switch (pointer->space) {
     case SPACE_UNIFORM: return 'b';
-    case SPACE_STORAGE: return pointer->access & ACCESS_WRITE ? 'u' : 't';
-    case SPACE_HANDLE: return descriptor->kind == KIND_SAMPLER ? 's' : is_writable_image(descriptor) ? 'u' : 't';
+    case SPACE_STORAGE: return (char)(pointer->access & ACCESS_WRITE ? 'u' : 't');
+    case SPACE_HANDLE:
+        return (char)(descriptor->kind == KIND_SAMPLER ? 's' : is_writable_image(descriptor) ? 'u' : 't');
     default: return 0;
     }
 }

@@ -34,8 +34,8 @@ const SystemValue hlsl_system_values[BUILTIN_COUNT] = {
     [BUILTIN_LOCAL_INVOCATION_INDEX] = {"SV_GroupIndex", .type = TYPE_U32},
     [BUILTIN_SUBGROUP_SIZE] = {.value = "WaveGetLaneCount()", .needs = NEEDS_WAVES},
     [BUILTIN_SUBGROUP_INVOCATION_ID] = {.value = "WaveGetLaneIndex()", .needs = NEEDS_WAVES},
-    [BUILTIN_NUM_SUBGROUPS] = {"SV_GroupIndex", TYPE_U32, "(# - 1u) / WaveGetLaneCount() + 1u", NEEDS_WAVES},
-    [BUILTIN_SUBGROUP_ID] = {"SV_GroupIndex", TYPE_U32, "$ / WaveGetLaneCount()", NEEDS_WAVES},
+    [BUILTIN_NUM_SUBGROUPS] = {"SV_GroupIndex", TYPE_U32, NEEDS_WAVES, "(# - 1u) / WaveGetLaneCount() + 1u"},
+    [BUILTIN_SUBGROUP_ID] = {"SV_GroupIndex", TYPE_U32, NEEDS_WAVES, "$ / WaveGetLaneCount()"},
 };
 /* clang-format on */
 

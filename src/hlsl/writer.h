@@ -125,8 +125,8 @@ bool put_hlsl_reference(CWriter *w, Value pointer, const Inst *inst, uint32_t pl
 typedef struct SystemValue {
     const char *semantic;
     Type type;
-    const char *value;
     uint32_t needs;
+    const char *value;
 } SystemValue;
 
 extern const SystemValue hlsl_system_values[BUILTIN_COUNT];
