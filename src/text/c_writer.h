@@ -44,7 +44,7 @@ enum {
  * them. A pointer is written as what it points to. $T is the result's type and $S its scalar; $A is the first
  * operand's type, and $B, $I, $U and $F are bools, i32s, u32s and f32s in that shape; $V and $W are the unsigned and
  * signed integers of its shape and width. $N is the immediate. */
-typedef struct Rule {
+typedef struct Rule { /* NOLINT(clang-analyzer-optin.performance.Padding): rows start with the opcode and the text. */
     uint8_t op;
     const char *text;
     uint16_t of, to;    /* ScalarClasses of the first operand (or its pointee) and of the result. 0 is any type. */
