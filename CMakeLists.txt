@@ -6,6 +6,7 @@ project(weft VERSION ${version} DESCRIPTION "A small, fast shader translator" LA
 set(WEFT_READERS all CACHE STRING "The source languages to build, as a list such as wgsl;spirv")
 set(WEFT_WRITERS all CACHE STRING "The target languages to build")
 option(WEFT_BUILD_COMMAND "Build the weft command, which needs cJSON" ON)
+option(WEFT_SPEED_ONLY "In a Release build, optimise every file for speed, and keep unwind tables" OFF)
 option(WEFT_INSTALL "Make install rules and packages" ${PROJECT_IS_TOP_LEVEL})
 option(WEFT_BUILD_TESTS "Build the tests" OFF)
 option(WEFT_BUILD_BENCH "Build the benchmarks" OFF)

@@ -36,7 +36,7 @@ static void take_part_of_version(Options *options, const char *number, bool is_e
     if (number)
         memcpy(version, number, 3);
     if (is_es)
-        memcpy(version + 3, "es", 2);
+        memcpy(version + 3, "es", sizeof "es");
     take_as(options, "glsl-version", version);
 }
 

@@ -31,11 +31,9 @@ if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND CMAKE_OBJCOPY AND NOT WEFT_SANITIZ
   if(WEFT_IS_I386) # Or the host's copy of a compiler's helper would displace this one, which is about to be local.
     list(APPEND join_options -Wl,--force-group-allocation)
   endif()
-  # GCC can also optimise across files as it joins them, and still leave plain machine code that any linker takes.
   if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 10
      AND CMAKE_BUILD_TYPE STREQUAL "Release")
-    target_compile_options(weft_objects PRIVATE -flto --param=max-inline-insns-auto=40)
-    list(APPEND join_options -flto=auto -flinker-output=nolto-rel --param=inline-unit-growth=60)
+    include(cmake/Tuning.cmake)
   endif()
   add_custom_command(
     OUTPUT ${library_objects}
@@ -57,6 +55,14 @@ foreach(kind static shared)
   target_link_libraries(weft_${kind} PUBLIC m)
 endforeach()
 set_target_properties(weft_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+# The tables' pointers take 24 bytes each to relocate, or one bit where the linker and the C library can pack them.
+include(CheckLinkerFlag)
+check_linker_flag(C -Wl,--fatal-warnings,-z,pack-relative-relocs WEFT_CAN_PACK_RELOCATIONS)
+include(CheckSymbolExists)
+check_symbol_exists(DT_RELR elf.h WEFT_CAN_LOAD_PACKED_RELOCATIONS)
+if(WEFT_CAN_PACK_RELOCATIONS AND WEFT_CAN_LOAD_PACKED_RELOCATIONS AND NOT WEFT_SANITIZE)
+  target_link_options(weft_shared PRIVATE -Wl,-z,pack-relative-relocs)
+endif()
 if(NOT PROJECT_IS_TOP_LEVEL AND NOT WEFT_INSTALL)
   set_target_properties(weft_shared PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
