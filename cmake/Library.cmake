@@ -32,7 +32,7 @@ if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND CMAKE_OBJCOPY AND NOT WEFT_SANITIZ
     list(APPEND join_options -Wl,--force-group-allocation)
   endif()
   if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 10
-     AND CMAKE_BUILD_TYPE STREQUAL "Release")
+     AND CMAKE_BUILD_TYPE MATCHES "^(Release|MinSizeRel)$")
     include(cmake/Tuning.cmake)
   endif()
   add_custom_command(
