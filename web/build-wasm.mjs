@@ -16,15 +16,19 @@ const FEATURES = ['bulk-memory', 'sign-ext', 'mutable-globals', 'nontrapping-fpt
 );
 const TARGET = ['--target=wasm32-wasi', '-mcpu=mvp', ...FEATURES.map(([name]) => `-m${name}`)];
 const COMPILE = [
-  ...[IS_QUICK ? '-O0' : '-Os', '-std=c11', '-D_XOPEN_SOURCE=700', '-Wall', '-Wextra', '-Werror'],
+  ...[IS_QUICK ? '-O0' : '-Oz', '-std=c11', '-D_XOPEN_SOURCE=700', '-Wall', '-Wextra', '-Werror'],
+  // The library asks for some functions to be inlined everywhere, which would swell the download.
+  ...['-Dalways_inline=', '-D__builtin_constant_p(value)=0'],
   ...['web/wasm/include', 'include', 'cli'].map((folder) => `-I${join(ROOT, folder)}`),
 ];
 // With the stack first, running out of it is a trap and not damage to the data. Unoptimised frames are far larger.
 const LINK = [
-  ...['--stack-first', `-zstack-size=${(IS_QUICK ? 8 : 1) << 20}`, '--strip-all', '--export-table'],
+  ...['--stack-first', `-zstack-size=${(IS_QUICK ? 8192 : 640) << 10}`, '--strip-all', '--export-table'],
   ...['__stack_pointer', 'malloc', 'free', 'json_add'].map((name) => `--export=${name}`),
   `--allow-undefined-file=${join(ROOT, 'web/wasm/imports.txt')}`,
 ].map((option) => `-Wl,${option}`);
+
+const SHRINK = ['-Oz', '--low-memory-unused', '--zero-filled-memory', '--strip-producers'];
 
 /** @param {string} folder @param {string} extension */
 const filesIn = (folder, extension) =>
@@ -72,7 +76,7 @@ async function link(name, objects, extra) {
   const made = await cached(name, objects, flags, async (file) => {
     await output('clang-19', [...flags, ...objects, '-o', file]);
     const features = FEATURES.map((names) => `--enable-${names.at(-1)}`);
-    if (!IS_QUICK) await output('wasm-opt', ['-Os', ...features, '--strip-producers', file, '-o', file]);
+    if (!IS_QUICK) await output('wasm-opt', [...SHRINK, ...features, file, '-o', file]);
   });
   copyFileSync(made, join(DIST, name));
 }
@@ -100,7 +104,12 @@ amalgamate(WORK);
 const library = [join(WORK, 'weft.c'), join(WORK, 'weft.h'), ...filesIn('web/wasm/include', '.h')];
 const [full, small] = await Promise.all([
   compile('full', library),
-  compile('small', library, ['-DWEFT_ONLY_CHOSEN', '-DWEFT_READ_SPIRV=1', '-DWEFT_WRITE_WGSL=1']),
+  compile('small', library, [
+    '-DWEFT_ONLY_CHOSEN',
+    '-DWEFT_READ_SPIRV=1',
+    '-DWEFT_WRITE_WGSL=1',
+    '-DWEFT_NO_OPTIMIZER',
+  ]),
 ]);
 const [cli, wasm] = await Promise.all([compileFolder('cli'), compileFolder('web/wasm')]);
 const binding = [wasm.binding, wasm.json, cli.options, cli.json, cli.memory, cli.shader_info, cli.source];

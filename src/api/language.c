@@ -312,7 +312,10 @@ Output write_module(Module *module, const weft_target *target)
     if (READS(DXBC) && module->has_registers)
         dxbc_apply_formats(module);
     debug_validate(module, "applying options");
-    apply_optimization(module, target);
+    if (OPTIMIZES)
+        apply_optimization(module, target);
+    else if (target->flags & WEFT_OPTIMIZE)
+        job_fail(module->job, WEFT_UNSUPPORTED, NOWHERE, "this build of Weft has no optimiser");
     if (!(target->flags & WEFT_REFLECT))
         return language->write(module, target);
     Reflector reflector = reflect_source(module);

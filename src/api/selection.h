@@ -20,6 +20,13 @@
 #define WHICH_BUILD ""
 #endif
 
+/* WEFT_NO_OPTIMIZER leaves out WEFT_OPTIMIZE. Its passes stay only where a reader needs them. */
+#ifdef WEFT_NO_OPTIMIZER
+#define OPTIMIZES 0
+#else
+#define OPTIMIZES 1
+#endif
+
 #define READS(language) CHOICE(WEFT_READ_##language)
 #define WRITES(language) CHOICE(WEFT_WRITE_##language)
 #define READER(language, function) (READS(language) ? function : NULL)

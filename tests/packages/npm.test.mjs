@@ -82,6 +82,7 @@ test('the small module turns SPIR-V into WGSL, and says that it does no more', a
   const words = new Uint32Array(Uint8Array.from(spirv).buffer);
   assert.equal(lean.translate(words).output, weft.translate(spirv, { format: 'wgsl' }).output);
   assert.deepEqual(lean.reflect(words.buffer), weft.reflect(spirv, { format: 'wgsl' }));
+  assert.throws(() => lean.translate(words, /** @type {any} */ ({ optimize: true })), /has no optimiser/);
   assert.throws(() => lean.translate(read('lit.wgsl')), { kind: 'unsupported', message: /this build of Weft cannot/ });
 });
 

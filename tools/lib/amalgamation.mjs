@@ -172,12 +172,12 @@ function renameDeclarations(parts, words) {
   const things = new Map();
   for (const [index, part] of parts.entries()) {
     for (const { name, kind, isExternal } of declared[index]) {
-      if (isExternal && name.startsWith('weft_')) continue;
+      if (name.startsWith('weft_')) continue;
       const others = things.get(name) ?? [];
       const users = [...part.users];
       let thing = others.find((it) => (it.isExternal && isExternal) || users.some((user) => it.users.has(user)));
       if (!thing) {
-        const isRepeat = others.length || (taken.has(name) && !name.startsWith('weft_'));
+        const isRepeat = others.length || taken.has(name);
         thing = { to: name + (isRepeat ? `_P${index}` : ''), users: new Set(), isExternal };
         things.set(name, [...others, thing]);
         if (isExternal && functions.has(name)) part.hidden.add(name);

@@ -44,9 +44,11 @@ function enumerators(words) {
 /** The tags and enumerators in a declaration, at any depth. @param {string[]} words @returns {Declaration[]} */
 function tagsAndEnumerators(words) {
   return words.flatMap((word, i) => {
-    const brace = /^(struct|union|enum)$/.test(word) ? [i + 1, i + 2].find((at) => words[at] === '{') : undefined;
-    if (!brace) return [];
-    const values = word === 'enum' ? enumerators(words.slice(brace + 1, closing(words, brace))) : [];
+    if (!/^(struct|union|enum)$/.test(word)) return [];
+    // To mention a tag is to declare it.
+    const brace = words[i + 1] === '{' ? i + 1 : i + 2;
+    const hasValues = word === 'enum' && words[brace] === '{';
+    const values = hasValues ? enumerators(words.slice(brace + 1, closing(words, brace))) : [];
     return /** @type {Declaration[]} */ ([
       ...words.slice(i + 1, brace).map((name) => ({ name, kind: 'type', isExternal: false })),
       ...values.map((name) => ({ name, kind: 'enumerator', isExternal: false })),

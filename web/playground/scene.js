@@ -40,7 +40,8 @@ export function bufferFor({ types }, { type, source }, size) {
     const { kind, members = [], element = '', count = 0, ...layout } = types[id];
     for (const member of members)
       fill(member.type, offset + member.offset, member.name, { stride: member.matrix_stride });
-    for (let i = 0; element && i < count && offset < data.byteLength; i++) {
+    const length = count || Math.floor((data.byteLength - offset) / (layout.stride ?? Infinity));
+    for (let i = 0; i < length; i++) {
       if (kind === 'array') fill(element, offset + i * (layout.stride ?? 0), name, { stride });
       if (kind === 'vector') fill(element, offset + i * types[element].size, name, { lane: i });
       if (kind === 'matrix' && /f32/.test(id) && i < (types[element].count ?? 0)) {
