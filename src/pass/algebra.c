@@ -165,7 +165,7 @@ static Value simplify_integers(Simplifier *s, const Inst *inst)
         return is_zero_constant(b->module, x) ? x : NO_VALUE;
     if (inst->op == OP_SUB)
         return x == y ? constant_zero(b->module, inst->type) : partner(b, x, OP_ADD, y);
-        /* (x - y) + y => x */
+    /* (x - y) + y => x */
     for (uint32_t i = 0; inst->op == OP_ADD && i < 2; i++) {
         const Inst *term = inst_of(b, inst->few[i]);
         if (term->op == OP_SUB && term->few[1] == inst->few[!i])

@@ -18,7 +18,7 @@ __attribute__((visibility("default"))) const char *__lsan_default_suppressions(v
 
 __attribute__((visibility("default"))) const char *__lsan_default_options(void)
 {
-        return "print_suppressions=0";
+    return "print_suppressions=0";
 }
 
 /* Following the thread-local storage of a driver that is loaded late sometimes crashes the search for leaks. */
