@@ -121,7 +121,6 @@ static void declare_lengths(GlslWriter *w)
 static void put_variables(GlslWriter *w, const EntryPoint *entry)
 {
     Module *module = w->c.p.module;
-    c_section(&w->c, SECTION_VARIABLES);
     glsl_put_modes(w, entry);
     glsl_put_varyings(w, entry);
     for (uint32_t i = 0; i < module->globals.count; i++) {
@@ -132,25 +131,29 @@ static void put_variables(GlslWriter *w, const EntryPoint *entry)
     }
 }
 
-/* Whether bindings can be written depends on the version, so resources must raise it before any is declared. */
 static void settle_version(GlslWriter *w)
 {
-    const Module *module = w->c.p.module;
     check_needs(w);
     raise_version(&w->profile.version, w->profile.needs);
-    array_for (const Global, global, &module->globals) {
-        Space space = global_pointer(module, global)->space;
-        if (c_is_used(&w->c, global->value) &&
-            (space == SPACE_STORAGE || (space == SPACE_HANDLE && descriptor_info(module, global)->access)))
-            raise_version(&w->profile.version, space == SPACE_STORAGE ? HAS(STORAGE) : HAS(STORAGE_IMAGE));
-    }
+}
+
+/* A declaration may itself raise the version to one that has bindings, and then all are written again. */
+static void put_declarations(GlslWriter *w, const EntryPoint *entry)
+{
+    settle_version(w);
+    bool lacked_bindings = is_absent(&w->profile, HAS(BINDINGS));
+    c_section(&w->c, SECTION_VARIABLES);
+    put_variables(w, entry);
+    settle_version(w);
+    if (lacked_bindings == is_absent(&w->profile, HAS(BINDINGS)))
+        return;
+    w->c.p.out.size = 0;
+    put_variables(w, entry);
 }
 
 static void put_directives(GlslWriter *w)
 {
     Printer *p = &w->c.p;
-    check_needs(w);
-    raise_version(&w->profile.version, w->profile.needs);
     c_section(&w->c, SECTION_DIRECTIVES);
     glsl_put_version(&p->out, &w->profile.version, w->profile.needs);
     if (w->profile.needs & HAS(ADDRESSES))
@@ -181,10 +184,9 @@ Text glsl_write(Module *module, const ReservedWords *reserved)
     c_name_declarations(&w->c);
     declare_lengths(w);
     c_put_functions(&w->c);
-    settle_version(w);
     if (!w->profile.version.is_vulkan)
         assign_units(w);
-    put_variables(w, entry);
+    put_declarations(w, entry);
     put_directives(w);
     Text text = c_finish(&w->c);
     module->target_version = version_name(&w->profile.version);

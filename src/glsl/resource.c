@@ -242,7 +242,9 @@ static void put_buffer(GlslWriter *w, Global *global)
         put_memory_qualifiers(w, global, pointer.access, BARRIER_STORAGE_MEMORY);
     }
     put(p, pointer.space == SPACE_STORAGE ? "buffer " : "uniform ");
-    global->name = claim_linked_name(w, *value_name(p, global->value), "data", "_block");
+    Name *label = &note_of(w, global)->label;
+    *label = *label ? *label : claim_linked_name(w, *value_name(p, global->value), "data", "_block");
+    global->name = *label;
     put_name(p, global->name);
     glsl_put_block_members(w, contents, layout, note_of(w, global)->members);
     put(p, " ");

@@ -147,6 +147,7 @@ static Name claim_varying_name(GlslWriter *w, const Global *global)
     Printer *p = &w->c.p;
     Name name = global->name;
     if (is_between_stages(p->module, global) && links_by_name(&w->profile)) {
+        note_of(w, global)->label = claim_name(&p->namer, SCOPE_MEMBERS, name, NULL);
         Text text = {.arena = p->arena};
         text_string(&text, "location_");
         text_unsigned(&text, global->varying.location);
@@ -249,11 +250,8 @@ static void put_varying(GlslWriter *w, const Global *global)
     put(p, note->is_per_vertex ? "[]" : "");
     c_put_array_suffix(&w->c, type);
     put(p, ";");
-    if (!has_location && global->name) {
-        put(p, " // ");
-        put_name(p, claim_name(&p->namer, SCOPE_MEMBERS | (SCOPE_MEMBERS - 1 - global->value % VALUE_MODULE),
-                               global->name, "unnamed"));
-    }
+    put(p, note->label ? " // " : "");
+    put_name(p, note->label);
     put(p, "\n");
 }
 
@@ -361,6 +359,7 @@ bool put_varying_reference(GlslWriter *w, const Inst *inst)
     } else {
         put_whole_varying(w, global);
     }
+    w->is_storing = false; /* The rest of a destination is indices. */
     bool is_lane = is_part && !note->is_per_vertex;
     put_components(w, global, is_lane ? (uint32_t)constant_lane(p->module, inst->few[1], 0) : 0,
                    is_lane ? 1 : note->lanes);

@@ -36,6 +36,7 @@ static inline Profile *profile_of(const Module *module)
 /* How the text reaches a global. */
 typedef struct GlobalNote {
     Name *members;       /* Of a buffer's block. */
+    Name label;          /* A buffer's block, or what the source called a varying that is linked by name. */
     uint8_t access;      /* What the code does to a storage image. */
     const char *builtin; /* Its name, if it is one. */
     Type builtin_scalar; /* GLSL's, which need not be the IR's. */

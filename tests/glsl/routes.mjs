@@ -1,5 +1,5 @@
-// The routes through GLSL. Most take a slice of their files unless WEFT_SLICES is `all`, and those of the set `glsl` run
-// only when it or they are named.
+// The routes through GLSL. Most take a slice of their files unless WEFT_SLICES is `all`, and those of the set `glsl`
+// run only when it or they are named.
 import { existsSync } from 'node:fs';
 import * as corpora from '../corpus/corpora.mjs';
 import { generate, generatedPrograms } from '../corpus/generated.mjs';

@@ -31,7 +31,8 @@ export function entryPointsOf(file) {
   const bytes = readFileSync(file);
   if (file.endsWith('.spv')) return spirvEntryPoints(bytes);
   if (file.endsWith('.dxbc')) {
-    return [{ name: 'main', stage: DXBC_STAGES[bytes.readUInt16LE(bytes.toString('latin1').search(/SHDR|SHEX/) + 10)] }];
+    const kind = bytes.readUInt16LE(bytes.toString('latin1').search(/SHDR|SHEX/) + 10);
+    return [{ name: 'main', stage: DXBC_STAGES[kind] }];
   }
   const code = bytes.toString().replace(/\/\/.*|\/\*[^]*?\*\//g, ' ');
   const found = code.matchAll(/@\s*(comp|vert|frag)(?:ute|ex|ment)\b[^{]*?\bfn\s+([^\s(]+)/gu);
@@ -58,10 +59,13 @@ export async function glslangErrors(shaders, isVulkan) {
     const { status, stdout, stderr } = await run(conda('glslang'), [...mode, ...files, last]);
     const logs = (stdout + stderr).split(/^(\/\S+)\n/m);
     if (!logs.includes(last)) throw new Error(`glslang ended early, with ${status}:\n${stdout.slice(-500)}`);
-    return files.map((file) => logs[logs.indexOf(file) + 1 || logs.length]?.match(/(?<=^ERROR: (\S+ )?)[^]*/m)?.[0].replace(/^\/\S+ /, ''));
+    const logOf = (/** @type {string} */ file) => (logs.includes(file) ? logs[logs.indexOf(file) + 1] : '');
+    return files.map((file) => logOf(file).match(/^ERROR: (?:\S+:\d+: )?([^]*)/m)?.[1]);
   }
   const errors = [];
-  for (let start = 0; start < links.length; start += BATCH) errors.push(...(await judge(links.slice(start, start + BATCH))));
+  for (let start = 0; start < links.length; start += BATCH) {
+    errors.push(...(await judge(links.slice(start, start + BATCH))));
+  }
   rmSync(folder, { recursive: true });
   return errors.map((error, i) => error && `glslang: ${error}\n${shaders[i].file}`);
 }
@@ -73,7 +77,8 @@ export async function glslangErrors(shaders, isVulkan) {
  * @returns {Step}
  */
 export const compilesAsGlsl = (version, mostRefused = 1) => async (shaders) => {
-  /** By the name that picks them, which is empty for a file's only one. @type {Map<string, {index: number, stage: string}[]>} */
+  // By the name that picks them, which is empty for a file's only one.
+  /** @type {Map<string, {index: number, stage: string}[]>} */
   const groups = new Map();
   shaders.forEach(({ file }, index) => {
     const entries = entryPointsOf(file);
@@ -98,7 +103,8 @@ export const compilesAsGlsl = (version, mostRefused = 1) => async (shaders) => {
     if (error) outcomes[written[i].index] = { error };
   }
   const excused = outcomes.map(excuseRefusal);
-  return excused.filter(({ refusal }) => refusal).length > Math.max(1, mostRefused * shaders.length) ? outcomes : excused;
+  const refused = excused.filter(({ refusal }) => refusal).length;
+  return refused > Math.max(1, mostRefused * shaders.length) ? outcomes : excused;
 };
 
 /** The peer's GLSL for Vulkan, judged in the same way. @type {Step} */
@@ -107,7 +113,8 @@ export async function compilesThroughSpirvCross(shaders) {
   const outcomes = [];
   const written = [];
   for (const [index, { source }] of shaders.entries()) {
-    const { status, stdout, stderr } = await run('spirv-cross', ['--vulkan-semantics', '--no-es', '--version', '460', source]);
+    const args = ['--vulkan-semantics', '--no-es', '--version', '460', source];
+    const { status, stdout, stderr } = await run('spirv-cross', args);
     const file = `${source}.cross.glsl`;
     writeFileSync(file, stdout);
     outcomes.push(status === 0 ? {} : { error: lines(stderr).at(-1) ?? `status ${status}` });
@@ -121,13 +128,11 @@ export async function compilesThroughSpirvCross(shaders) {
 export const givesTheAnswer = (version) => async (shaders) => {
   /** @type {Outcome[]} */
   const outcomes = [];
-  const env = { GALLIVM_PERF: 'nopt', LP_NUM_THREADS: '0', PATH: `${conda('')}:${process.env.PATH}` };
+  const env = { GALLIVM_PERF: 'nopt', LP_NUM_THREADS: '0', PATH: conda(''), ...newerLavapipe() };
   let onVulkan = 0;
-  /** @param {typeof shaders} some @param {Record<string, string>} driver */
-  const runSome = (some, driver) =>
-    run(join(settings.build, 'tests/run_glsl'), [version, ...some.flatMap(({ source, file }) => [source, file])], { env: { ...env, ...driver } });
   while (outcomes.length < shaders.length) {
-    const { stdout, stderr } = await runSome(shaders.slice(outcomes.length), newerLavapipe());
+    const pairs = shaders.slice(outcomes.length).flatMap(({ source, file }) => [source, file]);
+    const { stdout, stderr } = await run(join(settings.build, 'tests/run_glsl'), [version, ...pairs], { env });
     const versions = [...stdout.matchAll(/^right\t(.*)/gm)];
     onVulkan += versions.filter(([, ranAs]) => ranAs === 'vulkan').length;
     outcomes.push(...versions.map(() => ({})));
@@ -149,12 +154,15 @@ export const drawsTheSameAsGlsl = (version, isAlone) => async (shaders) => {
     return entryPointsOf(file)[0].stage === 'vert' ? [file, ''] : ['', file];
   });
   const verdicts = await drawAll(pairs.map((pair) => [version, ...pair].join()), {}, 'draw_glsl');
-  const [same, flat, undrawable] = ['same', 'flat', 'undrawable'].map((word) => verdicts.filter(([outcome]) => outcome === word).length);
+  const [same, flat, undrawable] = ['same', 'flat', 'undrawable'].map(
+    (word) => verdicts.filter(([outcome]) => outcome === word).length,
+  );
   console.log(`${same} pictures are the same; ${flat} more are flat, and ${undrawable} cannot be drawn`);
   // If most prove nothing, the check itself has broken.
   const excuses = shaders.length > 10 && same < shaders.length / 2 ? [] : ['flat', 'undrawable'];
   return verdicts.map(([word, detail]) => {
     if (word === 'same') return {};
-    return excuses.includes(word) ? { refusal: `${word}: ${detail.replace(/^.*unsupported: /, '')}` } : { error: `picture: ${word}\n${detail}` };
+    if (excuses.includes(word)) return { refusal: `${word}: ${detail.replace(/^.*unsupported: /, '')}` };
+    return { error: `picture: ${word}\n${detail}` };
   });
 };

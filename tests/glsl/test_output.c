@@ -45,6 +45,17 @@ static void the_default_version_is_the_lowest(void **state)
     }
 }
 
+/* Only the last declaration shows that the version has bindings. */
+static void a_late_need_still_gives_bindings(void **state)
+{
+    (void)state;
+    const char *text = "@group(0) @binding(3) var<uniform> first: vec4f;"
+                       "@group(0) @binding(4) var<uniform> second: array<array<vec4f, 2>, 2>;" FRAGMENT(
+                           "return first + second[1][1];");
+    assert_contains(written(text, NULL).text, "#version 430\n");
+    assert_contains(written(text, NULL).text, "binding = 3) uniform first_block_fs {");
+}
+
 static void what_a_version_lacks_is_named(void **state)
 {
     (void)state;
@@ -153,6 +164,7 @@ static void vulkans_features_are_kept(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_default_version_is_the_lowest),
+                                       cmocka_unit_test(a_late_need_still_gives_bindings),
                                        cmocka_unit_test(what_a_version_lacks_is_named),
                                        test_in_folder(bad_options_are_named),
                                        test_in_folder(pairs_are_reported),

@@ -13,7 +13,7 @@ static VkPhysicalDeviceVulkan12Properties properties_12;
 /* NOLINTBEGIN(bugprone-reserved-identifier): the sanitizers chose the names. */
 __attribute__((visibility("default"))) const char *__lsan_default_suppressions(void)
 {
-    return "leak:libvulkan\nleak:libLLVM\n";
+    return "leak:libvulkan\nleak:libLLVM\nleak:_dri.so\nleak:libEGL\n";
 }
 
 __attribute__((visibility("default"))) const char *__lsan_default_options(void)
