@@ -69,7 +69,7 @@ for group; do
     test) install_debian libcmocka-dev libvulkan-dev mesa-vulkan-drivers spirv-tools glslang-tools g++ \
       libegl-dev libgles-dev libegl-mesa0 libgl1-mesa-dri ;;
     lint) install_debian clang-format clang-tidy shellcheck ;;
-    bench) install_debian libspirv-cross-c-shared-dev libvkd3d-dev hyperfine time ;;
+    bench) install_debian libspirv-cross-c-shared-dev spirv-cross libvkd3d-dev hyperfine time ;;
     direct3d) install_debian wine wine64 gcc-mingw-w64-x86-64-win32 vkd3d-compiler ;;
         wasm) install_debian clang-19 lld-19 wasi-libc libclang-rt-19-dev-wasm32 binaryen ;;
     install) install_debian pkgconf groff-base ;;

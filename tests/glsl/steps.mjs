@@ -153,7 +153,12 @@ export const drawsTheSameAsGlsl = (version, isAlone) => async (shaders) => {
     if (!isAlone) return [file, realpathSync(source).replace('.vert.', '.frag.')];
     return entryPointsOf(file)[0].stage === 'vert' ? [file, ''] : ['', file];
   });
-  const verdicts = await drawAll(pairs.map((pair) => [version, ...pair].join()), {}, 'draw_glsl');
+  const items = pairs.map((pair) => [version, ...pair].join());
+  const verdicts = await drawAll(items, {}, 'draw_glsl');
+  // Debian's lavapipe ignores the index into an array of samplers. A wrong translation differs from both.
+  for (const [i, [outcome]] of verdicts.entries()) {
+    if (outcome === 'different') [verdicts[i]] = await drawAll([items[i]], newerLavapipe(), 'draw_glsl');
+  }
   const [same, flat, undrawable] = ['same', 'flat', 'undrawable'].map(
     (word) => verdicts.filter(([outcome]) => outcome === word).length,
   );
