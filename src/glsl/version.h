@@ -45,7 +45,7 @@
     X(PACK_16, "packing into 16-bit fields", 420, "ARB_shading_language_packing", 330, 300, NULL, 0) \
     X(SHADER_5, "fma, precise and indexed arrays of resources", 400, NULL, 0, 320, NULL, 0) \
     X(FINE_DERIVATIVES, "fine derivatives", 450, "ARB_derivative_control", 400, 0, NULL, 0) \
-    X(SAMPLE_VARIABLES, "the sample's index, position or mask", 400, NULL, 0, 320, "OES_sample_variables", 300) \
+    X(SAMPLE_VARIABLES, "the sample's index, position or mask", 400, NULL, 0, 320, "OES_sample_variables", 310) \
     X(SAMPLE_INTERPOLATION, "interpolation at a sample or an offset", \
       400, NULL, 0, 320, "OES_shader_multisample_interpolation", 300) \
     X(LINEAR, "interpolation without perspective", 330, NULL, 0, 0, "NV_shader_noperspective_interpolation", 300) \
@@ -101,7 +101,7 @@ typedef struct Version {
 
 /* From the module's target. `least` are features that an open version starts with. */
 Version choose_version(const Module *module, uint64_t least);
-_Noreturn COLD void refuse_features(const Module *module, const Version *version, uint64_t features);
+_Noreturn COLD void refuse_features(const Module *module, const Version *version, uint64_t wanted);
 /* As the option spells it. */
 const char *version_name(const Version *version);
 void raise_version(Version *version, uint64_t needs);

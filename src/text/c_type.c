@@ -76,8 +76,8 @@ void c_put_array_suffix(CWriter *w, Type type)
         const TypeInfo *info = type_info(p->module, type);
         w->needs |= has_suffix(w, info->element) ? w->dialect->nested_array_needs : 0;
         put(p, "[");
-        if (info->length)
-            c_put_module_value(p, info->length, ANYTHING);
+        if (info->length) /* By its name, glslang would take an expression over overrides to be 1. */
+            c_put_initializer(w, info->length);
         else if (info->count)
             text_unsigned(&p->out, info->count);
         put(p, "]");

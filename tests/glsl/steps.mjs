@@ -130,13 +130,17 @@ export const givesTheAnswer = (version) => async (shaders) => {
   const outcomes = [];
   const env = { GALLIVM_PERF: 'nopt', LP_NUM_THREADS: '0', PATH: conda(''), ...newerLavapipe() };
   let onVulkan = 0;
+  let isAlone = false;
   while (outcomes.length < shaders.length) {
-    const pairs = shaders.slice(outcomes.length).flatMap(({ source, file }) => [source, file]);
-    const { stdout, stderr } = await run(join(settings.build, 'tests/run_glsl'), [version, ...pairs], { env });
+    const some = shaders.slice(outcomes.length, isAlone ? outcomes.length + 1 : undefined);
+    const args = [version, ...some.flatMap(({ source, file }) => [source, file])];
+    const { stdout, stderr } = await run(join(settings.build, 'tests/run_glsl'), args, { env });
     const versions = [...stdout.matchAll(/^right\t(.*)/gm)];
     onVulkan += versions.filter(([, ranAs]) => ranAs === 'vulkan').length;
     outcomes.push(...versions.map(() => ({})));
-    if (outcomes.length < shaders.length) outcomes.push({ error: `wrong as GLSL\n${stderr}` });
+    if (isAlone && !versions.length) outcomes.push({ error: `wrong as GLSL\n${stderr}` });
+    // A process that has loaded both drivers, of two versions of Mesa, can fail what either alone gets right.
+    isAlone = !isAlone;
   }
   console.log(`${onVulkan} of ${shaders.length} ran as Vulkan's GLSL`);
   return outcomes;

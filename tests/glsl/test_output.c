@@ -13,7 +13,7 @@ static GlShader written(const char *text, const char *version)
 static const weft_binding *binding_named(GlShader shader, const char *name)
 {
     const weft_binding *const *binding = shader.reflection->bindings;
-    for (size_t left = shader.reflection->binding_count; strcmp((*binding)->source->name, name); binding++)
+    for (size_t left = shader.reflection->binding_count; strcmp((*binding)->source->name, name) != 0; binding++)
         assert_true(--left);
     return *binding;
 }
