@@ -126,6 +126,8 @@ void glsl_prepare(Module *module)
                                    .splits_buffer_copies = true,
                                    .needs_point_size = profile->version.is_es || profile->version.is_vulkan,
                                    .lacks = lacking_operations(profile)}};
+    /* Mesa's GLSL compiler loses a `continue` that is inside two switches. */
+    passes.before_exits = profile->version.is_vulkan ? NULL : lower_exits_and_continues;
     /* Only a target with real helpers can be asked whether an invocation has become one. */
     array_for (Function *const, function, &module->functions)
         passes.has_helpers |= op_set_has(&(*function)->ops, OP_IS_HELPER);
