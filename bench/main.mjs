@@ -208,7 +208,7 @@ async function wsl() {
   const rows = [];
   for (const target of ['spirv', 'wgsl']) {
     const times = await timeNative(target, Array(20).fill(files).flat());
-    const [ours, theirs] = files.map((_, turn) => Math.min(...times.filter((_, i) => i % 2 === turn)));
+    const [ours, theirs] = [0, 1].map((turn) => Math.min(...times.filter((_, i) => i % 2 === turn)));
     rows.push([`rings, to ${target}`, micros(ours), micros(theirs), figure(ours / theirs, 2)]);
   }
   print('WSL beside the same program in WGSL', ['program', 'WSL µs', 'WGSL µs', 'ratio'], rows);

@@ -28,8 +28,10 @@ static const uint8_t operands[FIRST_KEYWORD] = {[WORD_PLUS] = NUMBERS,
                                                 [WORD_GREATER] = NUMBERS,
                                                 [WORD_GREATER_EQUAL] = NUMBERS};
 
-/* `parameters` has as many types as the call has arguments. */
-static void offer(Reader *r, Contest *contest, Native native, WslType *result, WslType **parameters, uint32_t detail)
+/* As many types as the call has arguments. */
+typedef WslType *Parameters[4];
+
+static void offer(Reader *r, Contest *contest, Native native, WslType *result, Parameters parameters, uint32_t detail)
 {
     const Query *query = contest->query;
     uint32_t cost = 0;
@@ -41,9 +43,7 @@ static void offer(Reader *r, Contest *contest, Native native, WslType *result, W
     callee->native = (uint8_t)native;
     callee->detail = detail;
     callee->result = result;
-    callee->parameters = NEW(r->arena, WslType *, query->count);
-    for (uint32_t i = 0; i < query->count; i++)
-        callee->parameters[i] = parameters[i];
+    callee->parameters = NEW_COPY(r->arena, WslType *, parameters, query->count);
 }
 
 /* The scalar types among `forms` that an argument has, or might take. */
@@ -74,32 +74,32 @@ static void offer_operator(Reader *r, Contest *contest)
     for (; forms; forms &= forms - 1) {
         WslType *type = &r->basics[lowest_bit(forms)];
         offer(r, contest, NATIVE_OPERATOR, name >= WORD_EQUAL ? truth : type,
-              (WslType *[]){type, is_shift ? &r->basics[FORM_UINT] : type}, 0);
+              (Parameters){type, is_shift ? &r->basics[FORM_UINT] : type}, 0);
     }
     if (name == WORD_EQUAL && first->form == FORM_ENUM)
-        offer(r, contest, NATIVE_OPERATOR, truth, (WslType *[]){first, first}, 0);
+        offer(r, contest, NATIVE_OPERATOR, truth, (Parameters){first, first}, 0);
     if (name == WORD_EQUAL && first->form == FORM_VECTOR && is_equatable(r, first->parts[0], query))
-        offer(r, contest, NATIVE_VECTOR_EQUAL, truth, (WslType *[]){first, first}, 0);
+        offer(r, contest, NATIVE_VECTOR_EQUAL, truth, (Parameters){first, first}, 0);
 }
 
 static void offer_conversions(Reader *r, Contest *contest, WslType *to, WslType *from)
 {
-    offer(r, contest, NATIVE_COPY, to, &to, 0);
+    offer(r, contest, NATIVE_COPY, to, (Parameters){to}, 0);
     for (uint32_t forms = is_number(to) ? possible_forms(from, NUMBERS & ~BIT(to->form)) : 0; forms; forms &= forms - 1)
-        offer(r, contest, NATIVE_CONVERT, to, (WslType *[]){&r->basics[lowest_bit(forms)]}, 0);
+        offer(r, contest, NATIVE_CONVERT, to, (Parameters){&r->basics[lowest_bit(forms)]}, 0);
     if (to->form == FORM_ENUM)
-        offer(r, contest, NATIVE_CONVERT, to, &to->declaration->base, 0);
+        offer(r, contest, NATIVE_CONVERT, to, (Parameters){to->declaration->base}, 0);
     if (from->form == FORM_ENUM && from->declaration->base == to)
-        offer(r, contest, NATIVE_CONVERT, to, &from, 0);
+        offer(r, contest, NATIVE_CONVERT, to, (Parameters){from}, 0);
     from = is_literal(from) ? wsl_preferred_type(r, from) : from;
     if (to->form == FORM_BOOL && from && from != to && is_equatable(r, from, contest->query))
-        offer(r, contest, NATIVE_TO_BOOL, to, &from, 0);
+        offer(r, contest, NATIVE_TO_BOOL, to, (Parameters){from}, 0);
 }
 
 static void offer_constructor(Reader *r, Contest *contest, WslType *vector)
 {
     const Query *query = contest->query;
-    WslType *parameters[4];
+    Parameters parameters = {NULL};
     uint32_t lanes = 0;
     for (uint32_t i = 0; i < query->count; i++) {
         WslType *type = query->arguments[i].type;
@@ -115,7 +115,7 @@ static void offer_cast(Reader *r, Contest *contest)
 {
     const Query *query = contest->query;
     if (query->count == 0)
-        offer(r, contest, NATIVE_DEFAULT, query->cast, NULL, 0);
+        offer(r, contest, NATIVE_DEFAULT, query->cast, (Parameters){NULL}, 0);
     else if (query->count == 1)
         offer_conversions(r, contest, query->cast, query->arguments[0].type);
     else if (query->cast->form == FORM_VECTOR && query->count <= query->cast->count)
@@ -150,30 +150,32 @@ static void offer_getter(Reader *r, Contest *contest, WslType *base)
     uint32_t field = wsl_field(r, base, name), pattern = 0;
     uint32_t lanes = base->form == FORM_VECTOR ? read_swizzle(r, name, base->count, &pattern) : NO_SWIZZLE;
     if (field)
-        offer(r, contest, NATIVE_GET_FIELD, wsl_component(r, base, field - 1), &base, field - 1);
+        offer(r, contest, NATIVE_GET_FIELD, wsl_component(r, base, field - 1), (Parameters){base}, field - 1);
     else if (lanes)
-        offer(r, contest, NATIVE_SWIZZLE, wsl_vector(r, base->parts[0], lanes), &base, pattern);
+        offer(r, contest, NATIVE_SWIZZLE, wsl_vector(r, base->parts[0], lanes), (Parameters){base}, pattern);
     else if (name == WORD_LENGTH && (base->form == FORM_ARRAY || base->form == FORM_SLICE))
-        offer(r, contest, NATIVE_LENGTH, &r->basics[FORM_UINT], &base, 0);
+        offer(r, contest, NATIVE_LENGTH, &r->basics[FORM_UINT], (Parameters){base}, 0);
     else if (name == WORD_VALUE && base->form == FORM_ENUM)
-        offer(r, contest, NATIVE_CONVERT, base->declaration->base, &base, 0);
+        offer(r, contest, NATIVE_CONVERT, base->declaration->base, (Parameters){base}, 0);
 }
 
 static void offer_setter(Reader *r, Contest *contest, WslType *base)
 {
     uint32_t field = wsl_field(r, base, contest->query->name);
     if (field)
-        offer(r, contest, NATIVE_SET_FIELD, base, (WslType *[]){base, wsl_component(r, base, field - 1)}, field - 1);
+        offer(r, contest, NATIVE_SET_FIELD, base, (Parameters){base, wsl_component(r, base, field - 1)}, field - 1);
 }
 
 static void offer_ander(Reader *r, Contest *contest, WslType *base)
 {
-    WslType *target = base->parts[0], *parameters[] = {base, &r->basics[FORM_UINT]};
+    WslType *target = base->parts[0];
+    Parameters parameters = {base, &r->basics[FORM_UINT]};
     bool is_index = contest->query->name == WORD_OPEN_BRACKET;
     uint32_t field = base->form == FORM_POINTER && !is_index ? wsl_field(r, target, contest->query->name) : 0;
     if (field)
         offer(r, contest, NATIVE_FIELD_ADDRESS,
-              wsl_reference(r, FORM_POINTER, base->space, wsl_component(r, target, field - 1)), &base, field - 1);
+              wsl_reference(r, FORM_POINTER, base->space, wsl_component(r, target, field - 1)), (Parameters){base},
+              field - 1);
     else if (is_index && (base->form == FORM_SLICE || (target->form == FORM_VECTOR && base->space == WSL_THREAD)))
         offer(r, contest, NATIVE_ELEMENT_ADDRESS,
               wsl_reference(r, FORM_POINTER, base->space, base->form == FORM_SLICE ? target : target->parts[0]),

@@ -66,7 +66,7 @@ static Node *around(Node *outer, Node *operand)
 /* A minus is folded into a literal, and is otherwise a call. */
 static Node *negated(Node *minus, Node *operand)
 {
-    Form form = operand->kind == NODE_LITERAL ? operand->type->form : FORM_VOID;
+    Form form = operand->type ? operand->type->form : FORM_VOID;
     if (form < FORM_INT_LITERAL || form > FORM_DOUBLE_LITERAL)
         return around(minus, operand);
     operand->value = form == FORM_UINT_LITERAL  ? 0u - (uint32_t)operand->value

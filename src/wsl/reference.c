@@ -66,7 +66,7 @@ Slot *wsl_root_slot(const Emitter *e, Value pointer)
 
 uint32_t wsl_extent(Emitter *e, const Slot *slot)
 {
-    return slot->is_buffer ? BIT(32 - bit_length(e->buffer_count))
+    return slot->is_buffer ? BIT(31) >> bit_length(e->buffer_count / 2)
                            : type_info(e->module, lowered(e, slot->type))->size / WORD_BYTES;
 }
 

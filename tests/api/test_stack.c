@@ -214,7 +214,7 @@ static void the_deepest_wsl_fits(void **state)
     for (uint32_t depth = DEEP; depth <= TOO_DEEP; depth += TOO_DEEP - DEEP) {
         const char *texts[COUNT_OF(expressions) + COUNT_OF(statements) + 7] = {
             wsl("", formatted("%s x[1]++;", chain("if (x[0] == #) x[1] = ~; else ", depth * 3))),
-            wsl("", formatted("uint2 v; x[0] = v%s.x;", repeated(".yx", depth * 2))),
+            wsl("", formatted("uint2 v; x[0] = v%s.x;", repeated(".yx.yx", depth))),
             wsl("", formatted("%s v;", nest("vec2<", "uint[0]", ">", depth > DEEP ? depth : 16))),
             wsl("", formatted("uint%s v; thread uint* p; p = &v%s; *p = 1;", repeated("[1]", depth),
                               repeated("[0]", depth))),

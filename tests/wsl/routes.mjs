@@ -60,7 +60,7 @@ const wrapped = async (shaders) =>
     return { file: caseOf(shader) };
   });
 
-/** Starting lavapipe takes longer than a draw, so one process has them all. Mesa 22 gets two loops wrong. @type {Step} */
+/** One process has them all, as lavapipe is slow to start. Mesa 22 gets two loops wrong. @type {Step} */
 async function drawn(shaders) {
   const pairs = shaders.flatMap((shader) => [caseOf(shader), shader.file]);
   const { stdout, stderr } = await run(join(settings.build, 'tests/run_case'), pairs, { env: newerLavapipe() });
