@@ -2,10 +2,11 @@
 .PHONY: amalgamation npm playground packages packages-quick installable
 .PHONY: all run test lint corpus direct3d hlsl bench clean sanitized strict
 .NOTPARALLEL:
+.PHONY: fuzz threads
 
 # Node 20 or later: the machine's own, or else the one that tools/install.sh takes from conda-forge.
 ifneq ($(shell node -p 'parseInt(process.versions.node) >= 20' 2>/dev/null),true)
-amalgamation npm playground packages packages-quick: export PATH := $(CURDIR)/.tools/conda/bin:$(PATH)
+amalgamation npm playground packages packages-quick fuzz: export PATH := $(CURDIR)/.tools/conda/bin:$(PATH)
 endif
 
 # One file at a time, since several build web/npm/dist.
@@ -39,6 +40,20 @@ direct3d: sanitized
 	@tools/install.sh conda npm direct3d
 	.tools/conda/bin/node tests/direct3d/main.mjs $(ARGS)
 
+# Tracing comparisons would take two thirds of the time.
+fuzz:
+	@tools/install.sh build test node fuzz
+	cmake -S . -B build-fuzz -G Ninja -DCMAKE_BUILD_TYPE=Debug -DWEFT_BUILD_TESTS=ON -DWEFT_SANITIZE=ON \
+	  -DCMAKE_C_COMPILER=clang-19 -DCMAKE_C_FLAGS='-fsanitize=fuzzer-no-link -fno-sanitize-coverage=stack-depth,trace-cmp'
+	cmake --build build-fuzz --target weft fuzzer
+	node tests/fuzz/main.mjs $(ARGS)
+
+threads:
+	@tools/install.sh build test
+	cmake -S . -B build-tsan -G Ninja -DCMAKE_BUILD_TYPE=None -DWEFT_BUILD_TESTS=ON -DCMAKE_C_FLAGS='-g1 -fsanitize=thread'
+	cmake --build build-tsan --target test_api_threads
+	build-tsan/tests/test_api_threads
+
 bench: all strict
 	@tools/install.sh conda npm wasm rdna
 	cmake --build build-strict --target measure_optimizer
@@ -71,7 +86,7 @@ installable: strict
 	cmake --build build-strict --target weft_shared weft_manual
 
 clean:
-	rm -rf build build-asan build-strict build-web web/npm/dist
+	rm -rf build build-asan build-fuzz build-strict build-tsan build-web web/npm/dist
 
 sanitized:
 	@tools/install.sh build test
@@ -82,5 +97,5 @@ sanitized:
 strict:
 	@tools/install.sh build test bench
 	cmake -S . -B build-strict -G Ninja -DCMAKE_BUILD_TYPE=Release -DWEFT_WERROR=ON -DWEFT_BUILD_TESTS=ON -DWEFT_BUILD_BENCH=ON
-	cmake --build build-strict --target weft measure_time measure_memory test_api_stack
-	build-strict/tests/test_api_stack
+	cmake --build build-strict --target weft measure_time measure_memory test_stack_shapes
+	build-strict/tests/test_stack_shapes

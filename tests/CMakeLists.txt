@@ -3,7 +3,7 @@ find_package(cmocka REQUIRED)
 find_package(Vulkan REQUIRED)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
-add_library(test_support STATIC ${support_sources})
+add_library(test_support STATIC ${support_sources} dxbc/assemble.c) # The samples are in every language.
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC _XOPEN_SOURCE=700 WEFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                WEFT_COMMAND="$<TARGET_FILE:weft>")
@@ -30,3 +30,5 @@ foreach(source ${tool_sources})
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE weft_objects test_support)
 endforeach()
+
+add_subdirectory(fuzz)

@@ -67,11 +67,12 @@ for group; do
   case $group in
     build) install_debian gcc libc6-dev cmake ninja-build spirv-headers libcjson-dev ;;
     test) install_debian libcmocka-dev libvulkan-dev mesa-vulkan-drivers spirv-tools glslang-tools g++ \
-      libegl-dev libgles-dev libegl-mesa0 libgl1-mesa-dri ;;
+      libegl-dev libgles-dev libegl-mesa0 libgl1-mesa-dri locales ;;
     lint) install_debian clang-format clang-tidy shellcheck ;;
     bench) install_debian libspirv-cross-c-shared-dev spirv-cross libvkd3d-dev hyperfine time ;;
     direct3d) install_debian wine wine64 gcc-mingw-w64-x86-64-win32 vkd3d-compiler ;;
         wasm) install_debian clang-19 lld-19 wasi-libc libclang-rt-19-dev-wasm32 binaryen ;;
+    fuzz) install_debian clang-19 lld-19 libclang-rt-19-dev ;;
     install) install_debian pkgconf groff-base ;;
     packages)
       install_debian git dpkg-dev file zsh fish chromium libc6-dev-i386 lib32gcc-12-dev wine wine64 \

@@ -23,6 +23,7 @@ drop_counts() {
 
 check clang-format xargs -0 clang-format --dry-run -Werror < <(files -name '*.[ch]' -o -name '*.cpp')
 check shellcheck xargs -0 shellcheck < <(files -name '*.sh' -o -path .ci/run)
+check includes tools/check-includes.sh
 check eslint node_modules/.bin/eslint --max-warnings 0 .
 check tsc node_modules/.bin/tsc -p .
 check clang-tidy xargs -0 -n 4 -P "$(getconf _NPROCESSORS_ONLN)" clang-tidy -p "$build" --quiet \

@@ -85,7 +85,7 @@ static void widen_slot(Printer *p, Slot *slot, bool is_linked)
 {
     if (type_width(slot->type) == 64)
         fail_in_hlsl(p->module, "an input or output of 64 bits");
-    if (slot->varying.location + is_linked >= SIGNATURE_REGISTERS)
+    if (slot->varying.location >= (uint32_t)SIGNATURE_REGISTERS - is_linked)
         fail_in_hlsl(p->module, "more than 32 registers of inputs or outputs");
     Type scalar = type_in(slot->type, CLASS_FLOAT) ? TYPE_F32 : type_in(slot->type, CLASS_SINT) ? TYPE_I32 : TYPE_U32;
     slot->type = type_vector(scalar, is_linked ? 4 : type_lanes(slot->type));

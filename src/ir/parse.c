@@ -339,9 +339,9 @@ static void parse_interface(IrParser *p, EntryPoint *entry)
 static void parse_entry_point(IrParser *p)
 {
     EntryPoint entry = {.stage = ir_keyword(p, KEYWORDS_OF(stage_names), "a stage")};
-    entry.name = ir_name(p);
-    if (!entry.name)
+    if (*p->at != '"')
         ir_fail_expected(p, "a name in quotes");
+    entry.name = ir_name(p);
     entry.function = ir_lookup(p, '&');
     for (uint32_t axis = 0; entry.stage == STAGE_COMPUTE && axis < 3; axis++) {
         ir_expect(p, axis ? "," : "workgroup_size");

@@ -392,6 +392,7 @@ static void put_entry_point(Printer *p, const EntryPoint *entry)
 {
     put_word(p, "\nentry ", stage_names[entry->stage]);
     put_name(p, entry->name);
+    put(p, entry->name ? "" : " \"\"");
     put_number(p, " &", p->function_numbers[entry->function] - 1);
     put_values(p, " workgroup_size ", entry->workgroup_size, entry->stage == STAGE_COMPUTE ? 3 : 0);
     put_values(p, " subgroup_size ", &entry->subgroup_size, entry->subgroup_size != NO_VALUE);

@@ -170,7 +170,9 @@ Type type_struct(Module *module, Name name, const Member *members, uint32_t coun
 {
     if (count > LIMIT_MEMBERS)
         job_fail(module->job, WEFT_LIMIT, module->offset, "a struct has more than %d members", LIMIT_MEMBERS);
-    TypeInfo info = {.kind = KIND_STRUCT, .count = count, .name = name, .align = align, .members = members};
+    static const Member none; /* So that the end of an empty list can be computed. */
+    TypeInfo info = {.kind = KIND_STRUCT, .count = count, .name = name, .align = align};
+    info.members = count ? members : &none;
     for (uint32_t i = 0; i < count; i++) {
         const TypeInfo *member = type_info(module, members[i].type);
         info.holds |= member->holds;

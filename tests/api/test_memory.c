@@ -1,7 +1,7 @@
 /* A context and the host's allocator. */
-#include "support/check.h"
+#include "api/context.h"
 #include "support/ledger.h"
-#include "support/shell.h"
+#include "support/samples.h"
 
 static weft_context *create_with(Ledger *ledger)
 {
@@ -9,23 +9,23 @@ static weft_context *create_with(Ledger *ledger)
     return weft_create(&allocator);
 }
 
-static weft_result in_one_step(weft_context *context, const char *text)
+static weft_result in_one_step(weft_context *context, weft_source source, const weft_target *target)
 {
-    return weft_translate(context, &(weft_source){.data = text, .size = strlen(text)}, NULL);
+    return weft_translate(context, &source, target);
 }
 
-static weft_result in_two_steps(weft_context *context, const char *text)
+static weft_result in_two_steps(weft_context *context, weft_source source, const weft_target *target)
 {
     weft_module *module;
-    weft_result result = weft_read(context, &(weft_source){.data = text, .size = strlen(text)}, &module);
+    weft_result result = weft_read(context, &source, &module);
     assert_int_equal(module != NULL, result.status == WEFT_OK);
     if (module)
-        result = weft_write(context, module, NULL);
+        result = weft_write(context, module, target);
     weft_release(module);
     return result;
 }
 
-typedef weft_result Route(weft_context *context, const char *text);
+typedef weft_result Route(weft_context *context, weft_source source, const weft_target *target);
 static Route *const routes[] = {in_one_step, in_two_steps};
 
 /* Large enough for every arena to take several blocks. */
@@ -47,45 +47,67 @@ static void a_warm_context_allocates_nothing(void **state)
         array_for (const char *const, shader, &shaders) {
             Ledger ledger = {0};
             weft_context *context = create_with(&ledger);
-            routes[route](context, *shader);
+            routes[route](context, text_source(*shader, WEFT_AUTO), NULL);
             size_t calls = ledger.calls;
-            routes[route](context, *shader);
+            routes[route](context, text_source(*shader, WEFT_AUTO), NULL);
             assert_int_equal(ledger.calls, calls);
             weft_destroy(context);
             assert_int_equal(ledger.bytes_held, 0);
         }
 }
 
-/* Returns whether the translation got as far as that call. */
-static bool survives_failing_call(Route *route, const char *text, size_t call, Blob expected)
+static weft_result interpreted(weft_context *context, weft_source source, const weft_target *target)
+{
+    uint32_t words[32] = {0};
+    weft_buffer buffer = {.data = words, .size = sizeof words};
+    return weft_run(context, &source, target, &(weft_dispatch){.buffers = &buffer, .buffer_count = 1});
+}
+
+/* Returns whether the route got as far as that call. */
+static bool survives_failing_call(Route *route, weft_source source, const weft_target *target, size_t call,
+                                  uint64_t expected)
 {
     Ledger ledger = {.failing_call = call};
     weft_context *context = create_with(&ledger);
-    weft_result result = route(context, text);
+    /* A pool that is past its budget asks for no more than it needs, so it asks, and can fail, in many more places. */
+    if (context)
+        context->job.pool.size = 1 << 30;
+    weft_result result = route(context, source, target);
     bool has_failed = ledger.calls >= call;
+    ledger.failing_call = 0;
     if (has_failed) {
-        assert_true(result.status == WEFT_OUT_OF_MEMORY && !result.data && !result.size);
+        assert_true(result.status == WEFT_OUT_OF_MEMORY && !result.data && !result.size && !result.reflection);
         assert_string_equal(result.message, "error: out of memory\n");
     }
-    if (context)
-        assert_same_blob(keep_output(route(context, text)), expected);
+    if (context && digest(result = route(context, source, target)) != expected)
+        fail_msg("%s to %s differs after call %zu fails: %s", weft_language_name(source.language),
+                 weft_language_name(target ? target->language : WEFT_SPIRV), call, result.message);
     weft_destroy(context);
     assert_int_equal(ledger.bytes_held, 0);
     return has_failed;
 }
 
+static void fail_each_call(Route *route, weft_source source, const weft_target *target)
+{
+    uint64_t expected = digest(route(test_context(), source, target));
+    size_t call = 1;
+    while (survives_failing_call(route, source, target, call, expected))
+        call++;
+    assert_true(call > 2);
+}
+
 static void any_allocation_may_fail(void **state)
 {
     (void)state;
-    const char *texts[] = {project_text("examples/lit.wgsl"), project_text("tests/ir/version1.ir"), large_shader()};
-    for (uint32_t i = 0; i < COUNT_OF(texts) * COUNT_OF(routes); i++) {
-        const char *text = texts[i % COUNT_OF(texts)];
-        Blob expected = translated(text, WEFT_SPIRV);
-        size_t call = 1;
-        while (survives_failing_call(routes[i / COUNT_OF(texts)], text, call, expected))
-            call++;
-        assert_true(call > 2);
+    Sources sources = sample_sources();
+    Targets targets = every_target();
+    array_for (const weft_source, source, &sources) {
+        array_for (const weft_target, target, &targets)
+            fail_each_call(routes[target->flags != 0], *source, target);
+        fail_each_call(interpreted, *source, NULL);
     }
+    for (size_t i = 0; i < COUNT_OF(routes); i++)
+        fail_each_call(routes[i], text_source(large_shader(), WEFT_WGSL), NULL);
 }
 
 static void destroying_a_context_frees_its_modules(void **state)
@@ -107,7 +129,8 @@ static void output_depends_on_neither_context_nor_history(void **state)
     array_for (const char *const, shader, &shaders) {
         Ledger ledger = {.calls = (size_t)(shader - shaders.items)};
         weft_context *fresh = create_with(&ledger);
-        assert_same_blob(keep_output(in_one_step(fresh, *shader)), translated(*shader, WEFT_SPIRV));
+        assert_same_blob(keep_output(in_one_step(fresh, text_source(*shader, WEFT_AUTO), NULL)),
+                         translated(*shader, WEFT_SPIRV));
         weft_destroy(fresh);
     }
 }

@@ -77,6 +77,7 @@ static void put_attributes(Printer *p, const EntryPoint *entry, const Side *side
     Builtin builtin = slot->varying.builtin;
     if (!builtin) {
         put_number(p, "@location(", slot->varying.location);
+        put(p, slot->varying.location > INT32_MAX ? "u" : "");
         if (slot->varying.blend_source) {
             writer_of(p)->needs |= NEEDS_DUAL_SOURCE_BLENDING;
             put_number(p, ") @blend_src(", slot->varying.blend_source - 1u);

@@ -121,8 +121,8 @@ static void put_global(WgslWriter *w, const Global *global)
         fail_unsupported(p->module, "this buffer's layout");
     if (space_has_bindings(pointer.space)) {
         put_number(p, "@group(", global->group);
-        put_number(p, ") @binding(", global->binding);
-        put(p, ") ");
+        put_number(p, global->group > INT32_MAX ? "u) @binding(" : ") @binding(", global->binding);
+        put(p, global->binding > INT32_MAX ? "u) " : ") ");
     }
     put(p, pointer.space == SPACE_HANDLE ? "var " : "var<");
     if (pointer.space != SPACE_HANDLE) {

@@ -1,36 +1,8 @@
 /* The deepest nesting that the limits allow fits a small thread's stack, and one level more is refused. */
-#include <pthread.h>
-
 #include "base/limits.h"
-#include "support/check.h"
-#include "support/scratch.h"
-
-/* The promise is about optimised code. A sanitizer's frames are many times larger. */
-#if defined(__OPTIMIZE__) && !defined(ARENA_SANITIZED)
-enum { STACK_SIZE = 512 << 10 };
-#else
-enum { STACK_SIZE = 8 << 20 };
-#endif
+#include "stack/small_stack.h"
 
 typedef const char *Shape(uint32_t depth);
-
-static const char *nest(const char *open, const char *inner, const char *close, uint32_t depth)
-{
-    return formatted("%s%s%s", repeated(open, depth), inner, repeated(close, depth));
-}
-
-/* `link` is repeated with "#" as a number and "~" as the one before. */
-static const char *chain(const char *link, uint32_t count)
-{
-    Text out = {.arena = scratch_arena()};
-    for (uint32_t i = 1; i <= count; i++)
-        for (const char *c = link; *c; c++)
-            if (*c == '#' || *c == '~')
-                text_unsigned(&out, i - (*c == '~'));
-            else
-                text_char(&out, *c);
-    return text_finish(&out);
-}
 
 static const char *compute(const char *declarations, const char *body)
 {
@@ -127,36 +99,9 @@ static const char *ir_types(uint32_t depth)
                      type, type);
 }
 
-typedef struct Attempt {
-    const char *text;
-    weft_result result;
-} Attempt;
-
-static void *write_every_language(void *argument)
+static weft_status verdict(const char *text, weft_language language)
 {
-    Attempt *attempt = argument;
-    weft_source source = {.data = attempt->text, .size = strlen(attempt->text)};
-    source.language = strncmp(attempt->text, "// WSL", strlen("// WSL")) ? WEFT_AUTO : WEFT_WSL;
-    /* Other targets may have tighter limits of their own, but they too must fit the stack. */
-    for (weft_language language = WEFT_WGSL; weft_language_extension(language); language++)
-        weft_translate(test_context(), &source, &(weft_target){.language = language});
-    attempt->result = weft_translate(test_context(), &source, NULL);
-    return NULL;
-}
-
-static weft_result on_small_stack(const char *text)
-{
-    Attempt attempt = {.text = text};
-    pthread_attr_t attributes;
-    pthread_t thread;
-    pthread_attr_init(&attributes);
-    assert_int_equal(pthread_attr_setstacksize(&attributes, STACK_SIZE), 0);
-    assert_int_equal(pthread_create(&thread, &attributes, write_every_language, &attempt), 0);
-    pthread_join(thread, NULL);
-    pthread_attr_destroy(&attributes);
-    if (attempt.result.status != WEFT_OK && attempt.result.status != WEFT_LIMIT)
-        fail_msg("%s", attempt.result.message);
-    return attempt.result;
+    return on_small_stack(text_source(text, language));
 }
 
 static void the_deepest_shader_of_each_shape_fits(void **state)
@@ -176,7 +121,7 @@ static void the_deepest_shader_of_each_shape_fits(void **state)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         uint32_t depth = cases[i].limit + 1;
-        while (depth > cases[i].limit - SLACK && on_small_stack(cases[i].shape(depth)).status == WEFT_LIMIT)
+        while (depth > cases[i].limit - SLACK && verdict(cases[i].shape(depth), WEFT_AUTO) == WEFT_LIMIT)
             depth--;
         if (depth > cases[i].limit || depth == cases[i].limit - SLACK)
             fail_msg("shape %zu does not stop near a depth of %u", i, cases[i].limit);
@@ -188,14 +133,13 @@ static void a_chain_of_calls_takes_no_stack(void **state)
     (void)state;
     const char *functions = formatted("%s fn f0(p: ptr<function, u32>) { workgroupBarrier(); }",
                                       chain("fn f#(p: ptr<function, u32>) { f~(p); }", 20000));
-    assert_int_equal(on_small_stack(compute(functions, "var v = 0u; f20000(&v);")).status, WEFT_OK);
+    assert_int_equal(verdict(compute(functions, "var v = 0u; f20000(&v);"), WEFT_AUTO), WEFT_OK);
 }
 
 static const char *wsl(const char *declarations, const char *body)
 {
-    return formatted(
-        "// WSL\n%s uint f(uint a) { return a; } fragment float4 fs(device uint[] x) { %s return float4(); }",
-        declarations, body);
+    return formatted("%s uint f(uint a) { return a; } fragment float4 fs(device uint[] x) { %s return float4(); }",
+                     declarations, body);
 }
 
 static const char *wsl_expression(const char *open, const char *close, uint32_t depth)
@@ -232,7 +176,7 @@ static void the_deepest_wsl_fits(void **state)
         for (size_t i = 0; i < COUNT_OF(statements); i++)
             texts[count++] = wsl("", nest(statements[i][0], "x[1]++;", statements[i][1], depth));
         for (size_t i = 0; i < count; i++)
-            if (on_small_stack(texts[i]).status != (depth == DEEP ? WEFT_OK : WEFT_LIMIT))
+            if (verdict(texts[i], WEFT_WSL) != (depth == DEEP ? WEFT_OK : WEFT_LIMIT))
                 fail_msg("shape %zu has the wrong verdict at a depth of %u", i, depth);
     }
 }
@@ -243,7 +187,7 @@ static void long_chains_in_wsl_take_no_stack(void **state)
     const char *functions = formatted("void f0(thread uint* p) { *p += 1; } struct S0 { } %s",
                                       chain("void f#(thread uint* p) { f~(p); } struct S# { thread S~* s; }", 5000));
     const char *body = formatted("uint v = x[0]; f5000(&v); x[0] = v%s;", repeated(" + v", 5000));
-    assert_int_equal(on_small_stack(wsl(functions, body)).status, WEFT_OK);
+    assert_int_equal(verdict(wsl(functions, body), WEFT_WSL), WEFT_OK);
 }
 
 int main(void)
@@ -253,6 +197,10 @@ int main(void)
         cmocka_unit_test(a_chain_of_calls_takes_no_stack),
         cmocka_unit_test(the_deepest_wsl_fits),
         cmocka_unit_test(long_chains_in_wsl_take_no_stack),
+        test_in_folder(spirv_fits),
+        cmocka_unit_test(dxbc_fits),
+        cmocka_unit_test(rdna_nesting_fits),
+        cmocka_unit_test(long_chains_in_rdna_take_no_stack),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
