@@ -19,16 +19,16 @@ enum { CONTEXT_INPUTS = 1000, CONTEXT_BYTES = 16 << 20 };
 
 typedef struct Parser {
     const char *name;
-    weft_language language;
     Mutator *mutate;
+    weft_language language;
     bool has_info;
 } Parser;
 
 static const Parser parsers[] = {
-    {"wgsl", WEFT_WGSL, mutate_text, false}, {"wsl", WEFT_WSL, mutate_text, false},
-    {"ir", WEFT_IR, mutate_text, false},     {"spirv", WEFT_SPIRV, mutate_spirv, false},
-    {"dxbc", WEFT_DXBC, mutate_dxbc, false}, {"elf", WEFT_RDNA, mutate_elf, false},
-    {"rdna", WEFT_RDNA, mutate_rdna, true},  {"info", WEFT_RDNA, mutate_info, true},
+    {"wgsl", mutate_text, WEFT_WGSL, false}, {"wsl", mutate_text, WEFT_WSL, false},
+    {"ir", mutate_text, WEFT_IR, false},     {"spirv", mutate_spirv, WEFT_SPIRV, false},
+    {"dxbc", mutate_dxbc, WEFT_DXBC, false}, {"elf", mutate_elf, WEFT_RDNA, false},
+    {"rdna", mutate_rdna, WEFT_RDNA, true},  {"info", mutate_info, WEFT_RDNA, true},
 };
 
 static const Parser *parser;
@@ -222,6 +222,7 @@ static void try_with_info(Trial *trial)
         try_source(trial);
     free(fault);
     free_shader_info(&parsed);
+    trial->source.shader_info = NULL;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size)

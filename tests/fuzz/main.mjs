@@ -14,11 +14,12 @@ async function fuzz(parser, seconds) {
   const findings = join(folder, 'findings');
   if (!existsSync(join(folder, 'inputs'))) await writeSeeds(parser, folder);
   mkdirSync(findings, { recursive: true });
+  const env = { WEFT_FUZZ: parser, WEFT_FINDINGS: findings, UBSAN_OPTIONS: 'print_stacktrace=1' };
   const { status, stderr } = await run(
     join(BUILD, 'tests/fuzz/fuzzer'),
     [`-max_total_time=${seconds}`, `-max_len=${LARGEST_INPUT}`, '-mutate_depth=3', '-entropic=0', '-use_counters=0',
       '-rss_limit_mb=4096', `-artifact_prefix=${findings}/`, join(folder, 'inputs')],
-    { env: { WEFT_FUZZ: parser, WEFT_FINDINGS: findings, UBSAN_OPTIONS: 'print_stacktrace=1' }, seconds: seconds + 3600 },
+    { env, seconds: seconds + 3600 },
   );
   writeFileSync(join(folder, 'output.txt'), stderr);
   const [, inputs = 0, accepted = 0, used = 0] = stderr.match(/^totals: (\d+) inputs, (\d+) accepted, (\d+)/m) ?? [];

@@ -66,7 +66,8 @@ static Span any_line(uint64_t *seed, const uint8_t *text, size_t size)
 /* Brackets with what they hold, and the word before them. */
 static Span any_group(uint64_t *seed, const uint8_t *text, size_t size)
 {
-    const char *pair = (const char *[]){"()", "()", "{}", "[]"}[pick(seed, 4)];
+    static const uint8_t pairs[][3] = {"()", "()", "{}", "[]"};
+    const uint8_t *pair = pairs[pick(seed, COUNT_OF(pairs))];
     size_t at = pick(seed, size);
     while (at < size && text[at] != pair[0])
         at++;

@@ -5,7 +5,7 @@ import { output, ROOT, run, shared } from '../../tools/lib/programs.mjs';
 
 export const LARGEST_INPUT = 8192;
 const MOST_SEEDS = 600;
-/** Small inputs run many times as often. Machine code is dense, so it is kept smallest. @type {Record<string, number>} */
+/** Small inputs run many times as often, and machine code is dense. @type {Record<string, number>} */
 const LARGEST_SEED = { '.bin': 400, '.wgsl': 1500, '.wsl': 1500, '.spv': 2000, '.dxbc': 2000, '.ir': 2500 };
 
 /** An even sample of the small files. @param {string} folder @param {string} extension */
@@ -26,7 +26,8 @@ const shaders = (corpus, extension, most = MOST_SEEDS) => [
 ];
 
 /** Edits are wasted on comments. @param {string} file */
-const withoutComments = (file) => readFileSync(file, 'utf8').replace(/\/\/.*|\/\*[^]*?\*\//g, '').replace(/\n\s+/g, '\n');
+const withoutComments = (file) =>
+  readFileSync(file, 'utf8').replace(/\/\/.*|\/\*[^]*?\*\//g, '').replace(/\n\s+/g, '\n');
 
 /** The form that fuzz.h describes. @param {string} file */
 function withInfo(file) {
