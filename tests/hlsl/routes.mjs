@@ -14,7 +14,10 @@ import { acceptedBy, onlyForFxc, throughGlslang, throughSpirvCross } from './ste
 /** @typedef {Record<string, import('../corpus/routes.mjs').Route>} Routes */
 
 const toHlsl = toOrRefused('hlsl');
-const real = corpora.coreSpirv.filter(({ name }) => name.startsWith('spirv/real/'));
+/** Without the samples that have tessellation between their two stages. */
+const real = corpora.coreSpirv.filter(({ name }) =>
+  /^spirv\/real\/(?!.*(displacement|terraintessellation))/.test(name),
+);
 
 /** @type {import('../corpus/steps.mjs').Step} */
 const runUnoptimized = (shaders) => runOnLavapipe(shaders, { ...newerLavapipe(), GALLIVM_PERF: 'nopt' });

@@ -17,17 +17,20 @@ static const char *adapted(const Case *c, const char *hlsl)
     return with_span(with_span(hlsl, "cbuffer dispatch_buffer", "};", count), "b999", ",", "b1,");
 }
 
-/* It lacks 16-bit types, takes WavePrefixSum to be inclusive, and has no signed minimum in a byte-address buffer. */
+/* It lacks 16-bit types, takes WavePrefixSum to be inclusive, and has no signed minimum in a byte-address buffer.
+ * Debian's lavapipe crashes on what it makes of the case with quad operations. */
 static bool is_beyond_glslang(const char *hlsl)
 {
-    return strstr(hlsl, "float16_t") || strstr(hlsl, "WavePrefix") || strstr(hlsl, ".InterlockedMin");
+    return strstr(hlsl, "float16_t") || strstr(hlsl, "WavePrefix") || strstr(hlsl, ".InterlockedMin") ||
+           strstr(hlsl, "QuadRead");
 }
 
 static void run_through_hlsl(const Case *c, const void *source, size_t size)
 {
     weft_target target = {.language = WEFT_HLSL, .overrides = c->overrides, .flags = c->flags};
     target.override_count = c->override_count;
-    weft_result result = weft_translate(test_context(), &(weft_source){.data = source, .size = size}, &target);
+    weft_source input = {.data = source, .size = size, .name = c->path};
+    weft_result result = weft_translate(test_context(), &input, &target);
     const char *hlsl = keep_output(result).data;
     if (is_beyond_glslang(hlsl))
         return;
