@@ -387,7 +387,8 @@ static NOINLINE void decode_extension(Decoder *d, uint32_t code)
 {
     const OpcodeInfo *info = d->info;
     if (info->traits & (R_LITERAL_1 | R_LITERAL_2 | R_TO_SCALAR) || data_bits(info->result) == 64 ||
-        data_bits(info->sources[0]) == 64 || !info->sources[0] || (code == CODE_SDWA && info->traits & R_PACKED))
+        data_bits(info->sources[0]) == 64 || !info->sources[0] ||
+        (code == CODE_SDWA && (info->traits & R_PACKED || info->action == A_DOT)))
         fail(d, code == CODE_SDWA ? "the opcode has no SDWA form" : "the opcode has no DPP form");
     d->literal_at = 0;
     if (code == CODE_SDWA)

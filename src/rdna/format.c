@@ -1,50 +1,14 @@
 /* Buffer accesses that convert between memory's format and registers. */
 #include "rdna/memory.h"
 
-typedef enum Numbers { UNORM, SNORM, USCALED, SSCALED, UINT, SINT, FLOAT } Numbers;
-
-typedef struct Format {
-    uint8_t widths[4];
-    Numbers numbers;
-} Format;
-
-static Format decode_format(Reader *r, uint32_t format)
+static bool is_signed(NumberFormat numbers)
 {
-    /* Each layout has one format for each kind of number, in their order. Whole words start at UINT. */
-    static const struct {
-        uint8_t first, widths[4];
-    } layouts[] = {{1, {8}},
-                   {7, {16}},
-                   {14, {8, 8}},
-                   {20, {32}},
-                   {23, {16, 16}},
-                   {30, {11, 11, 10}},
-                   {37, {10, 11, 11}},
-                   {44, {2, 10, 10, 10}},
-                   {50, {10, 10, 10, 2}},
-                   {56, {8, 8, 8, 8}},
-                   {62, {32, 32}},
-                   {65, {16, 16, 16, 16}},
-                   {72, {32, 32, 32}},
-                   {75, {32, 32, 32, 32}},
-                   {78, {0}}};
-    for (uint32_t i = 0; i + 1 < COUNT_OF(layouts); i++)
-        if (format >= layouts[i].first && format < layouts[i + 1].first) {
-            Format found = {.numbers = (Numbers)(format - layouts[i].first + (layouts[i].widths[0] == 32 ? UINT : 0))};
-            memcpy(found.widths, layouts[i].widths, sizeof found.widths);
-            return found;
-        }
-    rdna_refuse(r, WEFT_INVALID, "there is no buffer format %u", format);
+    return numbers == NUMBER_SNORM || numbers == NUMBER_SSCALED || numbers == NUMBER_SINT;
 }
 
-static bool is_signed(Numbers numbers)
+static bool is_integer(NumberFormat numbers)
 {
-    return numbers == SNORM || numbers == SSCALED || numbers == SINT;
-}
-
-static bool is_integer(Numbers numbers)
-{
-    return numbers == UINT || numbers == SINT;
+    return numbers == NUMBER_UINT || numbers == NUMBER_SINT;
 }
 
 static Value float_of(Reader *r, double value)
@@ -69,7 +33,7 @@ static uint32_t half_shift(uint32_t width)
     return width == 16 ? 0 : 15 - width;
 }
 
-static Value decode_field(Reader *r, Value word, uint32_t start, uint32_t width, Numbers numbers)
+static Value decode_field(Reader *r, Value word, uint32_t start, uint32_t width, NumberFormat numbers)
 {
     Builder *b = &r->b;
     if (width == 32)
@@ -78,16 +42,16 @@ static Value decode_field(Reader *r, Value word, uint32_t start, uint32_t width,
     Value field = build_ternary(b, OP_EXTRACT_BITS, typed, u32_word(r, start), u32_word(r, width));
     if (is_integer(numbers))
         return field;
-    if (numbers == FLOAT)
+    if (numbers == NUMBER_FLOAT)
         return from_half(r, build_with(b, OP_SHL, field, half_shift(width)), 0);
     Value value = build_convert(b, TYPE_F32, field);
-    if (numbers > SNORM)
+    if (numbers > NUMBER_SNORM)
         return value;
     value = build_with(b, OP_DIV, value, (int64_t)low_bits(width - is_signed(numbers)));
-    return numbers == SNORM ? build_with(b, OP_MAX, value, -1) : value;
+    return numbers == NUMBER_SNORM ? build_with(b, OP_MAX, value, -1) : value;
 }
 
-static Value encode_field(Reader *r, Value word, uint32_t width, Numbers numbers)
+static Value encode_field(Reader *r, Value word, uint32_t width, NumberFormat numbers)
 {
     Builder *b = &r->b;
     int64_t most = (int64_t)low_bits(width - is_signed(numbers)), least = is_signed(numbers) ? -most - 1 : 0;
@@ -95,10 +59,10 @@ static Value encode_field(Reader *r, Value word, uint32_t width, Numbers numbers
     Value value = build_bitcast(b, is_integer(numbers) ? integer : TYPE_F32, word);
     if (width == 32)
         return word;
-    if (numbers == FLOAT)
+    if (numbers == NUMBER_FLOAT)
         return build_with(b, OP_SHR, to_half(r, width == 16 ? value : build_with(b, OP_MAX, value, 0)),
                           half_shift(width));
-    if (numbers <= SNORM)
+    if (numbers <= NUMBER_SNORM)
         value = build_unary(b, OP_ROUND, build_with(b, OP_MUL, build_with(b, OP_MAX, value, -1), most));
     value = build_with(b, OP_MIN, build_with(b, OP_MAX, value, least), most);
     return build_with(b, OP_AND, build_convert(b, TYPE_U32, build_convert(b, integer, value)),
@@ -111,30 +75,31 @@ static uint32_t component_count(const Instruction *inst)
 }
 
 /* A component of up to 16 bits is reached by itself, since only its own alignment is certain. */
-static uint32_t unit_bits(const Format *format)
+static uint32_t unit_bits(const BufferFormat *format)
 {
     return format->widths[0] % 8 ? 32 : format->widths[0];
 }
 
-static void load_formatted(Reader *r, const Instruction *inst, const Area *area, Value offset, const Format *format)
+static void load_formatted(Reader *r, const Instruction *inst, const Area *area, Value offset,
+                           const BufferFormat *format)
 {
     Builder *b = &r->b;
     Value values[4], halves = NO_VALUE;
     uint32_t unit = unit_bits(format), count = component_count(inst);
     for (uint32_t i = 0, bit = 0; i < count; bit += format->widths[i++]) {
-        values[i] = is_integer(format->numbers) ? u32_word(r, i == 3) : float_of(r, i == 3);
+        values[i] = is_integer(format->number) ? u32_word(r, i == 3) : float_of(r, i == 3);
         if (!format->widths[i])
             continue;
         Value word = load_bytes(r, area, build_with(b, OP_ADD, offset, (bit - bit % unit) / 8), unit / 8);
-        values[i] = decode_field(r, word, bit % unit, format->widths[i], format->numbers);
+        values[i] = decode_field(r, word, bit % unit, format->widths[i], format->number);
     }
     for (uint32_t i = 0; i < count; i++) {
         if (!has_trait(inst, R_HALVES | R_HIGH_HALF)) {
             write_word(r, &inst->dst[0], i, values[i]);
             continue;
         }
-        Value half = is_integer(format->numbers) ? build_with(b, OP_AND, build_convert(b, TYPE_U32, values[i]), 0xffff)
-                                                 : to_half(r, build_bitcast(b, TYPE_F32, values[i]));
+        Value half = is_integer(format->number) ? build_with(b, OP_AND, build_convert(b, TYPE_U32, values[i]), 0xffff)
+                                                : to_half(r, build_bitcast(b, TYPE_F32, values[i]));
         halves = i % 2 ? build_binary(b, OP_OR, halves, build_with(b, OP_SHL, half, 16)) : half;
         if (i % 2) {
             write_word(r, &inst->dst[0], i / 2, halves);
@@ -145,7 +110,7 @@ static void load_formatted(Reader *r, const Instruction *inst, const Area *area,
     }
 }
 
-static Value stored_component(Reader *r, const Instruction *inst, Numbers numbers, uint32_t index)
+static Value stored_component(Reader *r, const Instruction *inst, NumberFormat numbers, uint32_t index)
 {
     Builder *b = &r->b;
     if (!has_trait(inst, R_HALVES | R_HIGH_HALF))
@@ -156,7 +121,8 @@ static Value stored_component(Reader *r, const Instruction *inst, Numbers number
     return build_bitcast(b, TYPE_U32, value);
 }
 
-static void store_formatted(Reader *r, const Instruction *inst, const Area *area, Value offset, const Format *format)
+static void store_formatted(Reader *r, const Instruction *inst, const Area *area, Value offset,
+                            const BufferFormat *format)
 {
     Builder *b = &r->b;
     uint32_t unit = unit_bits(format);
@@ -164,7 +130,7 @@ static void store_formatted(Reader *r, const Instruction *inst, const Area *area
     for (uint32_t i = 0, bit = 0; i < 4 && format->widths[i]; bit += format->widths[i++]) {
         if (i < component_count(inst)) {
             Value field =
-                encode_field(r, stored_component(r, inst, format->numbers, i), format->widths[i], format->numbers);
+                encode_field(r, stored_component(r, inst, format->number, i), format->widths[i], format->number);
             word = build_binary(b, OP_OR, build_with(b, OP_SHL, field, bit % unit), word);
         }
         if ((bit + format->widths[i]) % unit == 0) {
@@ -176,6 +142,8 @@ static void store_formatted(Reader *r, const Instruction *inst, const Area *area
 
 void access_formatted(Reader *r, const Instruction *inst, const Area *area, Value offset, uint32_t format)
 {
-    Format decoded = decode_format(r, format);
+    BufferFormat decoded = rdna_buffer_format(format);
+    if (!decoded.components)
+        rdna_refuse(r, WEFT_INVALID, "there is no buffer format %u", format);
     (action_of(inst) == A_LOAD ? load_formatted : store_formatted)(r, inst, area, offset, &decoded);
 }

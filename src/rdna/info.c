@@ -5,7 +5,7 @@
 #include "rdna/program.h"
 
 enum { USER_REGISTERS = REG_VCC, MOST_LDS = 64 << 10, MOST_SCRATCH = 1 << 20, MOST_INVOCATIONS = 1024 };
-enum { MOST_ITEMS = 1 << 16, MOST_RECORD_STRIDE = 0x3fff };
+enum { MOST_ITEMS = 1 << 16, MOST_RECORD_STRIDE = 0x3fff, ROUNDING_MODES = 15 };
 enum { EXPORT_TARGETS = 64, ATTRIBUTES = 64, LOCATIONS = 1 << 12 };
 
 static _Noreturn COLD PRINTF_LIKE(2, 3) void fail(Job *job, const char *format, ...)
@@ -369,9 +369,11 @@ RdnaProgram rdna_program(Module *module, const weft_shader_info *info, uint32_t 
                            .shared_vgprs = info->shared_vgprs,
                            .lds_bytes = info->lds_bytes,
                            .scratch_bytes_per_lane = info->scratch_bytes_per_lane,
-                           .float_mode = info->float_mode,
+
                            .is_ngg = info->is_ngg && stage == WEFT_STAGE_VERTEX,
                            .has_early_fragment_tests = info->has_early_fragment_tests && stage == WEFT_STAGE_FRAGMENT};
+    if (info->float_mode & ROUNDING_MODES)
+        program.refusal = "its float_mode rounds other than to nearest";
     take_sizes(module->job, info, &program);
     take_descriptors(module, info, &program);
     take_registers((Bank){module, &program, &program.sgprs, "s", USER_REGISTERS}, info->sgprs, info->sgpr_count, stage);

@@ -318,6 +318,6 @@ RdnaProgram kernel_program(Module *module, const Kernel *kernel, Span descriptor
     info->descriptor_count = layout.descriptors.count;
     RdnaProgram program = rdna_program(module, info, code.offset, code.offset + code.size);
     program.name = kernel->name;
-    program.refusal = layout.refusal;
+    program.refusal = layout.refusal ? layout.refusal : program.refusal;
     return program;
 }

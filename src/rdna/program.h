@@ -42,7 +42,7 @@ typedef struct RdnaProgram {
     const char *call_refusal;      /* What is wrong with those, if anything. */
     Stage stage;
     uint32_t workgroup_size[3];
-    uint32_t allocated_vgprs, shared_vgprs, lds_bytes, scratch_bytes_per_lane, float_mode;
+    uint32_t allocated_vgprs, shared_vgprs, lds_bytes, scratch_bytes_per_lane;
     const char *refusal; /* Why it cannot be recompiled, if that is known before its code is read. */
     bool is_ngg, has_early_fragment_tests;
     HeldWords sgprs, vgprs;

@@ -1,11 +1,14 @@
-/* The decoder and the disassembler, against LLVM's over every number of every encoding. */
+/* Every number of every encoding, with random fields: listed as LLVM lists it, and recompiled or refused. The second
+ * takes a slice, unless the environment has WEFT_OPCODES=all. */
 #include <stdlib.h>
 
 #include "rdna/instruction.h"
 #include "support/check.h"
 #include "support/shell.h"
 
-enum { FILLINGS = 24, MOST_FIELDS = 16, SHOWN = 60 };
+enum { FILLINGS = 24, MOST_FIELDS = 16, MOST_HELD = 32, SHOWN = 60 };
+
+#define END_PROGRAM 0xbf810000u
 
 /* Each field is left zero, or filled in its own way. */
 typedef enum Filling { BITS = 1, VECTOR, SCALAR, SOURCE, SCALAR_SOURCE, ONE, NOT_ALL } Filling;
@@ -77,7 +80,7 @@ static uint64_t fill(Field field, uint64_t *random)
 }
 
 typedef struct Sample {
-    uint32_t words[3 + SOURCE_PADDING / 4];
+    uint32_t words[4 + SOURCE_PADDING / 4];
     Instruction inst;
     Job job;
     const char *text; /* NULL if Weft refuses it. */
@@ -92,6 +95,16 @@ static void disassemble(void *argument)
     code.end = sample->inst.size;
     rdna_disassemble(&code, &text);
     sample->text = text_finish(&text);
+}
+
+static bool decode_sample(Sample *sample, uint64_t bits)
+{
+    memcpy(sample->words, (uint32_t[]){(uint32_t)bits, (uint32_t)(bits >> 32), 0x3c01}, 12);
+    job_reset(&sample->job);
+    sample->job.source = (Source){"", (const char *)sample->words, 12, rdna_describe};
+    sample->text = NULL;
+    job_run(&sample->job, disassemble, sample);
+    return sample->text;
 }
 
 /* With single blanks, and up to any comment. */
@@ -174,11 +187,7 @@ static void agrees_with_llvm(void **state)
         if (*theirs == '.' || strstr(theirs, "/*") || strstr(theirs, "invalid_param") ||
             (strstr(theirs, "sext(") && !strstr(theirs, "_sdwa")))
             continue;
-        memcpy(sample.words, (uint32_t[]){(uint32_t)*bits, (uint32_t)(*bits >> 32), 0x3c01}, 12);
-        job_reset(&sample.job);
-        sample.job.source = (Source){"", (const char *)sample.words, 12, rdna_describe};
-        sample.text = NULL;
-        job_run(&sample.job, disassemble, &sample);
+        decode_sample(&sample, *bits);
         const char *ours = sample.text ? instruction_in(sample.text) : sample.job.first_diagnostic->text;
         /* It names a target by its label. */
         size_t length = has_trait(&sample.inst, R_JUMPS) ? (size_t)(strrchr(theirs, ' ') - theirs) : SIZE_MAX;
@@ -198,10 +207,87 @@ static void agrees_with_llvm(void **state)
     assert_int_equal(differences, 0);
 }
 
+/* Every register that an instruction may name holds something unknown, and s[0:15] a buffer and an image. */
+static weft_shader_info busy_info(const Instruction *inst, uint64_t random)
+{
+    static const weft_descriptor_kind kinds[] = {WEFT_COMBINED_TEXTURE, WEFT_COMBINED_TEXTURE, WEFT_STORAGE_TEXTURE,
+                                                 WEFT_INPUT_ATTACHMENT};
+    static const weft_descriptor_kind buffers[] = {WEFT_STORAGE_BUFFER, WEFT_STORAGE_BUFFER, WEFT_UNIFORM_BUFFER,
+                                                   WEFT_STORAGE_TEXEL_BUFFER};
+    static weft_register sgprs[MOST_HELD], vgprs[MOST_HELD];
+    static weft_shader_descriptor descriptors[2];
+    weft_dimension dimension = (weft_dimension)(random / 16 % 8);
+    descriptors[0] = (weft_shader_descriptor){
+        .kind = buffers[random % 4], .record_stride = 8, .record_format = (uint32_t)(random >> 16) % 78};
+    descriptors[1] = (weft_shader_descriptor){.kind = kinds[random / 4 % 4],
+                                              .binding = 1,
+                                              .dimension = dimension,
+                                              .is_multisampled = !dimension,
+                                              .sample_type = (weft_sample_type)((random >> 8) % 6)};
+    weft_shader_info info = {.sizes = WEFT_SHADER_INFO_SIZES,
+                             .sgprs = sgprs,
+                             .sgpr_count = 2,
+                             .vgprs = vgprs,
+                             .descriptors = descriptors,
+                             .descriptor_count = 2,
+                             .stage = inst->encoding == E_EXP && random >> 32 & 1              ? WEFT_STAGE_VERTEX
+                                      : inst->encoding >= E_MIMG || inst->encoding == E_VINTRP ? WEFT_STAGE_FRAGMENT
+                                                                                               : WEFT_STAGE_COMPUTE,
+                             .wave_size = random >> 33 & 1 ? 64 : 32,
+                             .lds_bytes = 256,
+                             .scratch_bytes_per_lane = 16};
+    sgprs[0] = (weft_register){.reg = 0, .holds = WEFT_HOLDS_DESCRIPTOR};
+    sgprs[1] = (weft_register){.reg = 4, .holds = WEFT_HOLDS_DESCRIPTOR, .binding = 1};
+    for (uint32_t reg = 16; reg < 18; reg++)
+        sgprs[info.sgpr_count++] = (weft_register){.reg = reg, .holds = WEFT_HOLDS_USER_DATA};
+    for (uint32_t reg = 0; reg < VECTOR_REGISTERS && info.vgpr_count < MOST_HELD; reg++) {
+        bool is_read = inst->encoding == E_MIMG && memchr(inst->addresses, (int)reg, inst->address_count);
+        for (const Operand *source = inst->src; source < inst->src + MAX_SOURCES; source++)
+            is_read |= source->kind == OPERAND_VECTOR && reg - source->reg < source->words;
+        if (is_read)
+            vgprs[info.vgpr_count++] =
+                (weft_register){.reg = reg, .holds = WEFT_HOLDS_PUSH_CONSTANT, .offset = reg % 32 * 4};
+    }
+    return info;
+}
+
+/* Test builds validate the IR after every pass, and report a fault in it as internal. */
+static void each_is_recompiled_or_refused(void **state)
+{
+    (void)state;
+    enum { IMAGE_FIELDS = 0x3ff, IMAGE_AND_SAMPLER = 1 | 3 << 5, BUFFER_FIELD = 31 };
+    Encodings samples = make_samples();
+    static Sample sample;
+    sample.job.pool.allocator = scratch_job()->pool.allocator;
+    uint64_t random = 1;
+    uint32_t faults = 0, translated = 0, stride = getenv("WEFT_OPCODES") ? 1 : 11;
+    for (uint32_t i = 0; i < samples.count; i += stride) {
+        if (!decode_sample(&sample, samples.items[i]))
+            continue;
+        const Instruction *inst = &sample.inst;
+        if (inst->encoding == E_MIMG)
+            sample.words[1] = (sample.words[1] & ~((uint32_t)IMAGE_FIELDS << 16)) | IMAGE_AND_SAMPLER << 16;
+        if (inst->encoding == E_MUBUF || inst->encoding == E_MTBUF)
+            sample.words[1] &= ~((uint32_t)BUFFER_FIELD << 16);
+        sample.words[inst->size / 4] = END_PROGRAM;
+        weft_shader_info info = busy_info(inst, next_random(&random));
+        weft_source source = {sample.words, inst->size + 4u, .shader_info = &info, .language = WEFT_RDNA};
+        weft_result result =
+            weft_translate(test_context(), &source, &(weft_target){.language = i % 2 ? WEFT_WGSL : WEFT_SPIRV});
+        translated += result.status == WEFT_OK;
+        if (result.status > WEFT_LIMIT && faults++ < SHOWN)
+            print_error("%s%s", sample.text, result.message);
+    }
+    pool_destroy(&sample.job.pool);
+    assert_int_equal(faults, 0);
+    assert_true(translated > samples.count / stride / 4);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         test_in_folder(agrees_with_llvm),
+        cmocka_unit_test(each_is_recompiled_or_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
