@@ -12,8 +12,8 @@ typedef enum FieldKind { NUMBER, FLAG, WORD, TEXT, SIZE, EXPORT, LIST, OBJECT, I
 typedef struct Field {
     const char *key;
     FieldKind kind;
-    size_t offset;
     bool is_required;
+    size_t offset;
     const char *const *words; /* By value, with "" for a value that has no word, and then NULL. */
     const struct Field *fields;
     size_t item_size, count_offset;
@@ -117,12 +117,12 @@ typedef struct JsonDescriptor {
 #define IN_INFO(field) offsetof(weft_shader_info, field)
 #define LIST_OF(key, count, T, table) \
     { \
-#key, LIST, IN_INFO(key), .fields = (table), sizeof(T), IN_INFO(count) \
+#key, LIST, .offset = IN_INFO(key), .fields = (table), sizeof(T), IN_INFO(count) \
     }
 
 static const Field register_fields[] = {
-    {"reg", NUMBER, IN_REGISTER(reg), .is_required = true},
-    {"holds", WORD, IN_REGISTER(holds), true, .words = holds},
+    {"reg", NUMBER, true, .offset = IN_REGISTER(reg)},
+    {"holds", WORD, true, .offset = IN_REGISTER(holds), .words = holds},
     {"set", NUMBER, .offset = IN_REGISTER(set)},
     {"binding", NUMBER, .offset = IN_REGISTER(binding)},
     {"offset", NUMBER, .offset = IN_REGISTER(offset)},
@@ -132,20 +132,20 @@ static const Field register_fields[] = {
 };
 
 static const Field descriptor_fields[] = {
-    {"type", WORD, IN_DESCRIPTOR(api.kind), true, .words = kinds},
+    {"type", WORD, true, .offset = IN_DESCRIPTOR(api.kind), .words = kinds},
     {"set", NUMBER, .offset = IN_DESCRIPTOR(api.set)},
-    {"binding", NUMBER, IN_DESCRIPTOR(api.binding), .is_required = true},
+    {"binding", NUMBER, true, .offset = IN_DESCRIPTOR(api.binding)},
     {"count", NUMBER, .offset = IN_DESCRIPTOR(api.count)},
     {"offset", NUMBER, .offset = IN_DESCRIPTOR(api.offset)},
     {"stride", NUMBER, .offset = IN_DESCRIPTOR(api.stride)},
     {"sampler_offset", NUMBER, .offset = IN_DESCRIPTOR(api.sampler_offset)},
-        {"record_stride", NUMBER, .offset = IN_DESCRIPTOR(api.record_stride)},
+    {"record_stride", NUMBER, .offset = IN_DESCRIPTOR(api.record_stride)},
     {"record_format", NUMBER, .offset = IN_DESCRIPTOR(api.record_format)},
-    {"dim", WORD, IN_DESCRIPTOR(api.dimension), .words = dimensions},
+    {"dim", WORD, .offset = IN_DESCRIPTOR(api.dimension), .words = dimensions},
     {"arrayed", FLAG, .offset = IN_DESCRIPTOR(is_arrayed)},
     {"multisampled", FLAG, .offset = IN_DESCRIPTOR(api.is_multisampled)},
     {"depth", FLAG, .offset = IN_DESCRIPTOR(is_depth)},
-    {"texel", WORD, IN_DESCRIPTOR(api.sample_type), .words = scalars},
+    {"texel", WORD, .offset = IN_DESCRIPTOR(api.sample_type), .words = scalars},
     {"format", TEXT, .offset = IN_DESCRIPTOR(api.format)},
     {0},
 };
@@ -154,11 +154,11 @@ static const Field varying_fields[] = {
     {"offset", NUMBER, .offset = IN_VARYING(place)},
     {"attr", NUMBER, .offset = IN_VARYING(place)},
     {"export", EXPORT, .offset = IN_VARYING(place)},
-    {"builtin", WORD, IN_VARYING(builtin), .words = builtins},
+    {"builtin", WORD, .offset = IN_VARYING(builtin), .words = builtins},
     {"location", NUMBER, .offset = IN_VARYING(location)},
-    {"type", WORD, IN_VARYING(type), .words = scalars},
+    {"type", WORD, .offset = IN_VARYING(type), .words = scalars},
     {"components", NUMBER, .offset = IN_VARYING(components)},
-    {"interpolation", WORD, IN_VARYING(interpolation), .words = interpolations},
+    {"interpolation", WORD, .offset = IN_VARYING(interpolation), .words = interpolations},
     {"clip", NUMBER, .offset = IN_VARYING(clip_count)},
     {"cull", NUMBER, .offset = IN_VARYING(cull_count)},
     {"packed_f16", .kind = IGNORED}, /* The export itself says so. */
@@ -174,7 +174,7 @@ static const Field raw_register_fields[] = {
 };
 
 static const Field info_fields[] = {
-    {"stage", WORD, IN_INFO(stage), .words = stages},
+    {"stage", WORD, .offset = IN_INFO(stage), .words = stages},
     {"wave_size", NUMBER, .offset = IN_INFO(wave_size)},
     {"code_bytes", NUMBER, .offset = IN_INFO(code_bytes)},
     {"workgroup_size", SIZE, .offset = IN_INFO(workgroup_size)},

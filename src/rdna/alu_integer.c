@@ -108,7 +108,7 @@ Value build_median(Builder *b, Value first, Value second, Value third)
 static Value shift_by(Builder *b, Op op, Value value, Value count)
 {
     if (is_constant(b->module, count))
-        return build_with(b, op, value, constant_lane(b->module, count, 0) & 31);
+        return build_with(b, op, value, (int64_t)(constant_lane(b->module, count, 0) & 31));
     return build_operation(b, op, INST_DEFINED, (Value[]){value, count}, 2);
 }
 

@@ -229,9 +229,9 @@ static void write_components(ImageAccess *a, const Piece components[4], Type sca
             write_piece(r, result, i, chosen[i]);
         else if (2 * i + 1 == count && a->inst->flags & I_KEEPS_OLD)
             write_half(r, a->inst, &(Operand){.kind = OPERAND_VECTOR, .words = 1, .reg = result->reg + i},
-                       pack_pair(r, &chosen[2 * i], scalar));
+                       pack_pair(r, &chosen[(size_t)2 * i], scalar));
         else
-            write_word(r, result, i, pack_pair(r, &chosen[2 * i], scalar));
+            write_word(r, result, i, pack_pair(r, &chosen[(size_t)2 * i], scalar));
     }
     if (words < result->words)
         write_word(r, result, words, status);

@@ -68,12 +68,12 @@ static uint8_t format_named(Job *job, const char *name)
                                                           TEXEL_FORMATS(X)
 #undef X
     };
-    for (uint8_t format = 0; format < FORMAT_COUNT; format++) {
+    for (uint32_t format = 0; format < FORMAT_COUNT; format++) {
         const char *given = name, *known = spirv_names[format];
         for (; *known && *(given += *given == '_') == to_lower(*known); known++)
             given++;
         if ((!*known && !*given) || (format && !strcmp(name, format_names[format])))
-            return format;
+            return (uint8_t)format;
     }
     fail(job, "there is no format '%s'", job_printable(job, name, strlen(name)));
 }
@@ -316,6 +316,8 @@ static void take_varyings(Module *module, RdnaProgram *program, const weft_shade
     const char *name = is_output ? "outputs" : "inputs";
     if (count > (program->stage == STAGE_COMPUTE ? 0 : EXPORT_TARGETS))
         fail(module->job, "there are too many %s for its stage", name);
+    weft_shader_varying *items = NEW(module->arena, weft_shader_varying, count);
+    *varyings = (ShaderVaryings){items, (uint32_t)count, (uint32_t)count};
     for (uint32_t i = 0; i < count; i++) {
         weft_shader_varying varying = given[i];
         varying.components = varying.components ? varying.components : 4;
@@ -327,11 +329,11 @@ static void take_varyings(Module *module, RdnaProgram *program, const weft_shade
         if (!is_place_for(&varying, program->stage, is_output))
             fail(module->job, "%s[%u] has a location or builtin that cannot be at its place, %u", name, i,
                  varying.place);
-        array_for (const weft_shader_varying, earlier, varyings)
+        for (const weft_shader_varying *earlier = items; earlier < items + i; earlier++)
             if (earlier->place == varying.place ||
                 (!earlier->builtin && !varying.builtin && earlier->location == varying.location))
                 fail(module->job, "%s[%u] has the place or the location of an earlier one", name, i);
-        *array_add(module->arena, varyings) = varying;
+        items[i] = varying;
     }
 }
 

@@ -118,7 +118,7 @@ Value close_exchange(Reader *r, Exchange exchange, Value value);
 void access_formatted(Reader *r, const Instruction *inst, const Area *area, Value offset, uint32_t format);
 
 /* graphics.c and image.c. The first reads through the descriptor of the program's input with this index. */
-void translate_vertex_fetch(Reader *r, const Instruction *inst, uint32_t input);
+void translate_vertex_fetch(Reader *r, const Instruction *inst, uint32_t index);
 void translate_texel_buffer(Reader *r, const Instruction *inst, Resource resource);
 
 #endif

@@ -80,7 +80,7 @@ static uint32_t count_faults(const Row *rows, uint32_t count, Blob code, bool is
 static void run_rows(const Row *rows, uint32_t count, bool is_for_gpu)
 {
     uint32_t shaders = (count + ROWS_IN_SHADER - 1) / ROWS_IN_SHADER, faults = 0;
-    const char **texts = NEW(scratch_arena(), const char *, 2 * shaders);
+    const char **texts = NEW(scratch_arena(), const char *, (size_t)2 * shaders);
     for (uint32_t i = 0; i < 2 * shaders; i++) {
         Text code = {.arena = scratch_arena()};
         for (uint32_t row = i / 2 * ROWS_IN_SHADER; row < min_u32(count, (i / 2 + 1) * ROWS_IN_SHADER); row++)
@@ -399,8 +399,9 @@ static bool is_opcode(const char *name)
 {
     static Text names;
     names.arena = scratch_arena();
-    for (uint16_t opcode = names.size ? OPCODE_COUNT : 1; opcode < OPCODE_COUNT; opcode++)
-        text_format(&names, " %s ", rdna_name(scratch_job(), &(Instruction){.opcode = opcode, .encoding = E_MUBUF}));
+    for (uint32_t opcode = names.size ? OPCODE_COUNT : 1; opcode < OPCODE_COUNT; opcode++)
+        text_format(&names, " %s ",
+                    rdna_name(scratch_job(), &(Instruction){.opcode = (uint16_t)opcode, .encoding = E_MUBUF}));
     return strstr(text_finish(&names), formatted(" %s ", name));
 }
 
@@ -474,8 +475,8 @@ static void no_opcode_is_left_out(void **state)
     (void)state;
     const char *names = replaced(text_finish(&tested), "_e64 ", " ");
     uint32_t missing = 0;
-    for (uint16_t opcode = 1; opcode < OPCODE_COUNT; opcode++) {
-        Instruction inst = {.opcode = opcode, .encoding = E_MUBUF};
+    for (uint32_t opcode = 1; opcode < OPCODE_COUNT; opcode++) {
+        Instruction inst = {.opcode = (uint16_t)opcode, .encoding = E_MUBUF};
         const char *name = formatted(" %s ", rdna_name(scratch_job(), &inst));
         if (has_trait(&inst, R_LOCAL) && !has_trait(&inst, R_WRITES_EXEC) && opcode != V_TRIG_PREOP_F64 &&
             !strstr(names, name) && ++missing)
