@@ -29,7 +29,8 @@ function interfaceOf(text) {
       if (table) return table === 'stage_in' ? [] : [type.replace(/, access::\w+/, '')];
       // Weft gives colours four lanes.
       const spelt = attributes[0]?.startsWith('color') ? type.replace(/\d/, '') : type;
-      return [`${place}: ${spelt} ${attributes.join(', ')}`.replace('thread_execution_width', 'threads_per_simdgroup')];
+      const said = /int/.test(type) ? attributes.filter((each) => each !== 'flat') : attributes; // It goes unsaid.
+      return [`${place}: ${spelt} ${said.join(', ')}`.replace('thread_execution_width', 'threads_per_simdgroup')];
     }),
   );
   return new Set(spellings);
@@ -37,6 +38,8 @@ function interfaceOf(text) {
 
 /** Weft adds these for its guards and expansions, or declares them although nothing uses them. */
 const ONLY_OURS = /thread_index_in_|threads_per_simdgroup|output: float4 position$/;
+/** SPIRV-Cross also passes clip distances on as varyings. */
+const ONLY_THEIRS = /user\(clip/;
 
 /** @type {Step} */
 export async function hasPeersInterface(shaders) {
@@ -45,10 +48,12 @@ export async function hasPeersInterface(shaders) {
     const { status, stdout } = await spirvCross(source);
     const [ours, theirs] = [readFileSync(file, 'utf8'), stdout].map(interfaceOf);
     const differences = [
-      ...[...theirs].filter((each) => !ours.has(each)).map((each) => `only SPIRV-Cross has ${each}`),
+      ...[...theirs].filter((each) => !ours.has(each) && !ONLY_THEIRS.test(each)).map((each) => `Weft lacks ${each}`),
       ...[...ours].filter((each) => !theirs.has(each) && !ONLY_OURS.test(each)).map((each) => `only Weft has ${each}`),
     ];
-    outcomes.push(status === 0 && differences.length ? { error: differences.join('\n') } : {});
+    // SPIRV-Cross draws views as instances, where Weft uses vertex amplification.
+    const isComparable = status === 0 && ![...ours].some((each) => each.includes('amplification_id'));
+    outcomes.push(isComparable && differences.length ? { error: differences.join('\n') } : {});
   }
   return outcomes;
 }

@@ -7,7 +7,7 @@ import { reflections } from './text.mjs';
 const MISTAKES = [
   ['_0_padding[20]', '_0_padding[16]'],
   ['packed_float3 first', 'float3 first'],
-  ['[[texture(1)]]', '[[texture(90)]]'],
+  ['[[texture(0)]]', '[[texture(90)]]'],
   ['level(2.0f)', 'level(2)'],
   ['uint(gl_SampleID)', 'gl_SampleID'],
   ['depthcube_array<float>', 'texturecube_array<float>'],

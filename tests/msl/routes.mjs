@@ -38,11 +38,7 @@ export const mslRoutes = {
   'features-msl': { inputs: features, steps: [glslang, checked(to), checked(to, ARGUMENTS)] },
   'planted-msl': { inputs: features.filter(({ name }) => /images/.test(name)), steps: [glslang, showsPlantedMistakes] },
   'vulkan-cross-msl': { inputs: slice(corpora.nonWebgpuSpirv, 16), steps: [translatedBySpirvCross], isAdvisory: true },
-  'spirv-msl-like-cross': {
-    inputs: slice(compared, 32),
-    steps: [toOrRefused('msl'), hasPeersInterface],
-    isAdvisory: true,
-  },
+  'spirv-msl-like-cross': { inputs: slice(compared, 32), steps: [toOrRefused('msl'), hasPeersInterface] },
 
   'run-wgsl-msl': { inputs: [...casesOf('.wgsl'), ...casesOf('.ir')], steps: [runAsMsl()] },
   'run-wgsl-msl-arguments': { inputs: slice(corpora.casesOf('.wgsl'), 16), steps: [runAsMsl(ARGUMENTS)] },

@@ -1,7 +1,7 @@
 // Address spaces, which clang sees as nothing. A reference has one, and keeps it when it is passed on or cast.
 
 const SPACE = /\b(thread|threadgroup|device|constant) /;
-const FUNCTION = /^(?:(vertex|fragment|kernel) )?\S[^(\n]* ([^\s[(]+)\(([^{;]*)\) \{\n((?: .*\n)*)\}/gm;
+const FUNCTION = /^(?:(vertex|fragment|kernel) )?[^\s#][^(\n]* ([^\s[(]+)\(([^{;]*)\) \{\n((?: .*\n)*)\}/gm;
 const LOCAL = /^ {2}(const )?(threadgroup|device|constant|thread) [^=;\n]*/gm;
 const INNERMOST_BRACKETS = /<[^<> ]*(, [^<>]*| [^<>]*\*)?>|\([^()]*\)|\{[^{}]*\}|\[[^[\]]*\]/g;
 

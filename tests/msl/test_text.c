@@ -88,9 +88,9 @@ static void argument_buffers_have_no_gaps(void **state)
     (void)state;
     weft_result result = translate(wgsl(two_groups), (weft_target){.flags = WEFT_ARGUMENT_BUFFERS});
     ASSERT_HAS(keep_output(result).data,
-               "  constant uint *second [[id(1)]];\n  constant char *_2_padding [[id(2)]] [2];\n"
-               "  texture2d<uint> picture [[id(4)]];\n",
-               "constant Group1 &group1 [[buffer(1)]]", "constant uint &second = *group1.second;", "buffer_sizes[31]");
+               "  constant uint *second [[id(1)]];\n  constant char *_2_padding [[id(2)]] [2];\n",
+               "  texture2d<uint> picture [[id(4)]];\n", "constant Group1 &group1 [[buffer(1)]]",
+               "constant uint &second = *group1.second;", "buffer_sizes[31]");
     const weft_descriptor *picture = result.reflection->bindings[2]->targets[0];
     assert_string_equal(picture->attribute, "id");
     assert_memory_equal(&picture->slot, (&(weft_slot){1, 4}), sizeof(weft_slot));
