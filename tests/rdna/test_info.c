@@ -29,7 +29,7 @@ static void json_is_found_and_read(void **state)
     expect("weft a.bin -f wgsl --workgroup-size 4,2", 0, "@workgroup_size(4, 2");
     expect("echo x > other.bin && weft -f asm --out-dir out . && cat out/a.asm", 0,
            "buffer_store_dword v0, off, s[0:3], 0");
-        save_text("b.json", replaced(JSON, "comment", "float_mode"));
+    save_text("b.json", replaced(JSON, "comment", "float_mode"));
     expect("weft check a.bin --shader-info b.json", 1, "rounds other than to nearest");
     expect("weft reflect a.bin -o a.json", 2, "would replace an input");
     expect("head -c 6 a.bin > C.BIN && weft C.BIN -f asm", 1,
