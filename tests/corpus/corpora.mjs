@@ -69,11 +69,6 @@ export const webgpuDxbc = dxbc.filter(hasWebgpuStage);
 /** Those whose listing is FXC's. */
 export const listedDxbc = dxbc.filter(({ name }) => name.startsWith('dxbc/hlslcrosscompiler/'));
 
-export const rdna = filesUnder(shared('corpus/rdna'), '.bin').map((file) => ({
-  ...corpusInput('rdna', file),
-  group: 'rdna',
-}));
-
 /** @param {string} extension @returns {Input[]} */
 export const casesOf = (extension) =>
   Object.entries({ cases: shared('cases'), 'tests/cases': join(ROOT, 'tests/cases') }).flatMap(([group, folder]) =>

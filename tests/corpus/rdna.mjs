@@ -7,7 +7,7 @@ import { wordsOf } from './cases.mjs';
 import { filesUnder, slice } from './corpora.mjs';
 import { drawAll } from './pictures.mjs';
 import { compileKernels, kernels } from './rdna-kernels.mjs';
-import { acceptedBy, spirvVal, to, toOrRefused } from './steps.mjs';
+import { acceptedBy, sameAsListing, spirvVal, to, toOrRefused } from './steps.mjs';
 import { SANITIZERS, settings } from './weft.mjs';
 
 /** @typedef {import('./steps.mjs').Step} Step */
@@ -134,7 +134,7 @@ async function isClean(shaders) {
   const total = (/** @type {RegExp} */ pattern) => [...stderr.matchAll(pattern)].reduce((sum, [, n]) => sum + +n, 0);
   const [variable, removed] = [total(/(\d+) with a variable mask/g), total(/(\d+) of those removed/g)];
   const ratio = median(shaders.map((shader) => bodySize(shader.file) / bodySize(beside(shader, '.spv'))));
-    const percent = ((100 * removed) / variable).toFixed(1);
+  const percent = ((100 * removed) / variable).toFixed(1);
   const figures =
     `${removed} of ${variable} selects with a variable mask are removed (${percent}%), ` +
     `and the median shader has ${ratio.toFixed(2)} times the original's instructions`;
@@ -147,7 +147,7 @@ async function isClean(shaders) {
 function routesWith(suffix, flags) {
   const [spirv, isOn] = [to('spirv', ...flags), !flags.length];
   const answered = corpus.filter(hasAnswer);
-    const comparable = corpus.filter((input) => !hasAnswer(input) && isComparable(input));
+  const comparable = corpus.filter((input) => !hasAnswer(input) && isComparable(input));
   return {
     [`rdna-spirv${suffix}`]: {
       inputs: isOn ? corpus : slice(corpus, 7),
@@ -168,4 +168,9 @@ function routesWith(suffix, flags) {
   };
 }
 
-export const rdnaRoutes = { ...routesWith('', []), ...routesWith('-selects', ['--no-select-elimination']) };
+/** @type {Record<string, import('./routes.mjs').Route>} */
+export const rdnaRoutes = {
+  'rdna-asm': { inputs: corpus, steps: [withInfo, to('asm'), sameAsListing] },
+  ...routesWith('', []),
+  ...routesWith('-selects', ['--no-select-elimination']),
+};

@@ -49,8 +49,6 @@ export const routes = {
   'dxbc-asm': { inputs: corpora.listedDxbc, steps: [to('asm'), sameAsListing] },
   'dxbc-damaged': { inputs: corpora.dxbc, steps: [survivesDamage] },
 
-  'rdna-asm': { inputs: corpora.rdna, steps: [to('asm'), sameAsListing] },
-
   // `make test` runs tests/cases on lavapipe.
   'run-wgsl-spirv': { inputs: corpora.sharedOnly(corpora.wgslCases), steps: [caseTo('spirv'), runOnLavapipe] },
   'run-glsl-wgsl-spirv': {

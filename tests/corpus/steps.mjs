@@ -53,7 +53,7 @@ const instructionsIn = (file) =>
 /** The file has the instructions of the listing beside its source in the corpus. @type {Step} */
 export const sameAsListing = async (shaders) =>
   shaders.map(({ name, file }) => {
-        const listing = name.replace(/\.bin$/, '.s').replace(/\.dxbc$/, '.asm');
+    const listing = name.replace(/\.bin$/, '.s').replace(/\.dxbc$/, '.asm');
     const [ours, theirs] = [file, shared(`corpus/${listing}`)].map(instructionsIn);
     const at = [...theirs, undefined].findIndex((line, i) => line !== ours[i]);
     return at < 0 ? {} : { error: `the listings differ\nWeft:   ${ours[at]}\ntheirs: ${theirs[at]}` };
