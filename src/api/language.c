@@ -218,7 +218,8 @@ static const Language *language_of(Job *job, weft_language language)
 
 static bool starts_with(const weft_source *source, const char *prefix)
 {
-    return prefix && source->size >= strlen(prefix) && memcmp(source->data, prefix, strlen(prefix)) == 0;
+    size_t length = prefix ? strlen(prefix) : 0;
+    return length && source->data && source->size >= length && memcmp(source->data, prefix, length) == 0;
 }
 
 static weft_language detect_language(const weft_source *source)
