@@ -46,7 +46,7 @@ void text_characters(Text *text, const char *string)
         end[count] = string[count];
     text->size += count;
     if (UNLIKELY(count == SHORT_STRING))
-        text_bytes(text, string + count, strlen(string + count));
+        text_bytes(text, string + count, strlen(string) - count);
 }
 
 void text_repeat(Text *text, char c, size_t count)
