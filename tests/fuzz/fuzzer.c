@@ -35,6 +35,7 @@ static const Parser *parser;
 static weft_context *context;
 static size_t bytes_held, input_count, accepted_count;
 static const char *findings; /* A folder, or NULL to stop at the first. */
+static long last_second;     /* Of processor time, or 0. libFuzzer's own limit counts the time that it is starved. */
 
 typedef struct Trial {
     const uint8_t *input;
@@ -128,12 +129,6 @@ static void read_back(const Trial *trial, const weft_target *target, weft_result
     free(copy);
 }
 
-/* The other readers do not check which stage may use what, so an invalid source can give invalid output. */
-static bool checks_stages(void)
-{
-    return parser->language == WEFT_WGSL || parser->language == WEFT_WSL || parser->language == WEFT_RDNA;
-}
-
 static weft_target draw_target(Trial *trial, weft_language language)
 {
     static const uint64_t rare_flags[] = {WEFT_NO_BOUNDS_CHECKS, WEFT_FLIP_Y,         WEFT_DENSE_BINDINGS,  WEFT_MINIFY,
@@ -188,7 +183,7 @@ static void write_everything(Trial *trial, const weft_module *module)
         target = draw_target(trial, language);
         target.entry_point = pick(&trial->seed, 2) || language == WEFT_GLSL ? entry_point : NULL;
         result = weft_write(context, module, &target);
-        if (succeeds(trial, &target, result) && weft_language_traits(language) & WEFT_READABLE && checks_stages())
+        if (succeeds(trial, &target, result) && weft_language_traits(language) & WEFT_READABLE)
             read_back(trial, &target, result);
     }
     if (!pick(&trial->seed, 8))
@@ -246,6 +241,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size)
 size_t LLVMFuzzerCustomCrossOver(const uint8_t *input, size_t size, const uint8_t *donor, size_t donor_size,
                                  uint8_t *out, size_t room, unsigned seed)
 {
+    if (last_second && clock() / CLOCKS_PER_SEC >= last_second)
+        exit(0);
     size = size < room ? size : room;
     Mutant mutant = {memcpy(out, input, size), size, room, donor, donor_size, seed};
     (pick(&mutant.seed, 10) ? parser->mutate : mutate_bytes)(&mutant);
@@ -282,5 +279,7 @@ int LLVMFuzzerInitialize(const int *argument_count, char ***arguments)
     if (!parser)
         stop("set WEFT_FUZZ to wgsl, wsl, ir, spirv, dxbc, elf, rdna or info");
     findings = getenv("WEFT_FINDINGS");
+    const char *seconds = getenv("WEFT_SECONDS");
+    last_second = seconds ? strtol(seconds, NULL, 10) : 0;
     return sigaction(SIGPROF, &(struct sigaction){.sa_handler = stop_hang}, NULL) || atexit(print_totals);
 }

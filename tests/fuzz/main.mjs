@@ -8,22 +8,23 @@ import { LARGEST_INPUT, SEEDS, writeSeeds } from './seeds.mjs';
 const BUILD = join(ROOT, 'build-fuzz');
 const LOG = join(BUILD, 'fuzz/log.tsv');
 
-/** Returns how many findings there are, old ones too. @param {string} parser @param {number} seconds */
+/** Returns how many findings there are, old ones too. @param {string} parser @param {number} seconds Of processor. */
 async function fuzz(parser, seconds) {
   const folder = join(BUILD, 'fuzz', parser);
   const findings = join(folder, 'findings');
   if (!existsSync(join(folder, 'inputs'))) await writeSeeds(parser, folder);
   mkdirSync(findings, { recursive: true });
-  const env = { WEFT_FUZZ: parser, WEFT_FINDINGS: findings, UBSAN_OPTIONS: 'print_stacktrace=1' };
+  const env = { WEFT_FUZZ: parser, WEFT_FINDINGS: findings, WEFT_SECONDS: `${seconds}`,
+    UBSAN_OPTIONS: 'print_stacktrace=1' };
   const { status, stderr } = await run(
     join(BUILD, 'tests/fuzz/fuzzer'),
-    [`-max_total_time=${seconds}`, `-max_len=${LARGEST_INPUT}`, '-mutate_depth=3', '-entropic=0', '-use_counters=0',
+    [`-max_len=${LARGEST_INPUT}`, '-mutate_depth=3', '-entropic=0', '-use_counters=0',
       '-rss_limit_mb=4096', `-artifact_prefix=${findings}/`, join(folder, 'inputs')],
-    { env, seconds: seconds + 3600 },
+    { env, seconds: 100 * seconds + 3600 },
   );
   writeFileSync(join(folder, 'output.txt'), stderr);
   const [, inputs = 0, accepted = 0, used = 0] = stderr.match(/^totals: (\d+) inputs, (\d+) accepted, (\d+)/m) ?? [];
-  const found = readdirSync(findings).filter((name) =>  !name.startsWith('slow-unit'));
+  const found = readdirSync(findings).filter((name) => !name.startsWith('slow-unit'));
   const faults = found.length || Number(status !== 0);
   if (!existsSync(LOG)) writeFileSync(LOG, 'parser\tprocessor seconds\tinputs\taccepted\tfaults\n');
   appendFileSync(LOG, `${[parser, used, inputs, accepted, faults].join('\t')}\n`);
