@@ -1,6 +1,7 @@
 /* The order of the work, and which file translates each instruction. */
 #include "dxbc/reader.h"
 #include "dxbc/read.h"
+#include "ir/validate_stage.h"
 
 void refuse(Reader *r, weft_status status, const char *format, ...)
 {
@@ -109,4 +110,5 @@ void dxbc_read(Module *module)
     *array_add(module->arena, &module->entry_points) = r->entry;
     registers_finish(&r->registers, r->entry.function);
     arena_release(&scratch);
+    validate_stages(module);
 }

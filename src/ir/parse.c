@@ -3,6 +3,7 @@
 #include "ir/parser.h"
 #include "ir/validate.h"
 #include "ir/validate_rule.h"
+#include "ir/validate_stage.h"
 
 /* `%x: type "name"` */
 typedef struct Definition {
@@ -394,4 +395,5 @@ void ir_parse(Module *module)
     }
     arena_release(&p->arena);
     validate_module(module);
+    validate_stages(module);
 }

@@ -335,14 +335,6 @@ static void check_module_value(Validator *v, const Inst *inst)
     }
 }
 
-/* Passes load or store these two on their own account, through the entry point's variable if it has one. */
-static bool suits_builtin(Stage stage, Builtin builtin, Type type)
-{
-    if (builtin == BUILTIN_LOCAL_INVOCATION_INDEX)
-        return type == TYPE_U32 || type == TYPE_I32;
-    return builtin != BUILTIN_POINT_SIZE || stage != STAGE_VERTEX || type == TYPE_F32;
-}
-
 static void check_entry_point(Validator *v, const EntryPoint *entry, uint8_t *is_entry)
 {
     const Module *module = v->module;
@@ -361,12 +353,9 @@ static void check_entry_point(Validator *v, const EntryPoint *entry, uint8_t *is
     require(v, !(*map_at(&v->arena, &v->entry_names, entry->name, entry->stage))++, function->offset, subject,
             "cannot have the name and stage of another");
     array_for (const uint32_t, index, &entry->interface) {
-        const Global *global = &module->globals.items[*index];
-        const TypeInfo *pointer = global_pointer(module, global);
-        require(v, pointer->space == SPACE_INPUT || pointer->space == SPACE_OUTPUT, function->offset, subject,
+        Space space = global_pointer(module, &module->globals.items[*index])->space;
+        require(v, space == SPACE_INPUT || space == SPACE_OUTPUT, function->offset, subject,
                 "can list only inputs and outputs");
-        require(v, suits_builtin(entry->stage, global->varying.builtin, pointer->element), function->offset, subject,
-                "has a builtin of the wrong type");
     }
 }
 

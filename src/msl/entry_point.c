@@ -475,8 +475,6 @@ static void declare_inputs(MslWriter *w, Stagework *stage)
 static void put_qualifiers(MslWriter *w, const EntryPoint *entry)
 {
     Printer *p = &w->c.p;
-    if (entry->stage != STAGE_FRAGMENT && w->habits[entry->function] & NEEDS_FRAGMENT)
-        c_unsupported(&w->c, "derivatives or a discard outside a fragment shader");
     if (entry->stage == STAGE_VERTEX && w->habits[entry->function] & NEEDS_SUBGROUP)
         c_unsupported(&w->c, "subgroup operations or barriers in a vertex shader");
     if (entry->stage == STAGE_COMPUTE && are_constant(p->module, entry->workgroup_size, 3)) {

@@ -119,8 +119,6 @@ static uint8_t habits_of(const MslWriter *w, const Function *function)
 {
     const OpSet *ops = &function->ops;
     uint32_t habits = op_set_has(ops, OP_ARRAY_LENGTH) ? READS_SIZES : 0;
-    if (op_set_has_family(ops, OP_DPDX, op_is_derivative) || op_set_has(ops, OP_KILL) || op_set_has(ops, OP_DISCARD))
-        habits |= NEEDS_FRAGMENT;
     if (op_set_has_family(ops, OP_SUBGROUP_ELECT, op_is_subgroup))
         habits |= NEEDS_SUBGROUP;
     if (op_set_has(ops, OP_CALL))

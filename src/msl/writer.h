@@ -67,7 +67,7 @@ typedef struct GlobalNote {
 } GlobalNote;
 
 /* What a function or one of its callees does. */
-enum { READS_SIZES = BIT(0), NEEDS_FRAGMENT = BIT(1), NEEDS_SUBGROUP = BIT(2) };
+enum { READS_SIZES = BIT(0), NEEDS_SUBGROUP = BIT(1) };
 
 /* The types that are declared for memory, made from those of values. */
 typedef struct Layouts {

@@ -155,9 +155,6 @@ static void module_rules(void **state)
         {VOID_FUNCTION "entry vertex \"v\" &f subgroup_size <<u32|f32>>(4)", "its subgroup size"},
         {VOID_FUNCTION "fn &g () -> void { return } entry vertex \"v\" &f entry <<fragment|vertex>> \"v\" &g",
          "name and stage of another"},
-        {"@x: ptr<output, <<f32|u32>>, read_write> = global builtin point_size " VOID_FUNCTION
-         "entry vertex \"v\" &f interface @x",
-         "a builtin of the wrong type"},
         {"@x: u32 = <<zero|undef>> @y: u32 = override id 0 initially @x", "a default of its own type"},
         {"@n: u32 = <<override id 0|zero>> @x: array<u32, @n> = zero", "that overrides decide"},
         {"@n: u32 = override id 0 @x: array<u32, <<2|@n>> > = zero @y: u32 = index @x, @n",
@@ -182,6 +179,46 @@ static void module_rules(void **state)
     check_rules("", "", rules, COUNT_OF(rules));
 }
 
+#define INPUT(name, type, place) "@" name ": ptr<input, " type ", read> = global " place " "
+#define ENTRY(code, stage) "fn &f () -> void { " code " return } entry " stage " \"e\" &f "
+#define ONE_INVOCATION "workgroup_size u32(1), u32(1), u32(1) "
+
+static void stage_rules(void **state)
+{
+    (void)state;
+    static const Rule rules[] = {
+        {INPUT("x", "u32", "builtin vertex_index") ENTRY("%x: u32 = load @x", "<<vertex|fragment>>") "interface @x",
+         "'vertex_index' is a variable of another stage"},
+        {INPUT("x", "u32", "builtin vertex_index") ENTRY("<<|%x: u32 = load @x>>", "fragment") "interface @x",
+         "a variable of another stage"},
+        {INPUT("x", "u32", "location 0") ENTRY("<<|%x: u32 = load @x>>", "compute") ONE_INVOCATION "interface @x",
+         "a variable of another stage"},
+        {"@x: ptr<workgroup, u32, read_write> = global " ENTRY("<<|%x: u32 = load @x>>", "vertex"),
+         "a variable of another stage"},
+        {INPUT("x", "u32", "location 0") ENTRY("%x: u32 = load @x", "vertex") "<<interface @x|>>", "does not list it"},
+        {"fn &g () -> void { discard return } " ENTRY("call &g", "<<fragment|vertex>>"),
+         "'discard' is an operation of another stage"},
+        {ENTRY("%x: f32 = dpdx [fine] f32(1)", "<<fragment|vertex>>"), "'dpdx' is an operation of another stage"},
+        {ENTRY("barrier [<<|wait_workgroup>> storage]", "fragment"), "an operation of another stage"},
+        {ENTRY("", "<<fragment|vertex>>") "mode depth_less", "a mode of another stage"},
+        {ENTRY("", "compute") "workgroup_size u32(65536), u32(<<65535|65536>>), u32(1)", "more invocations"},
+        {INPUT("x", "<<i32|f32>>", "builtin vertex_index") ENTRY("", "vertex") "interface @x", "the wrong type"},
+        {INPUT("x", "<<array<f32, 2>|f32>>", "builtin clip_distances") ENTRY("", "fragment") "interface @x",
+         "the wrong type"},
+        {INPUT("x", "<<array<f32, 3>|f32>>", "location 0") ENTRY("", "geometry") "interface @x", "for each vertex"},
+        {INPUT("x", "u32", "builtin vertex_index") INPUT("y", "u32", "builtin <<instance_index|vertex_index>>")
+             ENTRY("", "vertex") "interface @x, @y",
+         "listed twice"},
+        {INPUT("x", "<<u32|bool>>", "location 0") ENTRY("", "vertex") "interface @x", "made of numbers"},
+        {INPUT("x", "f32", "location 0") ENTRY("", "vertex") "interface @x<<|, @x>>", "shares a location"},
+        {INPUT("x", "array<vec3<f64>, 2>", "location 0") INPUT("y", "f32", "location 3 component <<2|1>>")
+             ENTRY("", "vertex") "interface @x, @y",
+         "shares a location"},
+        {INPUT("x", "vec2<f32>", "location 0 component <<2|3>>") ENTRY("", "vertex") "interface @x", "does not fit"},
+    };
+    check_rules("", "", rules, COUNT_OF(rules));
+}
+
 static void a_huge_value_is_past_the_limit(void **state)
 {
     (void)state;
@@ -196,6 +233,7 @@ int main(void)
         cmocka_unit_test(control_flow_rules),
         cmocka_unit_test(type_rules),
         cmocka_unit_test(module_rules),
+        cmocka_unit_test(stage_rules),
         cmocka_unit_test(a_huge_value_is_past_the_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

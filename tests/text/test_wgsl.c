@@ -163,7 +163,7 @@ static void interfaces_are_taken_apart(void **state)
                          "@i: ptr<input, i32, read> \"index\" = global builtin vertex_index\n"
                          "@a: ptr<output, f32, read_write> \"a\" = global location 0\n"
                          "@b: ptr<output, vec2<f32>, read_write> \"b\" = global location 0 component 2\n"
-                         "@c: ptr<output, bool, read_write> \"c\" = global location 1\n"
+                         "@c: ptr<output, u32, read_write> \"c\" = global location 1\n"
                          "fn &get \"pick\" () -> i32 { %i: i32 = load @i  return %i }\n"
                          "fn &main () -> void { %m: mat2x2<f32> = load @m  %i: i32 = call &get\n"
                          "  %v: vec2<f32> = index %m, %i  store @b, %v  return }\n"
@@ -172,7 +172,7 @@ static void interfaces_are_taken_apart(void **state)
     assert_contains(text, "@location(4) m_2: vec2f,");
     assert_contains(text, "let m = mat2x2f(m_1, m_2);\n  let index = i32(index_1);");
     assert_contains(text, "@location(1) @interpolate(flat) c: u32,");
-    assert_contains(text, "return VertexOutput(vec4f(a, 0, b), u32(c), vec4f(0, 0, 0, 0));");
+    assert_contains(text, "return VertexOutput(vec4f(a, 0, b), c, vec4f(0, 0, 0, 0));");
     free(text);
 }
 

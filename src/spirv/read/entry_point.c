@@ -1,7 +1,7 @@
 /* Entry points and their modes. They come first and name what comes later, so they are finished last. */
 #include "base/limits.h"
-#include "ir/uses.h"
 #include "ir/validate.h"
+#include "ir/validate_stage.h"
 #include "spirv/read/reader.h"
 
 static Stage stage_operand(const Reader *r)
@@ -77,8 +77,8 @@ static void apply_modes(Reader *r, EntryPoint *entry, Id function)
     }
 }
 
-/* Returns the ids, each once. `listed` gets this entry point's number for each global. */
-static Words list_interface(Reader *r, EntryPoint *entry, uint32_t first, uint32_t *listed)
+/* Returns the ids, each once. */
+static Words list_interface(Reader *r, EntryPoint *entry, uint32_t first)
 {
     Words ids = {0};
     uint32_t number = r->module->entry_points.count;
@@ -98,8 +98,6 @@ static Words list_interface(Reader *r, EntryPoint *entry, uint32_t first, uint32
         if (space == SPACE_INPUT || space == SPACE_OUTPUT)
             words_add(r->module->arena, &entry->interface, (uint32_t)(global - r->module->globals.items));
     }
-    array_for (const uint32_t, global, &entry->interface)
-        listed[*global] = number;
     return ids;
 }
 
@@ -133,32 +131,7 @@ static void wrap_if_needed(Reader *r, EntryPoint *entry, const Words *interface)
     builder_finish(&r->b);
 }
 
-static bool is_unlisted_varying(const Module *module, uint32_t global, const uint32_t *listed)
-{
-    Space space = global_pointer(module, &module->globals.items[global])->space;
-    return (space == SPACE_INPUT || space == SPACE_OUTPUT) && listed[global] != module->entry_points.count;
-}
-
-static void check_interface(Reader *r, const EntryPoint *entry, const uint32_t *listed)
-{
-    Module *module = r->module;
-    bool lists_all = true;
-    for (uint32_t i = 0; i < module->globals.count; i++)
-        lists_all &= !is_unlisted_varying(module, i, listed);
-    if (lists_all)
-        return;
-    Arena scratch = arena_open(module->job);
-    Words used = entry_point_globals(module, &scratch, entry);
-    array_for (const uint32_t, index, &used) {
-        const Global *global = &module->globals.items[*index];
-        if (is_unlisted_varying(module, *index, listed))
-            spv_invalid(r, "the entry point uses an input or output, '%s', that it does not list",
-                        module_name(module, global->name));
-    }
-    arena_release(&scratch);
-}
-
-static void finish_entry_point(Reader *r, uint32_t at, uint32_t *listed)
+static void finish_entry_point(Reader *r, uint32_t at)
 {
     Module *module = r->module;
     spv_seek(r, at);
@@ -169,9 +142,8 @@ static void finish_entry_point(Reader *r, uint32_t at, uint32_t *listed)
     *entry = (EntryPoint){.name = name_from_bytes(module->arena, &module->names, name.text, name.length),
                           .stage = stage_operand(r),
                           .function = spv_slot(r, function)->value};
-    Words interface = list_interface(r, entry, next, listed);
+    Words interface = list_interface(r, entry, next);
     wrap_if_needed(r, entry, &interface);
-    check_interface(r, entry, listed);
     apply_modes(r, entry, function);
 }
 
@@ -187,8 +159,8 @@ void spv_finish_entry_points(Reader *r)
             job_fail(module->job, WEFT_INVALID, (*function)->offset, "this names a function that is never defined");
     if (!r->entry_points.count)
         job_fail(module->job, WEFT_INVALID, module->source.size, "the module has no entry point");
-    uint32_t *listed = NEW_ZEROED(r->arena, uint32_t, module->globals.count);
     array_for (const uint32_t, at, &r->entry_points)
-        finish_entry_point(r, *at, listed);
+        finish_entry_point(r, *at);
     validate_declarations(module);
+    validate_stages(module);
 }

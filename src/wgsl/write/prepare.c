@@ -4,21 +4,17 @@
 #include "wgsl/write/resources.h"
 #include "wgsl/write/writer.h"
 
-static void check_operations(Module *module, Arena *scratch, Stage stage)
+static void check_vertex_shaders(Module *module, Arena *scratch)
 {
     Words functions = {0};
     uint8_t *seen = NEW_ZEROED(scratch, uint8_t, module->functions.count);
     array_for (const EntryPoint, entry, &module->entry_points)
-        if (entry->stage == stage) {
+        if (entry->stage == STAGE_VERTEX) {
             module->offset = module->functions.items[entry->function]->offset;
             module_call_order(module, scratch, entry->function, seen, &functions);
         }
     OpSet ops = operations_in(module, &functions);
-    if (op_set_has(&ops, OP_DISCARD) || op_set_has(&ops, OP_KILL))
-        fail_unsupported(module, "a discard outside a fragment shader");
-    if (op_set_has_family(&ops, OP_DPDX, op_is_derivative))
-        fail_unsupported(module, "derivatives outside a fragment shader");
-    if (stage == STAGE_VERTEX && op_set_has_family(&ops, OP_SUBGROUP_ELECT, op_is_subgroup))
+    if (op_set_has_family(&ops, OP_SUBGROUP_ELECT, op_is_subgroup))
         fail_unsupported(module, "subgroup operations in a vertex shader");
 }
 
@@ -33,8 +29,8 @@ static void check_stages(Module *module, Arena *scratch)
             fail_unsupported(module, "early fragment tests");
         stages |= BIT(entry->stage);
     }
-    for (uint32_t rest = stages & ~BIT(STAGE_FRAGMENT); rest; rest &= rest - 1)
-        check_operations(module, scratch, lowest_bit(rest));
+    if (stages & BIT(STAGE_VERTEX))
+        check_vertex_shaders(module, scratch);
 }
 
 void wgsl_prepare(Module *module)
