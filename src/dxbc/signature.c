@@ -244,11 +244,25 @@ static void create_element(Reader *r, const Signature *signature, Element *eleme
     element->address = global->value;
 }
 
+/* Hull and geometry shaders can take the layer and the viewport, but in no target as builtins. So wherever those are
+ * builtins, they have their locations too. */
+static void repeat_at_locations(Reader *r, Signature *signature)
+{
+    for (uint32_t i = signature->elements.count; i--;) {
+        Element twin = signature->elements.items[i];
+        if (twin.builtin != BUILTIN_LAYER && twin.builtin != BUILTIN_VIEWPORT_INDEX)
+            continue;
+        twin.builtin = BUILTIN_NONE;
+        *array_add(r->arena, &signature->elements) = twin;
+    }
+}
+
 static void create_signature(Reader *r, Signature *signature)
 {
     uint8_t distances[2] = {0};
     array_for (Element, element, &signature->elements)
         choose_builtin(r, signature, element, distances);
+    repeat_at_locations(r, signature);
     for (uint32_t pass = 0; pass < 2; pass++)
         array_for (Element, element, &signature->elements)
             if (!element->builtin)

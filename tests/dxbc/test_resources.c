@@ -14,12 +14,12 @@ typedef struct Row {
 
 /* t0 is 4 x 4, with red counting from 1 and green from 101; its second level counts from 51. t1's depths count in
  * sixteenths. t2 has four samples of 1, 2, 3, 4. t3 is two texels counting from 1, and t4 three layers of 10, 20, 30.
- * t5 and t6 are words counting from 1. u1 to u3 start as zeros. */
+ * t5 and t6 are words counting from 1. u1 to u4 start as zeros. */
 static const char declarations[] =
     "dcl_sampler s0; dcl_sampler !1 s1; dcl_resource !3 t0, 0x5555; dcl_resource !3 t1, 0x5555;"
     "dcl_resource !4 t2, 0x5555; dcl_resource !1 t3, 0x5555; dcl_resource !8 t4, 0x5555; dcl_resource_raw t5;"
     "dcl_resource_structured t6, 8; dcl_uav_structured u0, 16; dcl_uav_typed !3 u1, 0x4444;"
-    "dcl_uav_typed !1 u2, 0x3333; dcl_uav_raw u3; dcl_temps 4;";
+    "dcl_uav_typed !1 u2, 0x3333; dcl_uav_raw u3; dcl_uav_typed !3 u4, 0x5555; dcl_temps 4;";
 
 #define MIDDLE "l(0.5, 0.5, 0, 0)"
 #define TEXEL_11 "l(0.6, 0.6, 0, 0)"
@@ -100,7 +100,10 @@ static const Row anywhere[] = {
      {3, 7, 8}}};
 
 /* WebGPU has no atomics on textures. */
-static const Row vulkan_only[] = {{TEXTURE("iadd", "l(3)"), {15, 12, 15}}, {TEXTURE("imin", "l(-2)"), {-2, 12, -2}}};
+static const Row vulkan_only[] = {
+    {TEXTURE("iadd", "l(3)"), {15, 12, 15}},
+    {TEXTURE("imin", "l(-2)"), {-2, 12, -2}},
+    {"imm_atomic_exch r1.x, u4, l(0), l(2.5); imm_atomic_exch r1.y, u4, l(0), l(1.0)", {0, 2.5f}}};
 
 /* r3.xy is in texel 11 for the pixel that answers, and moves by one texel for each pixel. */
 static const Row with_derivatives[] = {
@@ -136,6 +139,7 @@ static GpuResources make_resources(weft_language through)
         bound(BINDING_U0 + 2, is_wgsl ? GPU_STORAGE : GPU_STORAGE_TEXEL_BUFFER, zeros, 8,
               (GpuImage){.format = VK_FORMAT_R32_SINT}),
         bound(BINDING_U0 + 3, GPU_STORAGE, zeros, 4, (GpuImage){0}),
+        bound(BINDING_U0 + 4, GPU_STORAGE_IMAGE, zeros, 4, (GpuImage){VK_FORMAT_R32_SFLOAT, .width = 1, .height = 1}),
         bound(BINDING_T0, GPU_SAMPLED_IMAGE, colours, sizeof colours,
               (GpuImage){VK_FORMAT_R32G32_SFLOAT, .width = SIDE, .height = SIDE, .levels = 2}),
         bound(BINDING_T0 + 1, GPU_SAMPLED_IMAGE, depths, sizeof depths,

@@ -138,6 +138,20 @@ static void a_geometry_shader_emits_and_cuts(void **state)
     }
 }
 
+static void a_geometry_shader_takes_the_vertex_shaders_layer(void **state)
+{
+    (void)state;
+    static const char vertex[] = "vs_5_0; dcl_output_siv o0.xyzw, 1; dcl_output_siv o1.x, 4; mov o1.x, l(6)";
+    static const char geometry[] =
+        "gs_5_0; dcl_inputprimitive !3; dcl_maxout 1; dcl_input_siv v[3][1].x, 4; dcl_outputtopology !1;"
+        "dcl_output_siv o0.xyzw, 1; dcl_output o1.xyz; mov o0.xyzw, l(-0.5, -0.5, 0, 1.0); utof o1.xyz, v[0][1].x; "
+        "emit";
+    float pixels[4][4] = {{0}};
+    draw_with((GpuDraw){.vertex = shader_from(vertex, spirv), .geometry = shader_from(geometry, spirv)}, SHOWS_V1,
+              WEFT_SPIRV, pixels);
+    assert_pixel(pixels[0], (float[]){6, 6, 6, 0});
+}
+
 static void only_the_first_stream_is_drawn(void **state)
 {
     (void)state;
@@ -199,6 +213,7 @@ int main(void)
                                        cmocka_unit_test(an_input_can_be_evaluated_elsewhere),
                                        cmocka_unit_test(depth_and_coverage_are_outputs),
                                        cmocka_unit_test(a_geometry_shader_emits_and_cuts),
+                                       cmocka_unit_test(a_geometry_shader_takes_the_vertex_shaders_layer),
                                        cmocka_unit_test(only_the_first_stream_is_drawn),
                                        cmocka_unit_test(hull_phases_feed_the_domain_shader),
                                        cmocka_unit_test(every_instruction_has_run)};
