@@ -79,7 +79,7 @@ bool hlsl_needs_flattening(const Module *module, const Global *global, uint8_t *
     return !packs_itself(module, contents_of(module, global), &(Member){0}, notes);
 }
 
-static Name claim_joined_name(Printer *p, Name first, const char *infix, Name second)
+Name claim_joined_name(Printer *p, Name first, const char *infix, Name second)
 {
     Aside aside = c_begin_aside(c_writer_of(p));
     put_name(p, first);
@@ -97,8 +97,11 @@ void plan_constant_buffers(CWriter *w)
     uint8_t *fits = NEW_ZEROED(p->arena, uint8_t, p->module->types.count);
     array_for (const Global, global, &p->module->globals) {
         const TypeInfo *info = descriptor_info(p->module, global);
-        if (global->origin.target_class != 'b' || !c_is_used(w, global->value) || info->kind != KIND_STRUCT ||
-            packs_itself(p->module, contents_of(p->module, global), &(Member){0}, fits))
+        if (global->origin.target_class != 'b' || !c_is_used(w, global->value))
+            continue;
+        if (info->holds & HOLDS_MATRIX && !hlsl_writer_of(w)->structs)
+            find_struct_values(w);
+        if (info->kind != KIND_STRUCT || packs_itself(p->module, contents_of(p->module, global), &(Member){0}, fits))
             continue;
         Name *names = note_on(w, global)->members = NEW(p->arena, Name, info->count);
         for (uint32_t i = 0; i < info->count; i++)
@@ -106,31 +109,11 @@ void plan_constant_buffers(CWriter *w)
     }
 }
 
-/* The IR's columns are HLSL's rows, so the two orders change places. */
-static void put_member(CWriter *w, const Member *member, Name name)
-{
-    const TypeInfo *info = type_info(w->p.module, member->type);
-    while (info->kind == KIND_ARRAY)
-        info = type_info(w->p.module, info->element);
-    put_line(&w->p, info->kind != KIND_MATRIX ? "" : member->is_row_major ? "column_major " : "row_major ");
-    c_put_declarator(w, member->type, name);
-}
-
-void hlsl_put_struct_members(CWriter *w, Type type)
-{
-    TypeInfo info = *type_info(w->p.module, type);
-    for (uint32_t i = 0; i < info.count; i++) {
-        put_member(w, &info.members[i], type_names(&w->p, type)->members[i]);
-        put(&w->p, ";\n");
-    }
-    if (!info.count)
-        put_line(&w->p, "int filler;\n");
-}
-
 static void put_placed_members(CWriter *w, TypeInfo info, const Name *names)
 {
     for (uint32_t i = 0; i < info.count; i++) {
-        put_member(w, &info.members[i], names[i]);
+        start_line(&w->p);
+        put_buffer_member(w, &info.members[i], names[i]);
         put_number(&w->p, " : packoffset(c", info.members[i].offset / ROW_BYTES);
         if (info.members[i].offset % ROW_BYTES)
             put_swizzle(&w->p, info.members[i].offset % ROW_BYTES / 4, 1);
@@ -146,7 +129,8 @@ static Name declare_wrapper(CWriter *w, Type contents)
     put(p, "struct ");
     put_name(p, name);
     open_block(p);
-    put_member(w, &(Member){.type = contents}, module_intern(p->module, "contents"));
+    start_line(p);
+    put_buffer_member(w, &(Member){.type = contents}, module_intern(p->module, "contents"));
     put(p, ";\n");
     close_block(p, ";\n");
     return name;
@@ -166,15 +150,17 @@ void put_constant_buffer(CWriter *w, const Global *global)
         put_name(p, members ? name : claim_joined_name(p, name, "_buffer", NO_NAME));
         put_register(w, global);
         open_block(p);
-        if (members)
+        if (members) {
             put_placed_members(w, info, members);
-        else
-            put_member(w, &(Member){.type = contents}, name);
-        put(p, members ? "" : ";\n");
+        } else {
+            start_line(p);
+            put_buffer_member(w, &(Member){.type = contents}, name);
+            end_statement(p);
+        }
         close_block(p, ";\n");
         return;
     }
-    Name type_name = info.kind == KIND_STRUCT ? c_struct(w, contents)->name : declare_wrapper(w, contents);
+    Name type_name = info.kind == KIND_STRUCT ? struct_in_buffer(w, contents) : declare_wrapper(w, contents);
     put(p, "ConstantBuffer<");
     put_name(p, type_name);
     put(p, "> ");

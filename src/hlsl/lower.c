@@ -1,9 +1,8 @@
 /* Builds what HLSL lacks, and the shapes that FXC refuses, from others, as part of lower_instructions. */
 #include "hlsl/writer.h"
+#include "pass/split.h"
 #include "pass/subgroups.h"
 
-/* A key of the lowerer's tables, beyond those of any function. */
-enum { KEY_SAFE_STEPS = VALUE_LOCAL };
 enum { WORD_PAIR = TYPE_U32 + 1, MOST_PIECES = 32 };
 
 /* These two are calls, which need no place in an entry point's inputs. */
@@ -29,14 +28,15 @@ static Value load_then_pick(Builder *b, Value pointer)
     return emit(b, OP_INDEX, 0, pointee_of(b, pointer), 0, operands, 2);
 }
 
-/* A constant buffer is not a value, so it is read member by member. */
-static Value load_constants(Builder *b, Value buffer, Type type)
+/* A constant buffer is not a value, and struct.c says why a part that holds a matrix cannot be one. */
+static bool is_read_whole(const Splitter *s, const Place *place, bool is_store)
 {
-    uint32_t count = type_info(b->module, type)->count;
-    Value *members = NEW(b->module->arena, Value, count);
-    for (uint32_t i = 0; i < count; i++)
-        members[i] = build_load(b, build_member(b, buffer, i));
-    return build(b, OP_CONSTRUCT, 0, type, 0, members, count);
+    (void)is_store;
+    const Module *module = s->b->module;
+    const TypeInfo *info = type_info(module, place->type);
+    const Global *global = value_global(module, pointer_root(s->b->function, place->pointer));
+    return info->kind <= KIND_MATRIX ||
+           !(info->holds & HOLDS_MATRIX || (info->kind == KIND_STRUCT && info == descriptor_info(module, global)));
 }
 
 static Value lower_load(Lowerer *l, const Inst *inst)
@@ -56,10 +56,28 @@ static Value lower_load(Lowerer *l, const Inst *inst)
     bool is_arrayed = global->flags & GLOBAL_ARRAYED;
     if (global->origin.target_class != 'b')
         return NO_VALUE;
-    if (type_kind(b->module, inst->type) == KIND_STRUCT && (is_arrayed ? step.few[0] : pointer) == root)
-        return load_constants(b, pointer, inst->type);
+    if (type_kind(b->module, inst->type) > KIND_MATRIX) {
+        Splitter splitter = buffer_splitter(b);
+        splitter.is_whole = is_read_whole;
+        return split_load(&splitter, &(Place){.type = inst->type, .pointer = pointer});
+    }
     bool is_picked = is_arrayed && (picks_at_run_time(b, &step) || picks_at_run_time(b, inst_of(b, step.few[0])));
     return is_picked ? load_then_pick(b, pointer) : NO_VALUE;
+}
+
+/* The compilers take only an input that is interpolated, and no component of it that is chosen at run time. */
+static Value lower_interpolation(Builder *b, const Inst *inst)
+{
+    Value pointer = inst->few[0];
+    Inst step = *inst_of(b, pointer);
+    const Global *input = value_global(b->module, pointer_root(b->function, pointer));
+    if (input && input->varying.interpolation == INTERPOLATE_FLAT)
+        return build_load(b, pointer);
+    if (step.op != OP_ACCESS || !type_is_vector(pointee_of(b, step.few[0])))
+        return NO_VALUE;
+    Value whole =
+        emit(b, OP_INTERPOLATE, 0, pointee_of(b, step.few[0]), 0, (Value[]){step.few[0], inst->few[1]}, inst->count);
+    return build(b, OP_INDEX, 0, inst->type, 0, (Value[]){whole, step.few[1]}, 2);
 }
 
 /* Stores to a part of a vector or matrix, or to one `lane` of that part. Other invocations may be writing the rest of
@@ -219,32 +237,14 @@ static Value lower_switch(Rewriter *w)
     return scope;
 }
 
-/* The step of a counted loop cannot overflow, and reads better as it is. */
-static bool is_safe_step(Lowerer *l)
-{
-    Rewriter *w = &l->w;
-    uint32_t key = KEY_SAFE_STEPS + w->function;
-    if (w->inst.op > OP_SUB || !op_set_has(&w->old->ops, OP_LOOP))
-        return false;
-    if (!(*map_at(w->scratch, &l->tables, key, 0))++) {
-        const uint8_t *is_finite = find_finite_loops(w->module, w->scratch, w->old);
-        for (uint32_t at = 1; at < w->old->code.count; at++)
-            if (is_finite[at])
-                map_set(w->scratch, &l->tables, key, at, true);
-    }
-    return map_get(&l->tables, key, w->at);
-}
-
-/* DXC assumes that signed arithmetic does not overflow. */
+/* DXC assumes that signed arithmetic does not overflow, and FXC that `abs` is never negative. */
 static bool lower_integer_operation(Lowerer *l)
 {
     Rewriter *w = &l->w;
     Inst *inst = &w->inst;
     if (inst->op == OP_SHR && !is_constant(w->module, inst->few[1]))
         give_type(&w->b, &inst->few[0]);
-    if (inst->op == OP_ABS && type_in(inst->type, CLASS_SINT))
-        return false;
-    return !(inst->type == TYPE_I32 && is_safe_step(l)) && lower_wrapping(l);
+    return lower_wrapping(l);
 }
 
 /* The compilers would compute these in single precision, with no more than a warning. */
@@ -271,13 +271,13 @@ static Value lowered_value(Lowerer *l, Inst *inst)
     Value *operands = rewrite_operands(&l->w);
     switch (inst->op) {
     case OP_LOAD: return lower_load(l, inst);
+    case OP_INTERPOLATE: return lower_interpolation(b, inst);
     case OP_SWITCH: return lower_switch(&l->w);
     case OP_BITCAST: return lower_bitcast(b, inst->type, operands[0]);
     case OP_REM: return lower_float_remainder(b, inst);
     case OP_DOT:
         return inst->type == TYPE_F64 ? combine_lanes(b, OP_ADD, build_binary(b, OP_MUL, operands[0], operands[1]))
                                       : NO_VALUE;
-
     default: break;
     }
     if (inst->op >= OP_FLOOR && inst->op <= OP_DETERMINANT)
@@ -289,7 +289,7 @@ static Value lowered_value(Lowerer *l, Inst *inst)
 
 OpSet hlsl_lowered_operations(void)
 {
-    static const Op singles[] = {OP_SWITCH, OP_LOAD, OP_STORE, OP_BITCAST, OP_ABS};
+    static const Op singles[] = {OP_SWITCH, OP_LOAD, OP_STORE, OP_INTERPOLATE, OP_BITCAST, OP_ABS};
     OpSet set = {0};
     add_operations(&set, singles, COUNT_OF(singles));
     op_set_add_range(&set, OP_ATOMIC_LOAD, OP_ATOMIC_MAX);

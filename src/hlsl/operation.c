@@ -5,10 +5,10 @@ enum { HALF = CLASS_OF(TYPE_F16), DOUBLE = CLASS_OF(TYPE_F64) };
 
 /* clang-format off */
 #define WAVE(opcode, name, ...) {OP_##opcode, name, .needs = NEEDS_WAVES, __VA_ARGS__}
-/* HLSL has these only for unsigned integers. */
+/* HLSL has these only for unsigned integers of 32 and 64 bits. */
 #define WAVE_BITS(opcode, name) \
-    WAVE(opcode, name, .of = CLASS_UINT), WAVE(opcode, "$T(" name "($V($0)))", .of = CLASS_SINT), \
-    WAVE(opcode, "$T(" name "($U($0)))", .of = CLASS_BOOL)
+    WAVE(opcode, name, .of = CLASS_OF(TYPE_U32) | CLASS_OF(TYPE_U64)), \
+    WAVE(opcode, "$T(" name "($V($0)))", .of = CLASS_OF(TYPE_I64)), WAVE(opcode, "$T(" name "($U($0)))", .of = 0)
 #define UNSIGNED(opcode, name) \
     {OP_##opcode, name, .of = CLASS_OF(TYPE_U32)}, {OP_##opcode, "$T(" name "($V($0)))", .of = 0}
 #define DERIVATIVE(opcode, name) \
@@ -129,7 +129,6 @@ static bool put_round_trip(Printer *p, const Inst *inst, uint32_t place)
 
 bool put_hlsl_operation(CWriter *w, Value value, const Inst *inst, uint32_t place)
 {
-
     Printer *p = &w->p;
     switch (inst->op) {
     case OP_LOAD:

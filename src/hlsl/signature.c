@@ -25,7 +25,7 @@ const SystemValue hlsl_system_values[BUILTIN_COUNT] = {
     [BUILTIN_SAMPLE_POSITION] = {"SV_SampleIndex", TYPE_U32, .value = "GetRenderTargetSamplePosition($) + 0.5f"},
     [BUILTIN_SAMPLE_MASK] = {"SV_Coverage", .type = TYPE_U32},
     [BUILTIN_FRAG_DEPTH] = {"SV_Depth", .type = TYPE_F32},
-        [BUILTIN_STENCIL_REFERENCE] = {"SV_StencilRef", .type = TYPE_U32},
+    [BUILTIN_STENCIL_REFERENCE] = {"SV_StencilRef", .type = TYPE_U32},
     [BUILTIN_FULLY_COVERED] = {"SV_InnerCoverage", TYPE_U32, .value = "$ != 0u"},
     [BUILTIN_IS_HELPER] = {.value = "IsHelperLane()", .needs = NEEDS_HELPER_TEST},
     [BUILTIN_WORKGROUP_ID] = {"SV_GroupID", .type = UVEC3},

@@ -17,6 +17,8 @@ static const char *const keywords[] = {
     "shared snorm stateblock stateblock_state string String tbuffer triangle triangleadj uniform unorm vector "
     "vertexfragment vertices Asm ASM decl Decl DECL pass Pass PASS technique Technique TECHNIQUE technique10 "
     "Technique10 technique11 Technique11 Matrix MATRIX Vector VECTOR DWORD FLOAT STRING layout VULKAN",
+    /* FXC's macros. */
+    "D3D10_COMPILER D3DX D3DX_VERSION DIRECT3D DIRECT3D_VERSION HLSL_VERSION",
     /* Types. */
     "bool# int# uint# dword# half# float# double# min10float# min16float# min12int# min16int# min16uint# int16_t# "
     "int32_t# int64_t# uint16_t# uint32_t# uint64_t# float16_t# float32_t# float64_t# int8_t4_packed# uint8_t4_packed#",
@@ -61,7 +63,10 @@ static const char *const built_ins[] = {
     "WaveGetLaneCount WaveGetLaneIndex WaveIsFirstLane WaveMatch WavePrefixCountBits WavePrefixProduct WavePrefixSum "
     "WaveReadLaneAt WaveReadLaneFirst",
     "ALL_MEMORY DEVICE_SCOPE GROUP_SCOPE GROUP_SHARED_MEMORY GROUP_SYNC NODE_INPUT_MEMORY NODE_OUTPUT_MEMORY "
-    "REORDER_SCOPE UAV_MEMORY RAY_FLAG CANDIDATE_TYPE COMMITTED_STATUS MEMORY_TYPE_FLAG BARRIER_SEMANTIC_FLAG",
+    "REORDER_SCOPE UAV_MEMORY RAY_FLAG CANDIDATE_TYPE COMMITTED_STATUS MEMORY_TYPE_FLAG BARRIER_SEMANTIC_FLAG "
+    "RAYQUERY_FLAG CLUSTER_ID_INVALID BuiltInTrianglePositions DispatchNodeInputRecord GroupNodeInputRecords "
+    "GroupNodeOutputRecords RWDispatchNodeInputRecord RWGroupNodeInputRecords RWThreadNodeInputRecord "
+    "ThreadNodeInputRecord ThreadNodeOutputRecords",
     NULL};
 
 static const char *const prefixes[] = {

@@ -35,9 +35,16 @@ typedef struct GlobalNote {
     Name *members;  /* Of a constant buffer whose members are declared one by one. */
 } GlobalNote;
 
+typedef struct StructNote {
+    bool is_value; /* It holds a matrix, and is somewhere other than in a constant buffer. */
+    Name twin;
+} StructNote;
+
 typedef struct HlslWriter {
     CWriter c;
     GlobalNote *globals;
+    StructNote *structs; /* By type, if a constant buffer holds a matrix. */
+    uint32_t noted_types;
     Name length_helpers[2]; /* For a buffer that is read, and one that is written. */
     Stagework stage;
     Name input_struct;
@@ -99,11 +106,18 @@ bool hlsl_needs_flattening(const Module *module, const Global *global, uint8_t *
 void plan_constant_buffers(CWriter *w);
 void put_constant_buffer(CWriter *w, const Global *global);
 bool put_constant_reference(CWriter *w, const Inst *access);
-void hlsl_put_struct_members(CWriter *w, Type type);
+Name claim_joined_name(Printer *p, Name first, const char *infix, Name second);
 void put_byte_length(CWriter *w, Value buffer);
 /* Of a load or a store through a view, and of any atomic. */
 void put_buffer_access(CWriter *w, const Inst *inst);
 void put_atomic(CWriter *w, Value value, const Inst *inst);
+
+/* struct.c */
+void find_struct_values(CWriter *w);
+void hlsl_put_struct_members(CWriter *w, Type type);
+/* The name and the declaration that a constant buffer uses. */
+Name struct_in_buffer(CWriter *w, Type type);
+void put_buffer_member(CWriter *w, const Member *member, Name name);
 
 /* image.c */
 void hlsl_put_handle_type(CWriter *w, Type type);

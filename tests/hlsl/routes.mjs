@@ -1,11 +1,11 @@
 // The routes through HLSL. Those that need Microsoft's compilers are the set `hlsl`, which `make hlsl` runs.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { newerLavapipe, ROOT } from '../../tools/lib/programs.mjs';
-import { runOnLavapipe } from '../corpus/cases.mjs';
+import { ROOT } from '../../tools/lib/programs.mjs';
 import * as corpora from '../corpus/corpora.mjs';
 import { generate, generatedPrograms } from '../corpus/generated.mjs';
 import { glslang, spirvOpt, to, toOrRefused } from '../corpus/steps.mjs';
+import { runQuickly, typedPrograms, writeTyped } from '../corpus/typed.mjs';
 import { glsl } from '../generator/dialects.mjs';
 import { bindAsCase, caseToHlsl, runByDxc, throughFxc } from './execute.mjs';
 import { drawsLikeItsSource, linksIn, locateBySemantic } from './stages.mjs';
@@ -18,9 +18,6 @@ const toHlsl = toOrRefused('hlsl');
 const real = corpora.coreSpirv.filter(({ name }) =>
   /^spirv\/real\/(?!.*(displacement|terraintessellation))/.test(name),
 );
-
-/** @type {import('../corpus/steps.mjs').Step} */
-const runUnoptimized = (shaders) => runOnLavapipe(shaders, { ...newerLavapipe(), GALLIVM_PERF: 'nopt' });
 
 const SOURCES = {
   wgsl: corpora.wgslPrograms,
@@ -38,6 +35,7 @@ const CASES = {
   wgsl: { inputs: [...corpora.casesOf('.wgsl'), ...corpora.casesOf('.ir')], steps: [caseToHlsl] },
   glsl: { inputs: [...corpora.casesOf('.comp'), ...ownCases], steps: [glslang, caseToHlsl] },
   'glsl-opt': { inputs: corpora.casesOf('.comp'), steps: [glslang, spirvOpt, caseToHlsl] },
+  typed: { inputs: typedPrograms, steps: [writeTyped, to('hlsl')] },
 };
 
 /** @type {Routes} */
@@ -48,7 +46,7 @@ for (const [name, inputs] of Object.entries(SOURCES)) {
 }
 for (const [name, { inputs, steps }] of Object.entries(CASES)) {
   underWine[`run-${name}-hlsl-dxc`] = { inputs, steps: [...steps, runByDxc] };
-  underWine[`run-${name}-hlsl-fxc`] = { inputs, steps: [...steps, onlyForFxc, throughFxc(bindAsCase), runUnoptimized] };
+  underWine[`run-${name}-hlsl-fxc`] = { inputs, steps: [...steps, onlyForFxc, throughFxc(bindAsCase), runQuickly] };
 }
 Object.assign(underWine, {
   'vulkan-cross-hlsl-dxc': { inputs: SOURCES.vulkan, steps: [throughSpirvCross, acceptedBy('DXC')], isAdvisory: true },

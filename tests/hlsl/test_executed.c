@@ -17,18 +17,18 @@ static const char *adapted(const Case *c, const char *hlsl)
     return with_span(with_span(hlsl, "cbuffer dispatch_buffer", "};", count), "b999", ",", "b1,");
 }
 
-/* It lacks 16-bit types, takes WavePrefixSum to be inclusive, and has no signed minimum in a byte-address buffer.
- * Debian's lavapipe crashes on what it makes of the case with quad operations. */
+/* It lacks 16-bit types, takes WavePrefixSum to be inclusive, and has no signed minimum in a byte-address buffer. */
 static bool is_beyond_glslang(const char *hlsl)
 {
-    return strstr(hlsl, "float16_t") || strstr(hlsl, "WavePrefix") || strstr(hlsl, ".InterlockedMin") ||
-           strstr(hlsl, "QuadRead");
+    return strstr(hlsl, "float16_t") || strstr(hlsl, "WavePrefix") || strstr(hlsl, ".InterlockedMin");
 }
 
 static void run_through_hlsl(const Case *c, const void *source, size_t size)
 {
     weft_target target = {.language = WEFT_HLSL, .overrides = c->overrides, .flags = c->flags};
     target.override_count = c->override_count;
+    /* This drops FXC's `[loop]`. With it, LLVM 15 crashes in Debian's lavapipe on a loop over shuffled values. */
+    target.shader_model = strstr(c->text, "subgroupShuffle") ? 60 : 0;
     weft_source input = {.data = source, .size = size, .name = c->path};
     weft_result result = weft_translate(test_context(), &input, &target);
     const char *hlsl = keep_output(result).data;

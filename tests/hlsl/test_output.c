@@ -124,6 +124,28 @@ static void constants_keep_their_offsets(void **state)
     }
 }
 
+/* DXC reads the wrong components of a `row_major` matrix that is copied with its array, or is in a variable. */
+static void only_constant_buffers_order_their_matrices(void **state)
+{
+    (void)state;
+    const char *output =
+        from_wgsl("struct S { m: array<mat4x4f, 1> } @group(0) @binding(1) var<uniform> u: array<S, 2>;"
+                  "var<workgroup> w: S;" WORDS COMPUTE "() { w = u[1]; words[0] = u32(w.m[0][0].y); }");
+    assert_in_order(output, "struct S {\n  float4x4 m[1];|struct S_layout {\n  row_major float4x4 m[1];|S_layout u[2];|"
+                            "groupshared S w;|{u[1].m[0]}");
+}
+
+static void only_whole_interpolated_inputs_are_evaluated(void **state)
+{
+    (void)state;
+    weft_result result =
+        from_glsl("frag",
+                  "layout(location = 0) in vec4 v;  layout(location = 1) flat in float f;  layout(location = 0) out "
+                  "float o;  void main() { o = interpolateAtCentroid(v[int(interpolateAtSample(f, 1))]); }",
+                  &hlsl);
+    assert_contains(result.data, "EvaluateAttributeCentroid(stage_in.v)[int(stage_in.f.x)]");
+}
+
 static void signatures_depend_only_on_locations(void **state)
 {
     (void)state;
@@ -166,7 +188,8 @@ static void shapes_suit_both_compilers(void **state)
         {"var s = S(); s.a[words[1]] = 1; words[0] = s.a[1];", "S s[1]|s[0].a["},
         {"for (var i = 0u; i < 4; i++) { switch words[i] { case 1 { continue; } default {} } words[i]++; }",
          "[loop]|switch (|going = 1u;|break;|continue;"},
-        {"let i = i32(words[1]); words[0] = u32(i + 1 > i);", "int(uint(i) + 1u) > i"}};
+        {"let i = i32(words[1]); words[0] = u32(i + 1 > i);", "int(uint(i) + 1u) > i"},
+        {"let i = i32(words[1]); words[0] = u32(abs(i) < 0);", "max(i, int(-uint(i))) < 0"}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
         assert_in_order(from_wgsl(formatted("struct S { a: array<u32, 4> }" WORDS COMPUTE "() { %s }", cases[i][0])),
                         cases[i][1]);
@@ -207,6 +230,8 @@ int main(void)
                                        test_in_folder(overlapping_resources_move_to_other_spaces),
                                        cmocka_unit_test(the_host_supplies_counts_and_bases),
                                        cmocka_unit_test(constants_keep_their_offsets),
+                                       cmocka_unit_test(only_constant_buffers_order_their_matrices),
+                                       test_in_folder(only_whole_interpolated_inputs_are_evaluated),
                                        cmocka_unit_test(signatures_depend_only_on_locations),
                                        test_in_folder(the_model_is_the_lowest_that_will_do),
                                        cmocka_unit_test(shapes_suit_both_compilers),
