@@ -1,7 +1,7 @@
 /* Builds the operations that GLSL lacks, as part of lower_instructions. */
 #include "glsl/writer.h"
 #include "pass/images.h"
-#include "pass/split.h"
+#include "text/c_lower.h"
 
 enum { LONGEST_LISTED_ZEROS = 256 };
 
@@ -21,10 +21,53 @@ static bool is_copied_by_parts(const Builder *b, Value pointer)
     return global->varying.builtin || glsl_is_per_vertex(b->module, global) || profile_of(b->module)->version.is_es;
 }
 
+/* The step that picks from an array of colors at run time, which ES forbids; or NULL. */
+static const Inst *varying_color_step(const Builder *b, Value pointer)
+{
+    const Profile *profile = profile_of(b->module);
+    if (!profile->version.is_es || profile->stage != STAGE_FRAGMENT || space_of(b, pointer) != SPACE_OUTPUT)
+        return NULL;
+    const Inst *step = inst_of(b, pointer);
+    while (step->op == OP_ACCESS && !value_is_module(step->few[0]))
+        step = inst_of(b, step->few[0]);
+    return step->op == OP_ACCESS && !is_constant(b->module, step->few[1]) &&
+                   type_kind(b->module, pointee_of(b, step->few[0])) == KIND_ARRAY
+               ? step
+               : NULL;
+}
+
+/* Makes a load or a store at each element in turn, and lets the one at the index count. */
+static void try_each_color(Rewriter *w, Inst step)
+{
+    Builder *b = &w->b;
+    Inst last = *inst_of(b, w->inst.few[0]);
+    Value result = NO_VALUE;
+    uint32_t count = type_info(w->module, pointee_of(b, step.few[0]))->count;
+    spend_budget(w->module, count);
+    for (uint32_t i = 0; i < count; i++) {
+        Value is_chosen = build_with(b, OP_EQ, step.few[1], i), color = build_member(b, step.few[0], i);
+        Value place = last.few[0] == step.few[0] ? color : build_access(b, color, last.few[1], 0);
+        if (w->inst.op == OP_LOAD) {
+            Value loaded = build_load(b, place);
+            result = i ? build_select(b, is_chosen, loaded, result) : loaded;
+        } else {
+            build_if(b, is_chosen);
+            build_store(b, place, w->inst.few[1]);
+            build_end_if(b);
+        }
+    }
+    rewrite_as(w, result);
+}
+
 static bool lower_copy(Rewriter *w)
 {
     Builder *b = &w->b;
     Value pointer = w->inst.few[0];
+    const Inst *step = varying_color_step(b, pointer);
+    if (step) {
+        try_each_color(w, *step);
+        return true;
+    }
     Type type = w->inst.op == OP_LOAD ? w->inst.type : type_of(b, w->inst.few[1]);
     if (type_is_basic(type) || type_kind(w->module, type) == KIND_MATRIX ||
         !(is_copied_by_parts(b, pointer) || is_long_zero(w->module, w->inst.few[1])))
@@ -106,34 +149,18 @@ static Op lower_comparison(Builder *b, Op op, const TypeInfo *image, Value *role
     return op;
 }
 
-static Value lower_image_instruction(Rewriter *w)
+static void lower_image_operands(Rewriter *w)
 {
-    Builder *b = &w->b;
-    Op op = w->inst.op;
-    if (!(w->inst.immediate & (BIT(ROLE_COMPARE) | BIT(ROLE_OFFSET))) ||
-        (op == OP_SAMPLE && w->inst.flags & INST_DEFINED && w->inst.immediate & BIT(ROLE_BIAS)))
-        return NO_VALUE;
-    ImageOperands operands = image_operands(&w->inst);
-    TypeInfo image = *type_info(w->module, type_of(b, operands.image));
-    if (op != OP_GATHER || is_absent(profile_of(w->module), HAS(SHADER_5)))
-        lower_offset(w, op, &operands);
+    Inst *inst = &w->inst;
+    ImageOperands operands = image_operands(inst);
+    TypeInfo image = *type_info(w->module, type_of(&w->b, operands.image));
+    if (inst->op != OP_GATHER || is_absent(profile_of(w->module), HAS(SHADER_5)))
+        lower_offset(w, inst->op, &operands);
     if (operands.role[ROLE_COMPARE])
-        op = lower_comparison(b, op, &image, operands.role);
-    if (op == OP_IMAGE_LOAD && w->inst.flags & INST_DEFINED) { /* Its guard is still to come. */
-        Value changed = build_image(b, op, w->inst.flags, w->inst.type, &operands);
-        w->inst = *inst_of(b, changed);
-        b->function->code.count--;
-        return NO_VALUE;
-    }
-    return build_image(b, op, w->inst.flags & ~(uint32_t)INST_DEFINED, w->inst.type, &operands);
-}
-
-/* A read and its residency are two calls, so the second gets a read of its own, which is written in its place. */
-static Value repeat_read(Builder *b, const Inst *residency)
-{
-    Inst read = *inst_of(b, residency->few[0]);
-    Value copy = emit(b, read.op, read.flags, read.type, read.immediate, inst_operands(&read), read.count);
-    return emit(b, OP_RESIDENCY, 0, residency->type, 0, &copy, 1);
+        inst->op = (uint8_t)lower_comparison(&w->b, inst->op, &image, operands.role);
+    if (inst->op == OP_SAMPLE_LEVEL) /* It may have been a `sample`. */
+        inst->flags &= (uint8_t)~INST_DEFINED;
+    set_image_operands(w, &operands);
 }
 
 /* The address of a part of what another address leads to. */
@@ -177,7 +204,7 @@ static Value lowered_value(Rewriter *w)
     case OP_BITCAST: return lower_bitcast(b, inst->type, inst->few[0]);
     case OP_ABS: return type_in(inst->type, CLASS_UINT) ? inst->few[0] : NO_VALUE;
     case OP_COUNT_ONES: return type_width(inst->type) == 32 ? NO_VALUE : count_wide_ones(b, inst->type, inst->few[0]);
-    case OP_RESIDENCY: return repeat_read(b, inst);
+    case OP_RESIDENCY: repeat_read(w); return NO_VALUE;
     case OP_TO_ADDRESS: return build_address(b, inst->few[0]);
     case OP_SUBGROUP_BROADCAST:
         inst->op = is_constant(w->module, inst->few[1]) ? inst->op : OP_SHUFFLE;
@@ -187,7 +214,10 @@ static Value lowered_value(Rewriter *w)
         if (!is_bounds_check(w))
             require(w->module, inst->op == OP_IMAGE_LEVELS ? HAS(QUERY_LEVELS) : HAS(QUERY_SAMPLES));
         return NO_VALUE;
-    default: return op_is_image(inst->op) ? lower_image_instruction(w) : NO_VALUE;
+    default:
+        if (op_is_image(inst->op) && inst->immediate & (BIT(ROLE_COMPARE) | BIT(ROLE_OFFSET)))
+            lower_image_operands(w);
+        return NO_VALUE;
     }
 }
 

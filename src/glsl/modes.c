@@ -10,9 +10,9 @@ static const struct {
     uint64_t needs;
 } modes[] = {
     {"early_fragment_tests) in", MODE_EARLY_FRAGMENT_TESTS, IN(FRAGMENT), HAS(EARLY_TESTS)},
-    {"depth_greater) out float gl_FragDepth", MODE_DEPTH_GREATER, IN(FRAGMENT), HAS(DEPTH_HINTS)},
-    {"depth_less) out float gl_FragDepth", MODE_DEPTH_LESS, IN(FRAGMENT), HAS(DEPTH_HINTS)},
-    {"depth_unchanged) out float gl_FragDepth", MODE_DEPTH_UNCHANGED, IN(FRAGMENT), HAS(DEPTH_HINTS)},
+    {"depth_greater) out float gl_FragDepth", MODE_DEPTH_GREATER, IN(FRAGMENT), 0},
+    {"depth_less) out float gl_FragDepth", MODE_DEPTH_LESS, IN(FRAGMENT), 0},
+    {"depth_unchanged) out float gl_FragDepth", MODE_DEPTH_UNCHANGED, IN(FRAGMENT), 0},
     {"invocations = ) in", MODE_INVOCATIONS, IN(GEOMETRY), HAS(INSTANCED_GEOMETRY)},
     {"points) in", MODE_INPUT_POINTS, IN(GEOMETRY), 0},
     {"lines) in", MODE_INPUT_LINES, IN(GEOMETRY), 0},
@@ -60,16 +60,29 @@ static void report_misplaced_mode(const Module *module, const char *text)
     job_report(module->job, WEFT_WARNING, NOWHERE, "in GLSL only the evaluation shader can say `layout(%s;`", text);
 }
 
+/* Those that need no saying are left out, and so are hints that the version lacks. */
+static uint32_t modes_to_write(const Version *version, const EntryPoint *entry)
+{
+    enum { FIRST_WITH_DEPTH_HINTS = 420, WINDINGS = BIT(MODE_CLOCKWISE) | BIT(MODE_COUNTERCLOCKWISE) };
+    uint32_t set = entry->modes;
+    if (entry->mode_numbers[MODE_INVOCATIONS] <= 1)
+        set &= ~BIT(MODE_INVOCATIONS);
+    if (version->number < FIRST_WITH_DEPTH_HINTS)
+        set &= ~(BIT(MODE_DEPTH_GREATER) | BIT(MODE_DEPTH_LESS) | BIT(MODE_DEPTH_UNCHANGED));
+    /* OpenGL has a patch's origin at the lower left, and every source at the upper left. */
+    return set & WINDINGS && !version->is_vulkan ? set ^ WINDINGS : set;
+}
+
 void glsl_put_modes(GlslWriter *w, const EntryPoint *entry)
 {
     Printer *p = &w->c.p;
+    uint32_t set = modes_to_write(&w->profile.version, entry);
     if (entry->stage == STAGE_COMPUTE)
         put_workgroup_size(w, entry);
-    for (uint32_t i = 0; entry->modes && i < COUNT_OF(modes); i++) {
+    for (uint32_t i = 0; set && i < COUNT_OF(modes); i++) {
         Mode mode = modes[i].mode;
         const char *text = modes[i].text, *rest = strchr(text, ')');
-        bool is_default = mode == MODE_INVOCATIONS && entry->mode_numbers[mode] <= 1;
-        if (!(entry->modes & BIT(mode)) || is_default || is_absent(&w->profile, modes[i].needs & HAS(DEPTH_HINTS)))
+        if (!(set & BIT(mode)))
             continue;
         if (entry->stage == STAGE_TESS_CONTROL && mode > MODE_SPACING_EQUAL && mode != MODE_COUNTERCLOCKWISE)
             report_misplaced_mode(p->module, text);
@@ -83,6 +96,6 @@ void glsl_put_modes(GlslWriter *w, const EntryPoint *entry)
         put(p, rest);
         end_statement(p);
     }
-    if (entry->modes >= BIT(MODE_PRESERVE_DENORMALS))
+    if (set >= BIT(MODE_PRESERVE_DENORMALS))
         c_unsupported(&w->c, "control of rounding, denormals or special values");
 }

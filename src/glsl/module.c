@@ -51,7 +51,6 @@ static void put_override(CWriter *c, const Override *override)
     put(p, ") const ");
     c_put_declarator(c, type, *value_name(p, override->value));
     put(p, " = ");
-
     c_put_initializer(c, override->initializer ? override->initializer
                                                : constant_integer(p->module, type, glsl_of(c)->is_sizing));
     end_statement(p);

@@ -173,6 +173,18 @@ static void put_barrier(GlslWriter *w, uint32_t flags)
     put(p, wait ? wait : "");
 }
 
+/* In ES these functions give a lowp or a mediump result, and the expression around one would take that precision. A
+ * function of our own gives highp. */
+static const char *with_high_precision(const GlslWriter *w, Op op)
+{
+    if (!w->profile.version.is_es || (op != OP_UNPACK_HALF && is_absent(&w->profile, HAS(BIT_FUNCTIONS))))
+        return NULL;
+    return op == OP_UNPACK_HALF         ? "unpack_half{return unpackHalf2x16($0);}"
+           : op == OP_COUNT_ONES        ? "count_ones{return $T(bitCount($0));}"
+           : op == OP_FIRST_LEADING_BIT ? "highest_bit{$I bit = findMSB($0);\nreturn $T(bit);}"
+                                        : "lowest_bit{$I bit = findLSB($0);\nreturn $T(bit);}";
+}
+
 bool put_glsl_operation(CWriter *c, Value value, const Inst *inst, uint32_t place)
 {
     GlslWriter *w = glsl_of(c);
@@ -181,6 +193,15 @@ bool put_glsl_operation(CWriter *c, Value value, const Inst *inst, uint32_t plac
     case OP_INTERPOLATE: put_interpolation_call(w, inst); return true;
     case OP_BARRIER: put_barrier(w, inst->immediate); return true;
     case OP_RESIDENCY: glsl_put_residency(w, inst); return true;
+    case OP_COUNT_ONES:
+    case OP_FIRST_LEADING_BIT:
+    case OP_FIRST_TRAILING_BIT:
+    case OP_UNPACK_HALF: {
+        Rule rule = {.text = with_high_precision(w, inst->op)};
+        if (rule.text)
+            c_put_rule(c, &rule, value, inst, place);
+        return rule.text;
+    }
     case OP_BITCAST: {
         Type from = inst_at(&c->p, inst->few[0])->type;
         c_put_rule(c, &(Rule){.text = bitcast_function(from, inst->type)}, value, inst, place);

@@ -1,7 +1,7 @@
 /* What GLSL cannot say, and which pass removes each. */
 #include "glsl/writer.h"
 #include "ir/validate.h"
-#include "pass/passes.h"
+#include "text/c_lower.h"
 
 /* A specialization constant may be used in any of these, and the result is still one. */
 static bool has_constant_form(const Module *module, const Inst *inst)
@@ -48,15 +48,6 @@ static bool must_split_arrays(const Module *module)
     return false;
 }
 
-/* In OpenGL they are a uniform buffer. */
-static bool has_push_constants(const Module *module)
-{
-    array_for (const Global, global, &module->globals)
-        if (global_pointer(module, global)->space == SPACE_IMMEDIATE)
-            return true;
-    return false;
-}
-
 /* The store of a long run of zeros becomes a loop, which an initializer cannot. */
 static void clear_large_variables(Module *module, Arena *scratch)
 {
@@ -92,7 +83,7 @@ static void lower_resources(Module *module, Arena *scratch)
         split_resource_arrays(module, scratch);
     debug_validate(module, "splitting arrays of resources");
     ResourceUses uses = find_resource_uses(module, scratch);
-    if (!version->is_vulkan && has_push_constants(module))
+    if (!version->is_vulkan && has_push_constants(module)) /* They become a uniform buffer. */
         lower_buffers(module, scratch, &uses);
     combine_images(module, scratch, &uses);
 }
@@ -103,12 +94,15 @@ static OpSet lacking_operations(const Profile *profile)
                                 OP_REM,           OP_PACK_I8,        OP_PACK_U8,      OP_UNPACK_I8,
                                 OP_UNPACK_U8,     OP_QUANTIZE,       OP_UNIFORM_LOAD, OP_ATOMIC_TRY_EXCHANGE,
                                 OP_SAMPLE_CLAMPED};
-    static const Op on_bits[] = {OP_MUL_HIGH, OP_EXTRACT_BITS, OP_INSERT_BITS, OP_LDEXP,         OP_SIGNIFICAND,
-                                 OP_EXPONENT, OP_PACK_SNORM8,  OP_PACK_UNORM8, OP_UNPACK_SNORM8, OP_UNPACK_UNORM8};
+    static const Op on_bits[] = {OP_MUL_HIGH, OP_EXTRACT_BITS, OP_INSERT_BITS, OP_LDEXP, OP_SIGNIFICAND, OP_EXPONENT};
+    static const Op on_bytes[] = {OP_PACK_SNORM8, OP_PACK_UNORM8, OP_UNPACK_SNORM8, OP_UNPACK_UNORM8};
     static const Op on_halves[] = {OP_PACK_SNORM16, OP_PACK_UNORM16, OP_UNPACK_SNORM16, OP_UNPACK_UNORM16};
     OpSet lacks = {0};
     add_operations(&lacks, always, COUNT_OF(always));
     add_operations(&lacks, on_bits, is_absent(profile, HAS(BIT_FUNCTIONS)) ? COUNT_OF(on_bits) : 0);
+    /* In ES the floats of these are only mediump. */
+    add_operations(&lacks, on_bytes,
+                   is_absent(profile, HAS(BIT_FUNCTIONS)) || profile->version.is_es ? COUNT_OF(on_bytes) : 0);
     add_operations(&lacks, on_halves, is_absent(profile, HAS(PACK_16)) ? COUNT_OF(on_halves) : 0);
     return lacks;
 }
@@ -128,8 +122,5 @@ void glsl_prepare(Module *module)
                                    .lacks = lacking_operations(profile)}};
     /* Mesa's GLSL compiler loses a `continue` that is inside two switches. */
     passes.before_exits = profile->version.is_vulkan ? NULL : lower_exits_and_continues;
-    /* Only a target with real helpers can be asked whether an invocation has become one. */
-    array_for (Function *const, function, &module->functions)
-        passes.has_helpers |= op_set_has(&(*function)->ops, OP_IS_HELPER);
     c_prepare(module, &passes);
 }

@@ -28,11 +28,6 @@ static const struct {
     [FORMAT_rgb10a2uint] = {"rgb10_a2ui", false},     [FORMAT_rg11b10ufloat] = {"r11f_g11f_b10f", false}};
 /* clang-format on */
 
-static Type contents_of(const Module *module, const Global *global)
-{
-    return (Type)(descriptor_info(module, global) - module->types.items);
-}
-
 /* OpenGL joins the uniforms and blocks of a program's stages by name, whatever their bindings. So that two which only
  * share a name stay apart, each is given its stage's. */
 static Name claim_linked_name(GlslWriter *w, Name name, const char *fallback, const char *suffix)
@@ -74,8 +69,8 @@ void glsl_name_resources(GlslWriter *w)
             Name name = claim_linked_name(w, global->name, "resource", "");
             *value_name(p, global->value) = name;
         } else if (space_has_layout(space)) {
-            glsl_block_layout(p->module, contents_of(p->module, global), space);
-            w->globals[i].members = name_block_members(w, contents_of(p->module, global), i);
+            glsl_block_layout(p->module, descriptor_type(p->module, global), space);
+            w->globals[i].members = name_block_members(w, descriptor_type(p->module, global), i);
         }
     }
     if (!op_set_has(&w->ops, OP_TO_POINTER))
@@ -211,7 +206,7 @@ static void put_handle(GlslWriter *w, Global *global)
     if (is_storage)
         put_memory_qualifiers(w, global, handle.access, BARRIER_IMAGE_MEMORY);
     put(p, w->profile.version.is_es ? "uniform highp " : "uniform ");
-    glsl_put_handle_type(&w->c, contents_of(p->module, global));
+    glsl_put_handle_type(&w->c, descriptor_type(p->module, global));
     put(p, " ");
     put_name(p, global->name = *value_name(p, global->value));
 }
@@ -234,7 +229,7 @@ static void put_buffer(GlslWriter *w, Global *global)
 {
     Printer *p = &w->c.p;
     TypeInfo pointer = *global_pointer(p->module, global);
-    Type contents = contents_of(p->module, global);
+    Type contents = descriptor_type(p->module, global);
     Layout layout = open_block_layout(w, contents, pointer.space);
     put_binding(w, global, true);
     if (pointer.space == SPACE_STORAGE) {

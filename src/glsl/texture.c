@@ -20,19 +20,6 @@ static ImageCall start_call(GlslWriter *w, Op op, Type image, ImageOperands oper
     return call;
 }
 
-/* The value, converted if need be. */
-static void put_as(GlslWriter *w, Value value, Type scalar)
-{
-    Printer *p = &w->c.p;
-    Type own = inst_at(p, value)->type, type = type_with_scalar(own, scalar);
-    if (type == own)
-        put_value(p, value, ANYTHING);
-    else if (is_constant(p->module, value))
-        put_value(p, build_convert(&(Builder){.module = p->module}, type, value), ANYTHING);
-    else
-        c_put_construction(&w->c, type, &value, 1);
-}
-
 static void put_argument(const ImageCall *call, ImageRole role, Type scalar)
 {
     Value value = call->operands.role[role];
@@ -40,7 +27,7 @@ static void put_argument(const ImageCall *call, ImageRole role, Type scalar)
         return;
     bool is_heightened = call->is_heightened && (role == ROLE_DDX || role == ROLE_DDY || role == ROLE_OFFSET);
     put(&call->w->c.p, !is_heightened ? ", " : role == ROLE_OFFSET ? ", ivec2(" : ", vec2(");
-    put_as(call->w, value, scalar);
+    c_put_converted(&call->w->c, value, scalar);
     put(&call->w->c.p, is_heightened ? ", 0)" : "");
 }
 
@@ -70,9 +57,9 @@ static void put_image(const ImageCall *call)
 static void put_face_coordinate(const ImageCall *call)
 {
     Printer *p = &call->w->c.p;
-    put_as(call->w, call->operands.role[ROLE_COORDINATE], TYPE_I32);
+    c_put_converted(&call->w->c, call->operands.role[ROLE_COORDINATE], TYPE_I32);
     put(p, " + ivec3(0, 0, 6 * (");
-    put_as(call->w, call->operands.role[ROLE_LAYER], TYPE_I32);
+    c_put_converted(&call->w->c, call->operands.role[ROLE_LAYER], TYPE_I32);
     put(p, "))");
 }
 
@@ -92,7 +79,7 @@ static void put_coordinate(const ImageCall *call)
     if (scalar == TYPE_I32 && own == 3 && role[ROLE_LAYER]) {
         put_face_coordinate(call);
     } else if (lanes == own) {
-        put_as(w, role[ROLE_COORDINATE], scalar);
+        c_put_converted(&w->c, role[ROLE_COORDINATE], scalar);
     } else {
         c_put_type(&w->c, type_vector(scalar, lanes));
         put(p, "(");

@@ -60,7 +60,6 @@
     X(INSTANCED_GEOMETRY, "several invocations of a geometry shader", 400, NULL, 0, 310, NULL, 0) \
     X(DRAW_PARAMETERS, "draw parameters", 0, "ARB_shader_draw_parameters", 440, 0, NULL, 0) \
     X(EARLY_TESTS, "early fragment tests", 420, NULL, 0, 310, NULL, 0) \
-    X(DEPTH_HINTS, "conservative depth", 420, NULL, 0, 0, NULL, 0) \
     X(HELPER, "asking whether an invocation is a helper", 450, NULL, 0, 310, NULL, 0) \
     X(DEMOTE, "demotion to a helper", 0, "EXT_demote_to_helper_invocation", 450, 0, "EXT_demote_to_helper_invocation", 310) \
     X(DOUBLES, "64-bit floats", 400, NULL, 0, 0, NULL, 0) \
@@ -71,6 +70,7 @@
     X(SUBGROUPS, "subgroups", 0, "KHR_shader_subgroup_basic", 430, 0, "KHR_shader_subgroup_basic", 310) \
     X(OVR_MULTIVIEW, "the view index", 0, "OVR_multiview2", 330, 0, "OVR_multiview2", 300) \
     X(STENCIL_EXPORT, "a stencil reference as an output", 0, "ARB_shader_stencil_export", 330, 0, NULL, 0) \
+    X(FULL_COVERAGE, "inner coverage", 0, "NV_conservative_raster_underestimation", 430, 0, NULL, 0) \
     /* The rest are Vulkan's alone. */ \
     X(ADDRESSES, "buffer addresses", 0, "EXT_buffer_reference_uvec2", 0, 0, NULL, 0) \
     X(SCALAR_LAYOUT, "the scalar layout", 0, "EXT_scalar_block_layout", 0, 0, NULL, 0) \

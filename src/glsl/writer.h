@@ -43,7 +43,6 @@ typedef struct GlobalNote {
     uint8_t lanes;       /* How many components it has of a vector of four, or 0 if it is declared as it is. */
     bool is_declared;    /* It is the first in its variable. */
     bool is_per_vertex;  /* Its outermost array has an element for each vertex. */
-
 } GlobalNote;
 
 typedef struct GlslWriter {
@@ -85,6 +84,11 @@ static inline GlobalNote *note_of(const GlslWriter *w, const Global *global)
     return &w->globals[global - w->c.p.module->globals.items];
 }
 
+static inline bool is_stage_input(const Module *module, const Global *global)
+{
+    return global_pointer(module, global)->space == SPACE_INPUT;
+}
+
 /* prepare.c */
 void glsl_prepare(Module *module);
 
@@ -117,11 +121,19 @@ void glsl_put_image_type(GlslWriter *w, const TypeInfo *image, const char *stem,
 void glsl_put_global(GlslWriter *w, Global *global);
 bool put_resource_reference(GlslWriter *w, const Inst *inst);
 
+/* builtin.c */
+void glsl_name_builtin(GlslWriter *w, const Global *global);
+void glsl_redeclare_builtin(GlslWriter *w, const Global *global);
+/* Those that glsl_put_builtin has called for. */
+void glsl_put_draw_uniforms(GlslWriter *w);
+void glsl_put_builtin(GlslWriter *w, const Global *global);
+
 /* varying.c */
 bool glsl_is_per_vertex(const Module *module, const Global *global);
 void glsl_name_varyings(GlslWriter *w, const EntryPoint *entry);
 void glsl_put_varyings(GlslWriter *w, const EntryPoint *entry);
 
+/* varying_use.c */
 bool put_varying_reference(GlslWriter *w, const Inst *inst);
 /* These return whether the pointer leads into an input or output that needs more than its name. */
 bool put_varying_load(GlslWriter *w, const Inst *load);

@@ -37,6 +37,8 @@ static const Rule rules[] = {
     {OP_RADIANS, "#0 * $S(0.017453292f)", .binds = BINDS_PRODUCT},
     CALL(SIGNIFICAND, "significand{$I power;\nreturn frexp($0, power);}"),
     CALL(EXPONENT, "exponent{$I power;\nfrexp($0, power);\nreturn power;}"),
+    /* Metal's own is specified to normalize the normal first. */
+    CALL(REFLECT, "reflection{return $0 - $S(2) * dot($1, $0) * $1;}"),
     {OP_LENGTH, "abs", .shape = ON_SCALAR},
     {OP_DISTANCE, "abs(#0 - #1)", .shape = ON_SCALAR},
 
@@ -67,18 +69,6 @@ static const Rule rules[] = {
     SIMD(QUAD_BROADCAST, "quad_broadcast($0, ushort($1))"), SIMD(QUAD_SWAP, "quad_shuffle_xor($0, ushort($N + 1))"),
 };
 /* clang-format on */
-
-void put_converted(MslWriter *w, Type scalar, Value value)
-{
-    Printer *p = &w->c.p;
-    Type type = inst_at(p, value)->type, wanted = type_with_scalar(type, scalar);
-    if (type == wanted)
-        put_value(p, value, ANYTHING);
-    else if (is_constant(p->module, value) && type_in(type, CLASS_WORD))
-        put_value(p, build_convert(&(Builder){.module = p->module}, wanted, value), ANYTHING);
-    else
-        c_put_construction(&w->c, wanted, &value, 1);
-}
 
 static bool put_operation(CWriter *c, Value value, const Inst *inst, uint32_t place)
 {

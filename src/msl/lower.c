@@ -1,7 +1,6 @@
 /* Builds the operations that Metal lacks, as part of lower_instructions. */
 #include "msl/writer.h"
-#include "pass/split.h"
-#include "pass/subgroups.h"
+#include "text/c_lower.h"
 
 /* Only an atomic access is sure to reach memory that other workgroups see. */
 static bool is_coherent(const Builder *b, Value pointer)
@@ -56,9 +55,7 @@ static Value build_subgroup_operation(Lowerer *l, Inst inst)
     Builder *b = &l->w.b;
     if (has_simd_function(&inst))
         return emit(b, inst.op, 0, inst.type, inst.immediate, inst.few, inst.count);
-    LaneInfo own = {.lane = build_load(b, shared_builtin(l, BUILTIN_SUBGROUP_INVOCATION_ID, TYPE_U32))};
-    own.size = build_load(b, shared_builtin(l, BUILTIN_SUBGROUP_SIZE, TYPE_U32));
-    return expand_subgroup_operation(b, &inst, own);
+    return expand_subgroup_operation(b, &inst, build_lane_info(l));
 }
 
 static Value move_long_integers(Lowerer *l, const Inst *inst)
@@ -147,22 +144,7 @@ static void lower_image_operands(Lowerer *l)
     }
     if (image.dimension == DIM_CUBE && inst->op >= OP_IMAGE_LOAD) /* It is written twice. */
         name_value(b, role[ROLE_COORDINATE], module_intern(b->module, "texel"));
-    Value values[1 + ROLE_COUNT] = {operands.image};
-    uint32_t count = 1;
-    inst->immediate = 0;
-    for (uint32_t i = 0; i < ROLE_COUNT; i++)
-        if (role[i]) {
-            inst->immediate |= BIT(i);
-            values[count++] = role[i];
-        }
-    inst_set_operands(b->module, inst, values, count);
-}
-
-/* Metal asks about residency in a call of its own, which is written from a copy of the read. */
-static void copy_read(Rewriter *w)
-{
-    Inst read = *inst_of(&w->b, w->inst.few[0]);
-    w->inst.few[0] = emit(&w->b, read.op, read.flags, read.type, read.immediate, inst_operands(&read), read.count);
+    set_image_operands(&l->w, &operands);
 }
 
 static Value quantize(Builder *b, Value value)
@@ -189,7 +171,7 @@ static bool lower_for_msl(Lowerer *l)
         return true;
     }
     if (op == OP_RESIDENCY)
-        copy_read(w);
+        repeat_read(w);
     else if (op == OP_TEXEL_POINTER)
         name_value(&w->b, w->inst.many[1], module_intern(w->module, "texel"));
     else if (op_is_image(op))

@@ -19,8 +19,7 @@ Type buffer_layout(MslWriter *w, const Global *global)
     const Module *module = w->c.p.module;
     GlobalNote *note = global_note(w, global);
     if (!note->layout)
-        note->layout = require_layout(w, (Type)(descriptor_info(module, global) - module->types.items),
-                                      global_pointer(module, global)->space);
+        note->layout = require_layout(w, descriptor_type(module, global), global_pointer(module, global)->space);
     return note->layout;
 }
 
@@ -175,7 +174,7 @@ bool msl_put_statement(CWriter *c, Value value, const Inst *inst)
         put(p, "*(");
         put_cast_address(w, pointer, "", info.element);
         put(p, ")");
-    } else if (is_packed || !type_is_basic(info.element)) { /* These may have no `+=`. */
+    } else if (is_packed) { /* It may have no `+=`. */
         c_put_reference(p, pointer, ANYTHING);
     } else if (is_in_buffer && type_lanes(info.element) == 3) {
         put(p, "*");

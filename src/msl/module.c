@@ -115,6 +115,12 @@ void msl_guard_loop(CWriter *c, Value loop, bool is_inside)
     put(p, is_inside ? "_turns.y == 0u) { break; }\n" : "_turns = uint2(0u);\n");
 }
 
+/* Metal has no `*=` with a matrix on its right, and no assigning operator is specified for one on its left. */
+static const char *compound_operator(const Printer *p, const Inst *inst)
+{
+    return type_is_basic(inst->type) && inst->op != OP_MATRIX_MUL ? c_compound_operator(p, inst) : NULL;
+}
+
 static uint8_t habits_of(const MslWriter *w, const Function *function)
 {
     const OpSet *ops = &function->ops;
@@ -195,6 +201,7 @@ Text msl_write(Module *module, const ReservedWords *reserved)
     Arena arena = arena_open(module->job);
     MslWriter *w = NEW_ZEROED(&arena, MslWriter, 1);
     c_open(&w->c, module, &arena, &msl_dialect, reserved);
+    w->c.syntax.compound_operator = compound_operator;
     op_set_add(&w->c.p.plan.style.names_operands, OP_IMAGE_SIZE);
     op_set_add(&w->c.p.plan.style.names_operands, OP_QUERY_LEVEL);
     w->layouts = (Layouts){.module = module, .arena = &arena};

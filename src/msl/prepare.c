@@ -1,6 +1,6 @@
 /* What MSL cannot say, and which pass removes each. */
-#include "ir/validate.h"
 #include "msl/writer.h"
+#include "text/c_lower.h"
 
 typedef struct Defaults {
     Builder b;
@@ -51,10 +51,7 @@ static void settle_overrides(Module *module, Arena *scratch)
 
 static void lower_resources(Module *module, Arena *scratch)
 {
-    bool has_push_constants = false;
-    array_for (const Global, global, &module->globals)
-        has_push_constants |= global_pointer(module, global)->space == SPACE_IMMEDIATE;
-    if (!module->is_webgpu || has_push_constants) {
+    if (!module->is_webgpu || has_push_constants(module)) {
         specialize_handle_parameters(module, scratch);
         ResourceUses uses = find_resource_uses(module, scratch);
         lower_buffers(module, scratch, &uses);
@@ -68,7 +65,7 @@ static bool needs_flattening(const Module *module, const Global *global, uint8_t
 {
     enum { FITS = 1, MISFITS };
     Space space = global_pointer(module, global)->space;
-    Type contents = (Type)(descriptor_info(module, global) - module->types.items);
+    Type contents = descriptor_type(module, global);
     if (!space_has_layout(space) || notes[contents])
         return space_has_layout(space) && notes[contents] == MISFITS;
     Arena scratch = arena_open(module->job);
@@ -100,9 +97,6 @@ void msl_prepare(Module *module)
                       .lowering = msl_lowering(&only),
                       .before_exits = end_loops_after_kill};
     check_stages(module);
-    /* Before 2.3 a discard ends the invocation, so real helpers are used only where the code asks about them. */
-    array_for (Function *const, function, &module->functions)
-        passes.has_helpers |= op_set_has(&(*function)->ops, OP_IS_HELPER);
     /* Metal refuses a point size in a pipeline that says it draws triangles, as one that picks a layer must say. */
     array_for (const Global, global, &module->globals)
         passes.lowering.needs_point_size &= global->varying.builtin != BUILTIN_LAYER;

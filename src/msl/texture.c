@@ -41,7 +41,7 @@ static void put_role(Call *call, ImageRole role, Type scalar, const char *wrappe
         return;
     start_argument(call, wrapper);
     if (scalar)
-        put_converted(call->w, scalar, value);
+        c_put_converted(&call->w->c, value, scalar);
     else
         put_value(call->p, value, ANYTHING);
     close_bracket(call->p, *wrapper);

@@ -25,10 +25,13 @@ static const char *const keywords[] = {
     NULL};
 
 static const char *const built_ins[] = {
-    "main main0 in out buffer_sizes std simd fast precise raytracing mesh tensor numeric_limits enable_if enable_if_t "
-    "conditional "
-    "conditional_t is_same is_same_v true_type false_type integral_constant bool_constant declval void_t "
+    "main main0 in out buffer_sizes std simd fast precise raytracing mesh tensor numeric_limits "
     "is_function_constant_defined uniform make_uniform array_ref make_array_ref begin end",
+    /* Type traits */
+    "enable_if enable_if_t conditional conditional_t true_type false_type integral_constant bool_constant declval "
+    "void_t conjunction disjunction negation decay extent rank make_signed make_unsigned is_same is_same_v is_array "
+    "is_class is_const is_empty is_enum is_function is_integral is_floating_point is_object is_pointer is_reference "
+    "is_scalar is_signed is_unsigned is_vector is_void",
     /* Numbers */
     "abs absdiff acos acosh addsat all any asin asinh atan atan2 atanh ceil clamp clz copysign cos cosh cospi cross "
     "ctz degrees determinant distance distance_squared divide dot exp exp10 exp2 extract_bits fabs faceforward fdim "

@@ -89,6 +89,7 @@ typedef struct MslWriter {
     const uint8_t *finite; /* See find_finite_loops. It is for `finite_function`. */
     const Function *finite_function;
     Name in, out, sizes;
+    Name builtin_parameters[BUILTIN_COUNT]; /* Those that the current entry point has so far. */
     Name group_types[ARGUMENT_BUFFERS], group_names[ARGUMENT_BUFFERS];
     Name templates[TEMPLATE_TEXEL_COMPARE_EXCHANGE + 1];
     uint32_t sizes_index;
@@ -108,6 +109,13 @@ static inline GlobalNote *global_note(MslWriter *w, const Global *global)
 static inline void put_global_name(Printer *p, const Global *global)
 {
     put_name(p, *value_name(p, global->value));
+}
+
+/* What picks a leaf out of a wider slot. */
+static inline void put_slot_components(Printer *p, Type slot, Type leaf, uint32_t first)
+{
+    if (type_lanes(slot) != type_lanes(leaf))
+        put_swizzle(p, SWIZZLE_IDENTITY >> 2 * first, type_lanes(leaf));
 }
 
 /* module.c */
@@ -145,8 +153,6 @@ Type buffer_layout(MslWriter *w, const Global *global);
 
 /* dialect.c */
 extern const CDialect msl_dialect;
-/* A value, converted to this scalar type if it has another. */
-void put_converted(MslWriter *w, Type scalar, Value value);
 
 /* texture.c */
 bool put_texture_operation(MslWriter *w, const Inst *inst);
@@ -160,12 +166,23 @@ void msl_pass_globals(CWriter *c, uint32_t function, uint32_t count, bool is_cal
 /* Writes the entry point's parameters for its resources, and the lines that declare its module variables. */
 void declare_globals(MslWriter *w, const EntryPoint *entry);
 
-/* entry_point.c */
+/* builtin.c */
+Type builtin_slot_type(Printer *p, const Global *global, bool is_used);
+void put_builtin_attribute(Printer *p, const EntryPoint *entry, const Slot *slot);
+void declare_builtin_inputs(MslWriter *w, const EntryPoint *entry);
+/* Writes text in which `$i`, `$l` and `$s` are the sample, the lane and the subgroup's size. */
+void put_with_builtins(MslWriter *w, const char *text);
+
+/* interface.c */
 void gather_stages(MslWriter *w);
-void msl_put_entry_point(CWriter *c, const EntryPoint *entry);
-void msl_leave_entry_point(CWriter *c, bool ends_function);
+/* Declares the struct, and notes which globals are simply its members. Returns its name. */
+Name msl_declare_side(MslWriter *w, Side *side);
 void put_interpolant_type(MslWriter *w, Type type, const Varying *varying);
 void put_interpolation(MslWriter *w, const Inst *inst);
+
+/* entry_point.c */
+void msl_put_entry_point(CWriter *c, const EntryPoint *entry);
+void msl_leave_entry_point(CWriter *c, bool ends_function);
 /* Between these two, the output goes to the entry point's next parameter. */
 void begin_parameter(MslWriter *w);
 void end_parameter(MslWriter *w);

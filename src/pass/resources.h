@@ -97,6 +97,11 @@ static inline const TypeInfo *descriptor_info(const Module *module, const Global
     return global->flags & GLOBAL_ARRAYED ? type_info(module, info->element) : info;
 }
 
+static inline Type descriptor_type(const Module *module, const Global *global)
+{
+    return (Type)(descriptor_info(module, global) - module->types.items);
+}
+
 /* 0 for an array of no fixed length. */
 static inline uint32_t descriptor_count(const Module *module, const Global *global)
 {

@@ -97,6 +97,18 @@ void c_put_construction(CWriter *w, Type type, const Value *parts, uint32_t coun
     put(p, form == AGGREGATES_CALLED ? ")" : "}");
 }
 
+void c_put_converted(CWriter *w, Value value, Type scalar)
+{
+    Printer *p = &w->p;
+    Type own = inst_at(p, value)->type, type = type_with_scalar(own, scalar);
+    if (type == own)
+        put_value(p, value, ANYTHING);
+    else if (is_constant(p->module, value) && type_in(own, CLASS_INTEGER))
+        put_value(p, build_convert(&(Builder){.module = p->module}, type, value), ANYTHING);
+    else
+        c_put_construction(w, type, &value, 1);
+}
+
 /* Where there is no word for zeros they are listed, and an aggregate among them is a table of its own. */
 static void put_listed_zeros(CWriter *w, Type type)
 {

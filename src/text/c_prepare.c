@@ -89,6 +89,14 @@ static bool is_never_flattened(const Module *module, const Global *global, uint8
     return false;
 }
 
+static bool asks_about_helpers(const Module *module)
+{
+    array_for (Function *const, function, &module->functions)
+        if (op_set_has(&(*function)->ops, OP_IS_HELPER))
+            return true;
+    return false;
+}
+
 static void run_pass(Module *module, Arena *scratch, void (*pass)(Module *, Arena *), const char *what)
 {
     if (!pass)
@@ -110,7 +118,8 @@ void c_prepare(Module *module, const CPasses *passes)
     (passes->has_byte_addresses ? flatten_to_byte_addresses : flatten_buffers)(
         module, &scratch, passes->needs_flattening ? passes->needs_flattening : is_never_flattened);
     debug_validate(module, "flattening buffers");
-    run_pass(module, &scratch, passes->has_helpers ? NULL : lower_discard, "lowering discard");
+    run_pass(module, &scratch, passes->has_helpers || asks_about_helpers(module) ? NULL : lower_discard,
+             "lowering discard");
     lower_operations(module, &scratch, &passes->lowering);
     debug_validate(module, "lowering instructions");
     run_pass(module, &scratch, unchain_ifs, "unchaining ifs");

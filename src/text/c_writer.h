@@ -147,7 +147,7 @@ typedef struct CPasses {
     void (*resources)(Module *module, Arena *scratch); /* Pointer parameters have been specialized. */
     FlatteningRule *needs_flattening;
     bool has_byte_addresses; /* See flatten_to_byte_addresses. */
-    bool has_helpers;        /* If not, `discard` becomes `kill`. */
+    bool has_helpers;        /* If not, `discard` becomes `kill`, unless the code asks about helpers. */
     /* Its `lower_first` sees the opcodes in `only` (all of them, if that is NULL) before lower_for_text does. */
     Lowering lowering;
     void (*before_exits)(Module *module, Arena *scratch);
@@ -209,6 +209,8 @@ void c_put_module_value(Printer *p, Value value, uint32_t place);
 void c_put_initializer(CWriter *w, Value value);
 void c_put_zero(CWriter *w, Type type, uint32_t place);
 void c_put_construction(CWriter *w, Type type, const Value *parts, uint32_t count);
+/* The value, converted if its scalars are of another type. */
+void c_put_converted(CWriter *w, Value value, Type scalar);
 
 /* c_operation.c */
 

@@ -6,6 +6,7 @@ import { generate, generatedPrograms } from '../corpus/generated.mjs';
 import { glslang, spirvOpt } from '../corpus/steps.mjs';
 import { glsl } from '../generator/dialects.mjs';
 import { compilesAsGlsl, compilesThroughSpirvCross, drawsTheSameAsGlsl, givesTheAnswer } from './steps.mjs';
+import { webglErrors } from './webgl.mjs';
 
 /** @typedef {import('../corpus/routes.mjs').Route} Route */
 
@@ -26,6 +27,12 @@ const onRequest = {
         { inputs: corpora.slice(inputs, 10), steps: [compilesAsGlsl(version)] },
       ]),
     ),
+  ),
+  ...Object.fromEntries(
+    SOURCES.map(([name, inputs]) => [
+      `${name}-webgl`,
+      { inputs: corpora.slice(inputs, 10), steps: [compilesAsGlsl('300es', 1, webglErrors)] },
+    ]),
   ),
   'vulkan-glsl': { inputs: corpora.nonWebgpuSpirv, steps: [compilesAsGlsl()] },
   'vulkan-cross-glsl': { inputs: corpora.nonWebgpuSpirv, steps: [compilesThroughSpirvCross], isAdvisory: true },

@@ -74,9 +74,10 @@ export async function glslangErrors(shaders, isVulkan) {
  * Translates every entry point, and has glslang judge each. An `unsupported` error passes.
  * @param {string} [version]
  * @param {number} mostRefused As a share of the files. If more are refused, none of them passes.
+ * @param {typeof glslangErrors} errorsIn Another judge.
  * @returns {Step}
  */
-export const compilesAsGlsl = (version, mostRefused = 1) => async (shaders) => {
+export const compilesAsGlsl = (version, mostRefused = 1, errorsIn = glslangErrors) => async (shaders) => {
   // By the name that picks them, which is empty for a file's only one.
   /** @type {Map<string, {index: number, stage: string}[]>} */
   const groups = new Map();
@@ -99,7 +100,7 @@ export const compilesAsGlsl = (version, mostRefused = 1) => async (shaders) => {
       else if (!outcomes[members[i].index].isFatal) outcomes[members[i].index] = failure;
     }
   }
-  for (const [i, error] of (await glslangErrors(written, version === 'vulkan')).entries()) {
+  for (const [i, error] of (await errorsIn(written, version === 'vulkan')).entries()) {
     if (error) outcomes[written[i].index] = { error };
   }
   const excused = outcomes.map(excuseRefusal);

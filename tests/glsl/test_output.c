@@ -161,6 +161,18 @@ static void vulkans_features_are_kept(void **state)
     }
 }
 
+static void inner_coverage_is_kept(void **state)
+{
+    (void)state;
+    static const char text[] = "weft-ir 1 @in: ptr<input, bool, read> = global builtin fully_covered "
+                               "fn &main () -> void { %is_covered: bool = load @in "
+                               "if ^test %is_covered { kill } { exit ^test } return } "
+                               "entry fragment \"main\" &main interface @in";
+    GlShader shader = gl_translate((Blob){text, strlen(text)}, "test.ir", (weft_target){.glsl_version = "vulkan"});
+    assert_compiles(shader.text, "frag", true);
+    assert_contains(shell("spirv-dis frag.spv").out.data, "BuiltIn FullyCoveredEXT");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_default_version_is_the_lowest),
@@ -170,6 +182,7 @@ int main(void)
                                        test_in_folder(pairs_are_reported),
                                        test_in_folder(reserved_names_are_avoided),
                                        cmocka_unit_test(long_arrays_of_zeros_stay_short),
-                                       test_in_folder(vulkans_features_are_kept)};
+                                       test_in_folder(vulkans_features_are_kept),
+                                       test_in_folder(inner_coverage_is_kept)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -31,6 +31,21 @@ static void functions_that_es_lacks(void **state)
     assert_same(compare_glsl_pictures((Blob){0}, translated(text, WEFT_SPIRV), "450"), "450");
 }
 
+/* llvmpipe does what is mediump or lowp in 16 bits. */
+static void es_keeps_full_precision(void **state)
+{
+    (void)state;
+    const char *text =
+        "struct Out { @location(0) a: vec4u, @location(1) b: vec4u }"
+        "@fragment fn main(@builtin(position) at: vec4f) -> Out {"
+        "  let u = (u32(at.x) * 0x9e3779b9u) >> u32(at.y);"
+        "  return Out(vec4(countOneBits(u), firstLeadingBit(u), firstTrailingBit(u), 0) * 30000,"
+        "             vec4(countOneBits(u) * 30000, firstLeadingBit(u) / 3,"
+        "                  u32(unpack2x16float(u & 0x5fff).x * 1024), u32(unpack4x8unorm(u).x * 65281))); }";
+    assert_same(compare_glsl_pictures((Blob){0}, translated(text, WEFT_SPIRV), "300es"), "300es");
+    assert_same(compare_glsl_pictures((Blob){0}, translated(text, WEFT_SPIRV), "310es"), "310es");
+}
+
 static void forms_of_sampling(void **state)
 {
     (void)state;
@@ -71,7 +86,7 @@ static void stages_link_by_location(void **state)
     Blob vertex = compiled(
         "vert",
         "layout(location = 0) in vec4 p; layout(binding = 0) uniform U { layout(offset = 72) float k; } u;"
-        "layout(location = 1) out vec3 wide; layout(location = 1, component = 3) out float last;"
+        "layout(location = 1) invariant out vec3 wide; layout(location = 1, component = 3) out float last;"
         "layout(location = 2) flat out int n;"
         "void main() { gl_Position = p - vec4(0, 0, 0.3, 0); wide = p.yzx * u.k; last = p.w; n = gl_VertexIndex; }");
     Blob fragment = compiled(
@@ -80,7 +95,18 @@ static void stages_link_by_location(void **state)
                 "layout(location = 0) out vec4 colour;"
                 "void main() { colour = vec4(u.k * narrow * other, m + gl_FragCoord.z + int(gl_FrontFacing)); }");
     assert_same(compare_glsl_pictures(vertex, fragment, "300es"), "300es");
+    assert_same(compare_glsl_pictures(vertex, fragment, "330"), "330");
     assert_same(compare_glsl_pictures(vertex, fragment, NULL), "the default");
+}
+
+static void es_picks_a_colour_at_run_time(void **state)
+{
+    (void)state;
+    Blob fragment = compiled("frag", "layout(location = 0) out vec4 colours[3];"
+                                     "void main() { ivec2 at = ivec2(gl_FragCoord) % 3;"
+                                     "colours = vec4[](gl_FragCoord, vec4(1), vec4(2));"
+                                     "colours[at.x] += colours[at.y].yxzw; colours[at.y][at.x] = colours[at.x].y; }");
+    assert_same(compare_glsl_pictures((Blob){0}, fragment, "300es"), "300es");
 }
 
 static void tessellation_and_geometry(void **state)
@@ -105,7 +131,8 @@ static void tessellation_and_geometry(void **state)
                  "d = vec3(c[i], gl_InvocationID); gl_Position = gl_in[i].gl_Position * vec4(vec2(1 - 2 * "
                  "gl_InvocationID), 1, 1);"
                  "EmitVertex(); } }"},
-        {"frag", "layout(location = 0) in vec3 d; layout(location = 0) out vec4 e; void main() { e = vec4(d, 1); }"}};
+        {"frag", "layout(location = 0) in vec3 d; layout(location = 0) out vec4 e; void main() { e = vec4(d, 1 + "
+                 "int(gl_FrontFacing)); }"}};
     enum { SIDE = 16, CHANNELS = SIDE * SIDE * 4 };
     static float before[CHANNELS], after[CHANNELS];
     GpuShader spirv[COUNT_OF(stages)];
@@ -137,8 +164,9 @@ static void tessellation_and_geometry(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(functions_that_es_lacks), cmocka_unit_test(forms_of_sampling),
-                                       test_in_folder(stages_link_by_location),
-                                       test_in_folder(tessellation_and_geometry)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(functions_that_es_lacks), cmocka_unit_test(es_keeps_full_precision),
+        cmocka_unit_test(forms_of_sampling),       test_in_folder(es_picks_a_colour_at_run_time),
+        test_in_folder(stages_link_by_location),   test_in_folder(tessellation_and_geometry)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

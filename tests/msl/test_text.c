@@ -137,9 +137,10 @@ static void stages_meet_by_location(void **state)
                "interpolant<float2, interpolation::perspective> ", ".interpolate_at_offset(high + 0.5f)",
                ".interpolate_at_center();", "[[color(0), index(1)]]", "[[depth(less)]]",
                "before.read(uint2(frag_coord.xy))", "= {int(sample_mask)};", " = uint(gl_SampleMask[0]);");
-    fragment = glsl("frag", "layout(location = 0) out vec4 color; void main() { color = gl_FragCoord * gl_SampleID; }");
-    assert_contains(to_msl(fragment, (weft_target){0}),
-                    "gl_FragCoord += float4(get_sample_position(sample_id) - 0.5f,");
+    fragment = glsl("frag", "layout(location = 0) out vec4 color; void main() { color = gl_FragCoord * "
+                            "gl_SampleMaskIn[0] * gl_SampleID; }");
+    ASSERT_HAS(to_msl(fragment, (weft_target){0}), "gl_FragCoord += float4(get_sample_position(sample_id) - 0.5f,",
+               "  sample_mask &= 1u << sample_id;\n  array<int, 1> gl_SampleMaskIn = {int(sample_mask)};");
 }
 
 static void images_take_their_operands_in_metal_order(void **state)

@@ -6,12 +6,16 @@ import { serve } from '../../tools/lib/server.mjs';
 const FLAGS = `--enable-unsafe-webgpu --enable-features=Vulkan --use-vulkan=swiftshader --use-angle=swiftshader
   --use-webgpu-adapter=swiftshader --disable-background-networking --disable-component-update --disable-sync`;
 
+export async function launchChromium() {
+  const executablePath = process.env.CHROMIUM ?? (await output('which', ['chromium'])).trim();
+  return chromium.launch({ executablePath, args: FLAGS.split(/\s+/) });
+}
+
 /** @param {{after: (cleanUp: () => unknown) => void}} test @param {string} folder */
 export async function browse(test, folder) {
   const { server, url } = await serve(folder);
   test.after(() => server.close());
-  const executablePath = process.env.CHROMIUM ?? (await output('which', ['chromium'])).trim();
-  const browser = await chromium.launch({ executablePath, args: FLAGS.split(/\s+/) });
+  const browser = await launchChromium();
   test.after(() => browser.close());
   return { browser, url };
 }

@@ -261,6 +261,12 @@ static uint32_t attach_targets(Run *run, const GpuDraw *draw)
         uint32_t mask = target->blend ? target->blend->colorWriteMask : 15;
         glColorMaski(count, mask & 1, mask >> 1 & 1, mask >> 2 & 1, mask >> 3 & 1);
     }
+    GpuImage depths = {VK_FORMAT_D32_SFLOAT, .width = draw->width, .height = draw->height};
+    if (draw->depths)
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D,
+                               make_texture(run, depths, (const char *)draw->depths), 0);
+    glEnable(GL_DEPTH_TEST);
+    glDepthFunc(GL_ALWAYS);
     glDrawBuffers((GLsizei)count, attachments);
     glViewport(0, 0, (GLsizei)draw->width, (GLsizei)draw->height);
     return count;
@@ -307,6 +313,8 @@ const char *gl_draw(const GlShader *shaders, uint32_t count, const GpuDraw *draw
         glReadPixels(0, 0, (GLsizei)draw->width, (GLsizei)draw->height, format.channels, format.type,
                      draw->targets[i].pixels);
     }
+    if (draw->depths) /* In ES this is NV_read_depth, which Mesa has. */
+        glReadPixels(0, 0, (GLsizei)draw->width, (GLsizei)draw->height, GL_DEPTH_COMPONENT, GL_FLOAT, draw->depths);
     glDeleteFramebuffers(1, &framebuffer);
     glDeleteVertexArrays(1, &vertices);
     finish_run(&run);

@@ -79,10 +79,11 @@ static bool agree(const Stage *stage, uint32_t layer, Channel a, Channel b)
            (holds_floats(stage, layer) && (stage->is_recompiled ? is_roughly : is_close_colour)(a.real, b.real));
 }
 
-/* Colours that the comparison would take for the same count once. */
+/* Colours that the comparison would take for the same count once. Depths count only where there are no colours. */
 bool shows_something(const Stage *stage, const Picture *picture)
 {
-    for (uint32_t layer = 0; layer < stage->targets.end; layer++)
+    uint32_t end = stage->targets.end ? stage->targets.end : LAYERS;
+    for (uint32_t layer = stage->targets.end ? 0 : DEPTH_LAYER; layer < end; layer++)
         for (uint32_t channel = 0; channel < 4; channel++) {
             Channel seen[LEAST_COLOURS];
             uint32_t count = 0;

@@ -50,7 +50,6 @@ static const char *draw_pair(const Pair *pair, uint32_t scene, bool is_glsl, Pic
     draw.vertex = original(pair, 0);
     draw.fragment = original(pair, 1);
     draw.resources = merged_resources(pair, scene);
-    draw.depths = NULL; /* ES cannot read them back. */
     if (!draw.resources.bindings)
         return "the stages disagree about a binding";
     if (is_glsl)
@@ -105,7 +104,7 @@ static const char *set_pair(Pair *pair, const char *version)
     for (uint32_t i = 0; i < taken.end; i++)
         if (taken.at[i].number && (taken.at[i].number != given.at[i].number || taken.at[i].width > given.at[i].width))
             return "the fragment shader reads what the vertex shader does not write";
-    return pair->stage.targets.end ? NULL : "it has no colour target";
+    return NULL;
 }
 
 PictureVerdict compare_glsl_pictures(Blob vertex, Blob fragment, const char *version)

@@ -187,7 +187,7 @@ ON(is_float_vector) T faceforward(T normal, T incident, T reference)
 
 ON(is_float_vector) T reflect(T incident, T normal)
 {
-    return incident - S(2) * dot(normal, incident) * normal;
+    return incident - S(2) * dot(normalize(normal), incident) * normalize(normal);
 }
 
 ON(is_float_vector) T refract(T incident, T normal, _impl::Scalar<T> ratio)

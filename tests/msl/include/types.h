@@ -180,8 +180,10 @@ template <class T, int N> struct packed_vec : _impl::Lanes<T, N> {
     { \
         return vec<T, N>(a) sign b; \
     }
+// Neither side may be a matrix.
 #define ASSIGNING(sign) \
-    template <class T, int N, class U> auto operator sign##=(vec<T, N> &a, U b)->decltype(void(a = a sign b)) \
+    template <class T, int N, class U, _impl::If<_impl::is_any<U>> = 0> \
+    auto operator sign##=(vec<T, N> &a, U b)->decltype(void(a = a sign b)) \
     { \
         a = a sign b; \
     }
@@ -277,14 +279,6 @@ MATRIX operator*(matrix<T, C, R> a, T b) BY_COLUMN(C, R, a[i] * b)
 template <class T, int C, int R, int K>
 matrix<T, C, R> operator*(matrix<T, K, R> a, matrix<T, C, K> b) BY_COLUMN(C, R, a * b[i])
 // clang-format on
-
-#define MATRIX_ASSIGNING(sign) \
-    template <class T, int C, int R, class U> \
-    auto operator sign##=(matrix<T, C, R> &a, U b)->decltype(void(a = a sign b)) \
-    { \
-        a = a sign b; \
-    }
-        MATRIX_ASSIGNING(+) MATRIX_ASSIGNING(-) MATRIX_ASSIGNING(*)
 } // namespace metal
 
 // The assertion makes each type part of the precompiled header.
