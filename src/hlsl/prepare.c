@@ -41,11 +41,12 @@ static void lower_resources(Module *module, Arena *scratch)
         box_indexed_structs(module, scratch);
 }
 
+/* FXC refuses a `continue` in a switch, and can lose a `return` that is in a switch or a loop within another. */
 static void lower_control_flow(Module *module, Arena *scratch)
 {
     end_loops_after_kill(module, scratch);
     if (may_go_to_fxc(module))
-        lower_exits_and_continues(module, scratch);
+        lower_all_far_jumps(module, scratch);
 }
 
 /* FXC refuses a barrier after an early return. WGSL does too, and bytecode has been through FXC. */

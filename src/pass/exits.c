@@ -9,7 +9,7 @@
 #include "pass/passes.h"
 #include "pass/rewrite.h"
 
-/* An exit or continue to one target. Its number in `going` is its index plus one. */
+/* An exit or continue to one target, or a return. Its number in `going` is its index plus one. */
 typedef struct Jump {
     Op op;
     uint32_t target; /* A depth in the stack of breakables. */
@@ -26,6 +26,7 @@ typedef struct Breakable {
 } Breakable;
 
 enum { IS_WRAPPED = 1, IS_JUMPED_OVER = 2 };
+enum { NEAR_CONTINUES = 1, NEAR_RETURNS = 2 };
 
 typedef struct ExitLowering {
     Rewriter w;
@@ -34,27 +35,33 @@ typedef struct ExitLowering {
     ARRAY(Breakable) open;
     ARRAY(Jump) jumps;
     Value going;
-    bool is_strict; /* A `continue` passes no other breakable. */
+    uint32_t rules; /* A near `continue` passes no other breakable, and a near `return` leaves at most one. */
 } ExitLowering;
 
 typedef struct Nesting {
     Value control, breakable, loop;
+    uint32_t depth; /* In breakables. */
     Value furthest; /* The outermost target of the jumps within, or the control instruction itself. */
 } Nesting;
 
 /* Whether any exit needs work. Makes notes, if given somewhere to. */
-static bool find_far_exits(const Function *function, Arena *scratch, bool is_strict, uint8_t *notes)
+static bool find_far_exits(const Function *function, Arena *scratch, uint32_t rules, uint8_t *notes)
 {
     ARRAY(Nesting) stack = {0};
     Nesting here = {0};
     bool has_far_exit = false;
     for (uint32_t at = 1; at < function->code.count; at++) {
         const Inst *inst = &function->code.items[at];
+        if (inst->op == OP_RETURN && rules & NEAR_RETURNS) {
+            has_far_exit |= here.depth > 1;
+            here.furthest = 0;
+        }
         if (inst->op > OP_CONTINUE)
             continue;
         if (op_has(inst->op, OP_CONTROL)) {
             *array_add(scratch, &stack) = here;
-            here = (Nesting){at, inst->op == OP_IF ? here.breakable : at, inst->op == OP_LOOP ? at : here.loop, at};
+            here = (Nesting){at, inst->op == OP_IF ? here.breakable : at, inst->op == OP_LOOP ? at : here.loop,
+                             here.depth + (inst->op != OP_IF), at};
         } else if (inst->op == OP_END && stack.count) {
             Value furthest = here.furthest;
             if (notes && furthest < here.control)
@@ -63,8 +70,8 @@ static bool find_far_exits(const Function *function, Arena *scratch, bool is_str
             here.furthest = min_u32(here.furthest, furthest);
         } else if (inst->op >= OP_EXIT) {
             Value target = inst_operands(inst)[0];
-            bool is_near = inst->op == OP_CONTINUE && !is_strict ? target == here.loop
-                                                                 : target == here.control || target == here.breakable;
+            bool is_near = inst->op == OP_CONTINUE && !rules ? target == here.loop
+                                                             : target == here.control || target == here.breakable;
             has_far_exit |= !is_near;
             here.furthest = min_u32(here.furthest, target);
             if (!is_near && notes && function->code.items[target].op == OP_IF)
@@ -76,7 +83,9 @@ static bool find_far_exits(const Function *function, Arena *scratch, bool is_str
 
 static bool is_near(const ExitLowering *e, Op op, uint32_t target)
 {
-    return target == (op == OP_CONTINUE && !e->is_strict ? array_last(&e->open)->loop : e->open.count - 1);
+    if (op == OP_RETURN)
+        return !(e->rules & NEAR_RETURNS) || e->open.count - 1 <= 1;
+    return target == (op == OP_CONTINUE && !e->rules ? array_last(&e->open)->loop : e->open.count - 1);
 }
 
 /* Leaves the innermost breakable with results that nothing will use. */
@@ -102,16 +111,17 @@ static void note_passing(ExitLowering *e, uint32_t jump)
 static void start_far_jump(ExitLowering *e, uint32_t target)
 {
     Rewriter *w = &e->w;
-    const Value *values = inst_operands(&w->inst) + 1;
+    uint32_t count = w->inst.count - op_has_target(w->inst.op);
+    const Value *values = inst_operands(&w->inst) + op_has_target(w->inst.op);
     uint32_t *number = &e->open.items[target].jumps[w->inst.op == OP_CONTINUE];
     if (!*number) {
         Jump jump = {.op = w->inst.op, .target = target};
-        for (uint32_t i = 0; i + 1 < w->inst.count; i++)
+        for (uint32_t i = 0; i < count; i++)
             words_add(w->scratch, &jump.carried, add_variable(&w->b, NO_NAME, type_of(&w->b, values[i])));
         *array_add(w->scratch, &e->jumps) = jump;
         *number = e->jumps.count;
     }
-    for (uint32_t i = 0; i + 1 < w->inst.count; i++)
+    for (uint32_t i = 0; i < count; i++)
         build_store(&w->b, e->jumps.items[*number - 1].carried.items[i], values[i]);
     build_store(&w->b, e->going, constant_u32(w->module, *number));
     note_passing(e, *number - 1);
@@ -126,7 +136,10 @@ static void finish_far_jump(ExitLowering *e, uint32_t index)
     Value *values = NEW(e->w.scratch, Value, jump->carried.count);
     for (uint32_t i = 0; i < jump->carried.count; i++)
         values[i] = build_load(b, jump->carried.items[i]);
-    build_jump(b, jump->op, e->open.items[jump->target].control, values, jump->carried.count);
+    if (jump->op == OP_RETURN)
+        emit(b, OP_RETURN, 0, TYPE_VOID, 0, values, jump->carried.count);
+    else
+        build_jump(b, jump->op, e->open.items[jump->target].control, values, jump->carried.count);
 }
 
 /* Where only jumps come out of a construct, the last needs no test. That also spares the `unreachable`, which WGSL
@@ -196,8 +209,8 @@ static void lower_function(ExitLowering *e, uint32_t function)
     rewrite_begin(w, function);
     e->notes = NEW_ZEROED(w->scratch, uint8_t, w->old->code.count);
     e->depths = NEW_ZEROED(w->scratch, uint32_t, w->old->code.count);
-    e->jumps.count = 0;
-    find_far_exits(w->old, w->scratch, e->is_strict, e->notes);
+    e->jumps.count = e->open.items[0].jumps[0] = 0;
+    find_far_exits(w->old, w->scratch, e->rules, e->notes);
     e->going = add_variable(&w->b, module_intern(w->module, "going"), TYPE_U32);
     while (rewrite_next(w)) {
         Op op = w->inst.op;
@@ -206,7 +219,7 @@ static void lower_function(ExitLowering *e, uint32_t function)
             open_breakable(e);
         else if (target && op == OP_END)
             close_breakable(e);
-        else if (target && !is_near(e, op, target))
+        else if ((target || op == OP_RETURN) && !is_near(e, op, target))
             start_far_jump(e, target);
         else
             rewrite_copy(w);
@@ -214,14 +227,14 @@ static void lower_function(ExitLowering *e, uint32_t function)
     rewrite_finish(w);
 }
 
-static void lower_functions(Module *module, Arena *scratch, bool is_strict)
+static void lower_functions(Module *module, Arena *scratch, uint32_t rules)
 {
-    ExitLowering e = {.w = rewriter(module, scratch), .is_strict = is_strict};
+    ExitLowering e = {.w = rewriter(module, scratch), .rules = rules};
     *array_add(scratch, &e.open) = (Breakable){0};
     Words live = module_live_functions(module, scratch);
     array_for (const uint32_t, index, &live) {
         const Function *function = module->functions.items[*index];
-        if (op_set_has(&function->ops, OP_END) && find_far_exits(function, scratch, is_strict, NULL))
+        if (op_set_has(&function->ops, OP_END) && find_far_exits(function, scratch, rules, NULL))
             lower_function(&e, *index);
     }
 }
@@ -229,11 +242,17 @@ static void lower_functions(Module *module, Arena *scratch, bool is_strict)
 void lower_exits(Module *module, Arena *scratch)
 {
     if (!module->has_only_near_exits)
-        lower_functions(module, scratch, false);
+        lower_functions(module, scratch, 0);
 }
 
 void lower_exits_and_continues(Module *module, Arena *scratch)
 {
-    lower_functions(module, scratch, true);
+    lower_functions(module, scratch, NEAR_CONTINUES);
+    module->has_only_near_exits = true;
+}
+
+void lower_all_far_jumps(Module *module, Arena *scratch)
+{
+    lower_functions(module, scratch, NEAR_CONTINUES | NEAR_RETURNS);
     module->has_only_near_exits = true;
 }

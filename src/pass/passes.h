@@ -51,6 +51,8 @@ bool retire_early_returns(Module *module, Arena *scratch, const Words *live);
 void lower_exits(Module *module, Arena *scratch);
 /* The same, and no `continue` is inside a switch or a scope of its loop. */
 void lower_exits_and_continues(Module *module, Arena *scratch);
+/* Nor is a `return` inside more than one loop, switch or scope. */
+void lower_all_far_jumps(Module *module, Arena *scratch);
 
 /* lower.c: all the lowerings of single instructions, in one walk. */
 typedef struct Lowerer Lowerer;
