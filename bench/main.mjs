@@ -5,9 +5,10 @@ import { dirname, join, relative } from 'node:path';
 import { lines, output, ROOT, run, shared } from '../tools/lib/programs.mjs';
 import { markdownTable } from '../tools/lib/table.mjs';
 import { ask } from '../tools/lib/webgpu.mjs';
+import { dxbcShapes } from './dxbc-shapes.mjs';
 import { packages } from './packages.mjs';
 import { rdnaGrowth, rdnaSpeed } from './rdna.mjs';
-import { shapes } from './shapes.mjs';
+import { shapes, wslShapes } from './shapes.mjs';
 
 const WEFT = join(ROOT, 'build/weft');
 const BUILD = join(ROOT, 'build-strict/bench');
@@ -70,13 +71,16 @@ const benchFiles = ({ source }) =>
 /** @param {string} file */
 const labelOf = (file) => relative(shared('corpus'), file).replace(/^\w+\/(real\/)?|unity_webgpu_0+|\.\w+$/g, '');
 
+/** Other sources are made from WGSL. @type {Record<string, Record<string, (count: number) => string | Uint8Array>>} */
+const OWN_SHAPES = { wgsl: shapes, wsl: wslShapes, dxbc: dxbcShapes };
+
 /** A shader in the route's source language. @param {Route} route @param {string} shape @param {number} count */
 async function generate({ source }, shape, count) {
   const stem = join(BUILD, 'shapes', `${shape.replace(/\W+/g, '-')}-${count}`);
-  writeFileSync(`${stem}.wgsl`, shapes[shape](count));
-  if (source === 'wgsl') return `${stem}.wgsl`;
-  await output(WEFT, [`${stem}.wgsl`, '-o', `${stem}.spv`]);
-  return `${stem}.spv`;
+  const file = `${stem}.${source === 'spirv' ? 'spv' : source}`;
+  writeFileSync(OWN_SHAPES[source] ? file : `${stem}.wgsl`, (OWN_SHAPES[source] ?? shapes)[shape](count));
+  if (!OWN_SHAPES[source]) await output(WEFT, [`${stem}.wgsl`, '-o', file]);
+  return file;
 }
 
 /** @param {Route} route */
@@ -143,7 +147,7 @@ async function memory(route) {
 /** @param {Route} route */
 async function growth(route) {
   const rows = [];
-  for (const shape of Object.keys(shapes)) {
+  for (const shape of Object.keys(OWN_SHAPES[route.source] ?? shapes)) {
     const files = [await generate(route, shape, SMALL), await generate(route, shape, LARGE)];
     const [small, large] = await timeNative(route.target, files);
     const sizes = files.map(sizeOf);
@@ -228,7 +232,7 @@ const SECTIONS = { speed, once: firstSight, memory, growth, command };
 
 const wanted = process.argv.slice(2);
 const choices = [
-  [...new Set(ROUTES.map(({ source }) => source)), 'dxbc', 'wsl', 'rdna', 'packages'],
+  [...new Set(ROUTES.map(({ source }) => source)), 'dxbc', 'wsl', 'ir', 'rdna', 'packages'],
   ROUTES.map(({ target }) => `to-${target}`),
   Object.keys(SECTIONS),
 ];
@@ -245,6 +249,10 @@ console.log(`\nMeasured on ${cpus()[0].model}, one thread.\n`);
 for (const route of ROUTES) {
   if (!sources.includes(route.source) || !targets.includes(`to-${route.target}`)) continue;
   for (const section of sections) await SECTIONS[section](route);
+}
+for (const source of sections.includes('growth') ? ['dxbc', 'wsl', 'ir'] : []) {
+  const title = `${source.toUpperCase()} to SPIR-V`;
+  if (sources.includes(source)) await growth({ title, source, target: 'spirv', peers: [] });
 }
 if (sources.includes('wsl') && sections.includes('speed')) await wsl();
 if (sources.includes('dxbc') && targets.includes('to-spirv') && sections.includes('speed')) await dxbc();
