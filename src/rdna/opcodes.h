@@ -114,6 +114,57 @@ enum {
     INTEGER_COMPARISONS(X, I32, 128) INTEGER_COMPARISONS(X, I64, 160) ORDERINGS(X, I16, NE, 136) \
     INTEGER_COMPARISONS(X, U32, 192) INTEGER_COMPARISONS(X, U64, 224) ORDERINGS(X, U16, NE, 168)
 
+/* Families whose members are numbered by a rule. */
+#define SCALAR_LOGIC(X, op, index) \
+    X(S_##op##_B32,          SOP2, 14 + 2 * (index), op, U32, U32, U32, NO, R_LOCAL | R_SETS_SCC) \
+    X(S_##op##_B64,          SOP2, 15 + 2 * (index), op, U64, U64, U64, NO, R_LOCAL | R_SETS_SCC) \
+    X(S_##op##_SAVEEXEC_B32, SOP1, 60 + (index),     op, U32, U32, NO,  NO, R_SAVES_EXEC | R_SETS_SCC) \
+    X(S_##op##_SAVEEXEC_B64, SOP1, 36 + (index),     op, U64, U64, NO,  NO, R_SAVES_EXEC | R_SETS_SCC)
+#define SCALAR_COMPARISON(X, test, index) \
+    X(S_CMP_##test##_I32,  SOPC, (index),     IF_##test, NO, I32, I32, NO, R_LOCAL | R_SETS_SCC) \
+    X(S_CMP_##test##_U32,  SOPC, 6 + (index), IF_##test, NO, U32, U32, NO, R_LOCAL | R_SETS_SCC) \
+    X(S_CMPK_##test##_I32, SOPK, 3 + (index), IF_##test, NO, I32, I32, NO, R_LOCAL | R_SETS_SCC) \
+    X(S_CMPK_##test##_U32, SOPK, 9 + (index), IF_##test, NO, U32, U32, NO, R_LOCAL | R_SETS_SCC)
+#define SCALAR_UNARY(X, op, number, action, traits) \
+    X(S_##op##_B32, SOP1, (number),     action, U32, U32, NO, NO, traits) \
+    X(S_##op##_B64, SOP1, (number) + 1, action, U64, U64, NO, NO, traits)
+#define FLOAT_UNARY(X, op, number_16, number_32, number_64, action) \
+    X(V_##op##_F16, VOP1, number_16, action, F16, F16, NO, NO, R_LOCAL) \
+    X(V_##op##_F32, VOP1, number_32, action, F32, F32, NO, NO, R_LOCAL) \
+    X(V_##op##_F64, VOP1, number_64, action, F64, F64, NO, NO, R_LOCAL)
+#define OF_THREE(X, T, number) \
+    X(V_MIN3_##T, VOP3, (number),     MIN3, T, T, T, T, R_LOCAL) \
+    X(V_MAX3_##T, VOP3, (number) + 3, MAX3, T, T, T, T, R_LOCAL) \
+    X(V_MED3_##T, VOP3, (number) + 6, MED3, T, T, T, T, R_LOCAL)
+#define LDS_FORMS(X, op, letter, number, action, T, second_32, second_64, traits) \
+    X(DS_##op##_##letter##32,     DS, (number),      action, NO,    U32, T##32, second_32, traits) \
+    X(DS_##op##_RTN_##letter##32, DS, (number) + 32, action, T##32, U32, T##32, second_32, traits) \
+    X(DS_##op##_##letter##64,     DS, (number) + 64, action, NO,    U32, T##64, second_64, traits) \
+    X(DS_##op##_RTN_##letter##64, DS, (number) + 96, action, T##64, U32, T##64, second_64, traits)
+#define LDS_ATOMIC(X, op, letter, number, action, T, traits) LDS_FORMS(X, op, letter, number, action, T, NO, NO, traits)
+#define LDS_ATOMIC_OF_TWO(X, op, letter, number, action, T) LDS_FORMS(X, op, letter, number, action, T, T##32, T##64, 0)
+#define FORMATTED(X, lanes, index, T, HALVES) \
+    X(MEM_LOAD_FORMAT##lanes,      MUBUF, (index),       LOAD,  T,      NO,     NO, NO, R_FORMATTED) \
+    X(MEM_STORE_FORMAT##lanes,     MUBUF, 4 + (index),   STORE, NO,     T,      NO, NO, R_FORMATTED) \
+    X(MEM_LOAD_FORMAT_D16##lanes,  MUBUF, 128 + (index), LOAD,  HALVES, NO,     NO, NO, R_FORMATTED | R_HALVES) \
+    X(MEM_STORE_FORMAT_D16##lanes, MUBUF, 132 + (index), STORE, NO,     HALVES, NO, NO, R_FORMATTED | R_HALVES)
+#define ATOMIC(X, op, index, action, T) \
+    X(MEM_ATOMIC_##op,      MUBUF, 48 + (index), action, T##32, T##32, NO, NO, R_ATOMIC) \
+    X(MEM_ATOMIC_##op##_X2, MUBUF, 80 + (index), action, T##64, T##64, NO, NO, R_ATOMIC) \
+    X(IMAGE_ATOMIC_##op,    MIMG,  15 + (index), action, T##32, T##32, NO, NO, R_ATOMIC)
+/* With and without a comparison, and an offset. */
+#define FILTER_FORMS(X, stem, kind, end, number, step, action, traits) \
+    X(stem##kind##end,         MIMG, (number),              action, U32, NO, NO, NO, traits) \
+    X(stem##_C##kind##end,     MIMG, (number) + (step),     action, U32, NO, NO, NO, (traits) | R_COMPARE) \
+    X(stem##kind##_O##end,     MIMG, (number) + 2 * (step), action, U32, NO, NO, NO, (traits) | R_OFFSET) \
+    X(stem##_C##kind##_O##end, MIMG, (number) + 3 * (step), action, U32, NO, NO, NO, (traits) | R_COMPARE | R_OFFSET)
+#define FILTER(X, kind, index, traits) \
+    FILTER_FORMS(X, IMAGE_SAMPLE,  kind, , 32 + (index), 8, SAMPLE, traits) \
+    FILTER_FORMS(X, IMAGE_GATHER4, kind, , 64 + (index), 8, GATHER, traits)
+#define GRADIENTS(X, kind, number, step, traits) \
+    FILTER_FORMS(X, IMAGE_SAMPLE, kind,     , (number),       step, SAMPLE, (traits) | R_GRADIENTS) \
+    FILTER_FORMS(X, IMAGE_SAMPLE, kind, _G16, (number) + 128, step, SAMPLE, (traits) | R_GRADIENTS | R_HALVES)
+
 #define RDNA_OPCODES(X) \
     X(S_ADD_U32,         SOP2, 0,  ADD,       U32, U32, U32, NO, R_LOCAL | R_SETS_SCC) \
     X(S_SUB_U32,         SOP2, 1,  SUB,       U32, U32, U32, NO, R_LOCAL | R_SETS_SCC) \
@@ -127,22 +178,14 @@ enum {
     X(S_MAX_U32,         SOP2, 9,  MAX,       U32, U32, U32, NO, R_LOCAL | R_SETS_SCC) \
     X(S_CSELECT_B32,     SOP2, 10, SELECT,    U32, U32, U32, NO, R_LOCAL | R_READS_SCC) \
     X(S_CSELECT_B64,     SOP2, 11, SELECT,    U64, U64, U64, NO, R_LOCAL | R_READS_SCC) \
-    X(S_AND_B32,         SOP2, 14, AND,       U32, U32, U32, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_AND_B64,         SOP2, 15, AND,       U64, U64, U64, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_OR_B32,          SOP2, 16, OR,        U32, U32, U32, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_OR_B64,          SOP2, 17, OR,        U64, U64, U64, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_XOR_B32,         SOP2, 18, XOR,       U32, U32, U32, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_XOR_B64,         SOP2, 19, XOR,       U64, U64, U64, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_ANDN2_B32,       SOP2, 20, ANDN2,     U32, U32, U32, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_ANDN2_B64,       SOP2, 21, ANDN2,     U64, U64, U64, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_ORN2_B32,        SOP2, 22, ORN2,      U32, U32, U32, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_ORN2_B64,        SOP2, 23, ORN2,      U64, U64, U64, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_NAND_B32,        SOP2, 24, NAND,      U32, U32, U32, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_NAND_B64,        SOP2, 25, NAND,      U64, U64, U64, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_NOR_B32,         SOP2, 26, NOR,       U32, U32, U32, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_NOR_B64,         SOP2, 27, NOR,       U64, U64, U64, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_XNOR_B32,        SOP2, 28, XNOR,      U32, U32, U32, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_XNOR_B64,        SOP2, 29, XNOR,      U64, U64, U64, NO, R_LOCAL | R_SETS_SCC) \
+    SCALAR_LOGIC(X, AND,   0) \
+    SCALAR_LOGIC(X, OR,    1) \
+    SCALAR_LOGIC(X, XOR,   2) \
+    SCALAR_LOGIC(X, ANDN2, 3) \
+    SCALAR_LOGIC(X, ORN2,  4) \
+    SCALAR_LOGIC(X, NAND,  5) \
+    SCALAR_LOGIC(X, NOR,   6) \
+    SCALAR_LOGIC(X, XNOR,  7) \
     X(S_LSHL_B32,        SOP2, 30, SHL,       U32, U32, U32, NO, R_LOCAL | R_SETS_SCC) \
     X(S_LSHL_B64,        SOP2, 31, SHL,       U64, U64, U32, NO, R_LOCAL | R_SETS_SCC) \
     X(S_LSHR_B32,        SOP2, 32, SHR,       U32, U32, U32, NO, R_LOCAL | R_SETS_SCC) \
@@ -170,18 +213,12 @@ enum {
     X(S_MOVK_I32,             SOPK, 0,  MOVE,    I32, I32, NO,  NO, R_LOCAL) \
     X(S_VERSION,              SOPK, 1,  NOP,     NO,  NO,  NO,  NO, 0) \
     X(S_CMOVK_I32,            SOPK, 2,  SELECT,  I32, I32, I32, NO, R_LOCAL | R_READS_SCC) \
-    X(S_CMPK_EQ_I32,          SOPK, 3,  IF_EQ,   NO,  I32, I32, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_CMPK_LG_I32,          SOPK, 4,  IF_LG,   NO,  I32, I32, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_CMPK_GT_I32,          SOPK, 5,  IF_GT,   NO,  I32, I32, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_CMPK_GE_I32,          SOPK, 6,  IF_GE,   NO,  I32, I32, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_CMPK_LT_I32,          SOPK, 7,  IF_LT,   NO,  I32, I32, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_CMPK_LE_I32,          SOPK, 8,  IF_LE,   NO,  I32, I32, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_CMPK_EQ_U32,          SOPK, 9,  IF_EQ,   NO,  U32, U32, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_CMPK_LG_U32,          SOPK, 10, IF_LG,   NO,  U32, U32, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_CMPK_GT_U32,          SOPK, 11, IF_GT,   NO,  U32, U32, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_CMPK_GE_U32,          SOPK, 12, IF_GE,   NO,  U32, U32, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_CMPK_LT_U32,          SOPK, 13, IF_LT,   NO,  U32, U32, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_CMPK_LE_U32,          SOPK, 14, IF_LE,   NO,  U32, U32, NO, R_LOCAL | R_SETS_SCC) \
+    SCALAR_COMPARISON(X, EQ, 0) \
+    SCALAR_COMPARISON(X, LG, 1) \
+    SCALAR_COMPARISON(X, GT, 2) \
+    SCALAR_COMPARISON(X, GE, 3) \
+    SCALAR_COMPARISON(X, LT, 4) \
+    SCALAR_COMPARISON(X, LE, 5) \
     X(S_ADDK_I32,             SOPK, 15, ADD,     I32, I32, I32, NO, R_LOCAL | R_SETS_SCC) \
     X(S_MULK_I32,             SOPK, 16, MUL,     I32, I32, I32, NO, R_LOCAL) \
     X(S_GETREG_B32,           SOPK, 18, SPECIAL, U32, NO,  NO,  NO, 0) \
@@ -195,16 +232,15 @@ enum {
     X(S_SUBVECTOR_LOOP_BEGIN, SOPK, 27, SPECIAL, U32, U32, NO,  NO, R_JUMPS) \
     X(S_SUBVECTOR_LOOP_END,   SOPK, 28, SPECIAL, U32, U32, NO,  NO, R_JUMPS) \
     \
-    X(S_MOV_B32,              SOP1, 3,  MOVE,        U32, U32, NO,  NO, R_LOCAL) \
-    X(S_MOV_B64,              SOP1, 4,  MOVE,        U64, U64, NO,  NO, R_LOCAL) \
+    SCALAR_UNARY(X, MOV,      3,  MOVE,        R_LOCAL) \
+    SCALAR_UNARY(X, NOT,      7,  NOT,         R_LOCAL | R_SETS_SCC) \
+    SCALAR_UNARY(X, WQM,      9,  WHOLE_QUADS, R_LOCAL | R_SETS_SCC) \
+    SCALAR_UNARY(X, BREV,     11, REVERSE,     R_LOCAL) \
+    SCALAR_UNARY(X, QUADMASK, 44, QUAD_MASK,   R_LOCAL | R_SETS_SCC) \
+    SCALAR_UNARY(X, MOVRELS,  46, SPECIAL,     R_READS_M0) \
+    SCALAR_UNARY(X, MOVRELD,  48, SPECIAL,     R_READS_M0) \
     X(S_CMOV_B32,             SOP1, 5,  SELECT,      U32, U32, U32, NO, R_LOCAL | R_READS_SCC) \
     X(S_CMOV_B64,             SOP1, 6,  SELECT,      U64, U64, U64, NO, R_LOCAL | R_READS_SCC) \
-    X(S_NOT_B32,              SOP1, 7,  NOT,         U32, U32, NO,  NO, R_LOCAL | R_SETS_SCC) \
-    X(S_NOT_B64,              SOP1, 8,  NOT,         U64, U64, NO,  NO, R_LOCAL | R_SETS_SCC) \
-    X(S_WQM_B32,              SOP1, 9,  WHOLE_QUADS, U32, U32, NO,  NO, R_LOCAL | R_SETS_SCC) \
-    X(S_WQM_B64,              SOP1, 10, WHOLE_QUADS, U64, U64, NO,  NO, R_LOCAL | R_SETS_SCC) \
-    X(S_BREV_B32,             SOP1, 11, REVERSE,     U32, U32, NO,  NO, R_LOCAL) \
-    X(S_BREV_B64,             SOP1, 12, REVERSE,     U64, U64, NO,  NO, R_LOCAL) \
     X(S_BCNT0_I32_B32,        SOP1, 13, COUNT_ZEROS, U32, U32, NO,  NO, R_LOCAL | R_SETS_SCC) \
     X(S_BCNT0_I32_B64,        SOP1, 14, COUNT_ZEROS, U32, U64, NO,  NO, R_LOCAL | R_SETS_SCC) \
     X(S_BCNT1_I32_B32,        SOP1, 15, COUNT_ONES,  U32, U32, NO,  NO, R_LOCAL | R_SETS_SCC) \
@@ -227,52 +263,18 @@ enum {
     X(S_SETPC_B64,            SOP1, 32, SPECIAL,     NO,  U64, NO,  NO, 0) \
     X(S_SWAPPC_B64,           SOP1, 33, SPECIAL,     U64, U64, NO,  NO, 0) \
     X(S_RFE_B64,              SOP1, 34, SPECIAL,     NO,  U64, NO,  NO, 0) \
-    X(S_AND_SAVEEXEC_B64,     SOP1, 36, AND,         U64, U64, NO,  NO, R_SAVES_EXEC | R_SETS_SCC) \
-    X(S_OR_SAVEEXEC_B64,      SOP1, 37, OR,          U64, U64, NO,  NO, R_SAVES_EXEC | R_SETS_SCC) \
-    X(S_XOR_SAVEEXEC_B64,     SOP1, 38, XOR,         U64, U64, NO,  NO, R_SAVES_EXEC | R_SETS_SCC) \
-    X(S_ANDN2_SAVEEXEC_B64,   SOP1, 39, ANDN2,       U64, U64, NO,  NO, R_SAVES_EXEC | R_SETS_SCC) \
-    X(S_ORN2_SAVEEXEC_B64,    SOP1, 40, ORN2,        U64, U64, NO,  NO, R_SAVES_EXEC | R_SETS_SCC) \
-    X(S_NAND_SAVEEXEC_B64,    SOP1, 41, NAND,        U64, U64, NO,  NO, R_SAVES_EXEC | R_SETS_SCC) \
-    X(S_NOR_SAVEEXEC_B64,     SOP1, 42, NOR,         U64, U64, NO,  NO, R_SAVES_EXEC | R_SETS_SCC) \
-    X(S_XNOR_SAVEEXEC_B64,    SOP1, 43, XNOR,        U64, U64, NO,  NO, R_SAVES_EXEC | R_SETS_SCC) \
-    X(S_QUADMASK_B32,         SOP1, 44, QUAD_MASK,   U32, U32, NO,  NO, R_LOCAL | R_SETS_SCC) \
-    X(S_QUADMASK_B64,         SOP1, 45, QUAD_MASK,   U64, U64, NO,  NO, R_LOCAL | R_SETS_SCC) \
-    X(S_MOVRELS_B32,          SOP1, 46, SPECIAL,     U32, U32, NO,  NO, R_READS_M0) \
-    X(S_MOVRELS_B64,          SOP1, 47, SPECIAL,     U64, U64, NO,  NO, R_READS_M0) \
-    X(S_MOVRELD_B32,          SOP1, 48, SPECIAL,     U32, U32, NO,  NO, R_READS_M0) \
-    X(S_MOVRELD_B64,          SOP1, 49, SPECIAL,     U64, U64, NO,  NO, R_READS_M0) \
     X(S_ABS_I32,              SOP1, 52, SPECIAL,     I32, I32, NO,  NO, R_LOCAL | R_SETS_SCC) \
     X(S_ANDN1_SAVEEXEC_B64,   SOP1, 55, ANDN1,       U64, U64, NO,  NO, R_SAVES_EXEC | R_SETS_SCC) \
     X(S_ORN1_SAVEEXEC_B64,    SOP1, 56, ORN1,        U64, U64, NO,  NO, R_SAVES_EXEC | R_SETS_SCC) \
     X(S_ANDN1_WREXEC_B64,     SOP1, 57, ANDN1,       U64, U64, NO,  NO, R_WRITES_EXEC | R_SETS_SCC) \
     X(S_ANDN2_WREXEC_B64,     SOP1, 58, ANDN2,       U64, U64, NO,  NO, R_WRITES_EXEC | R_SETS_SCC) \
     X(S_BITREPLICATE_B64_B32, SOP1, 59, SPECIAL,     U64, U32, NO,  NO, R_LOCAL) \
-    X(S_AND_SAVEEXEC_B32,     SOP1, 60, AND,         U32, U32, NO,  NO, R_SAVES_EXEC | R_SETS_SCC) \
-    X(S_OR_SAVEEXEC_B32,      SOP1, 61, OR,          U32, U32, NO,  NO, R_SAVES_EXEC | R_SETS_SCC) \
-    X(S_XOR_SAVEEXEC_B32,     SOP1, 62, XOR,         U32, U32, NO,  NO, R_SAVES_EXEC | R_SETS_SCC) \
-    X(S_ANDN2_SAVEEXEC_B32,   SOP1, 63, ANDN2,       U32, U32, NO,  NO, R_SAVES_EXEC | R_SETS_SCC) \
-    X(S_ORN2_SAVEEXEC_B32,    SOP1, 64, ORN2,        U32, U32, NO,  NO, R_SAVES_EXEC | R_SETS_SCC) \
-    X(S_NAND_SAVEEXEC_B32,    SOP1, 65, NAND,        U32, U32, NO,  NO, R_SAVES_EXEC | R_SETS_SCC) \
-    X(S_NOR_SAVEEXEC_B32,     SOP1, 66, NOR,         U32, U32, NO,  NO, R_SAVES_EXEC | R_SETS_SCC) \
-    X(S_XNOR_SAVEEXEC_B32,    SOP1, 67, XNOR,        U32, U32, NO,  NO, R_SAVES_EXEC | R_SETS_SCC) \
     X(S_ANDN1_SAVEEXEC_B32,   SOP1, 68, ANDN1,       U32, U32, NO,  NO, R_SAVES_EXEC | R_SETS_SCC) \
     X(S_ORN1_SAVEEXEC_B32,    SOP1, 69, ORN1,        U32, U32, NO,  NO, R_SAVES_EXEC | R_SETS_SCC) \
     X(S_ANDN1_WREXEC_B32,     SOP1, 70, ANDN1,       U32, U32, NO,  NO, R_WRITES_EXEC | R_SETS_SCC) \
     X(S_ANDN2_WREXEC_B32,     SOP1, 71, ANDN2,       U32, U32, NO,  NO, R_WRITES_EXEC | R_SETS_SCC) \
     X(S_MOVRELSD_2_B32,       SOP1, 73, SPECIAL,     U32, U32, NO,  NO, R_READS_M0) \
     \
-    X(S_CMP_EQ_I32,  SOPC, 0,  IF_EQ,        NO, I32, I32, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_CMP_LG_I32,  SOPC, 1,  IF_LG,        NO, I32, I32, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_CMP_GT_I32,  SOPC, 2,  IF_GT,        NO, I32, I32, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_CMP_GE_I32,  SOPC, 3,  IF_GE,        NO, I32, I32, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_CMP_LT_I32,  SOPC, 4,  IF_LT,        NO, I32, I32, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_CMP_LE_I32,  SOPC, 5,  IF_LE,        NO, I32, I32, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_CMP_EQ_U32,  SOPC, 6,  IF_EQ,        NO, U32, U32, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_CMP_LG_U32,  SOPC, 7,  IF_LG,        NO, U32, U32, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_CMP_GT_U32,  SOPC, 8,  IF_GT,        NO, U32, U32, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_CMP_GE_U32,  SOPC, 9,  IF_GE,        NO, U32, U32, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_CMP_LT_U32,  SOPC, 10, IF_LT,        NO, U32, U32, NO, R_LOCAL | R_SETS_SCC) \
-    X(S_CMP_LE_U32,  SOPC, 11, IF_LE,        NO, U32, U32, NO, R_LOCAL | R_SETS_SCC) \
     X(S_BITCMP0_B32, SOPC, 12, BIT_IS_CLEAR, NO, U32, U32, NO, R_LOCAL | R_SETS_SCC) \
     X(S_BITCMP1_B32, SOPC, 13, BIT_IS_SET,   NO, U32, U32, NO, R_LOCAL | R_SETS_SCC) \
     X(S_BITCMP0_B64, SOPC, 14, BIT_IS_CLEAR, NO, U64, U32, NO, R_LOCAL | R_SETS_SCC) \
@@ -410,25 +412,19 @@ enum {
     X(V_CVT_F32_UBYTE3,    VOP1, 20,  SPECIAL,   F32, U32, NO, NO, R_LOCAL) \
     X(V_CVT_U32_F64,       VOP1, 21,  CONVERT,   U32, F64, NO, NO, R_LOCAL) \
     X(V_CVT_F64_U32,       VOP1, 22,  CONVERT,   F64, U32, NO, NO, R_LOCAL) \
-    X(V_TRUNC_F64,         VOP1, 23,  TRUNC,     F64, F64, NO, NO, R_LOCAL) \
-    X(V_CEIL_F64,          VOP1, 24,  CEIL,      F64, F64, NO, NO, R_LOCAL) \
-    X(V_RNDNE_F64,         VOP1, 25,  ROUND,     F64, F64, NO, NO, R_LOCAL) \
-    X(V_FLOOR_F64,         VOP1, 26,  FLOOR,     F64, F64, NO, NO, R_LOCAL) \
+    FLOAT_UNARY(X, FRACT,      95, 32, 62, FRACT) \
+    FLOAT_UNARY(X, TRUNC,      93, 33, 23, TRUNC) \
+    FLOAT_UNARY(X, CEIL,       92, 34, 24, CEIL) \
+    FLOAT_UNARY(X, RNDNE,      94, 35, 25, ROUND) \
+    FLOAT_UNARY(X, FLOOR,      91, 36, 26, FLOOR) \
+    FLOAT_UNARY(X, RCP,        84, 42, 47, RCP) \
+    FLOAT_UNARY(X, RSQ,        86, 46, 49, RSQ) \
+    FLOAT_UNARY(X, SQRT,       85, 51, 52, SQRT) \
+    FLOAT_UNARY(X, FREXP_MANT, 89, 64, 61, MANTISSA) \
     X(V_PIPEFLUSH,         VOP1, 27,  NOP,       NO,  NO,  NO, NO, 0) \
-    X(V_FRACT_F32,         VOP1, 32,  FRACT,     F32, F32, NO, NO, R_LOCAL) \
-    X(V_TRUNC_F32,         VOP1, 33,  TRUNC,     F32, F32, NO, NO, R_LOCAL) \
-    X(V_CEIL_F32,          VOP1, 34,  CEIL,      F32, F32, NO, NO, R_LOCAL) \
-    X(V_RNDNE_F32,         VOP1, 35,  ROUND,     F32, F32, NO, NO, R_LOCAL) \
-    X(V_FLOOR_F32,         VOP1, 36,  FLOOR,     F32, F32, NO, NO, R_LOCAL) \
     X(V_EXP_F32,           VOP1, 37,  EXP,       F32, F32, NO, NO, R_LOCAL) \
     X(V_LOG_F32,           VOP1, 39,  LOG,       F32, F32, NO, NO, R_LOCAL) \
-    X(V_RCP_F32,           VOP1, 42,  RCP,       F32, F32, NO, NO, R_LOCAL) \
     X(V_RCP_IFLAG_F32,     VOP1, 43,  RCP,       F32, F32, NO, NO, R_LOCAL) \
-    X(V_RSQ_F32,           VOP1, 46,  RSQ,       F32, F32, NO, NO, R_LOCAL) \
-    X(V_RCP_F64,           VOP1, 47,  RCP,       F64, F64, NO, NO, R_LOCAL) \
-    X(V_RSQ_F64,           VOP1, 49,  RSQ,       F64, F64, NO, NO, R_LOCAL) \
-    X(V_SQRT_F32,          VOP1, 51,  SQRT,      F32, F32, NO, NO, R_LOCAL) \
-    X(V_SQRT_F64,          VOP1, 52,  SQRT,      F64, F64, NO, NO, R_LOCAL) \
     X(V_SIN_F32,           VOP1, 53,  SIN,       F32, F32, NO, NO, R_LOCAL) \
     X(V_COS_F32,           VOP1, 54,  COS,       F32, F32, NO, NO, R_LOCAL) \
     X(V_NOT_B32,           VOP1, 55,  NOT,       U32, U32, NO, NO, R_LOCAL) \
@@ -437,10 +433,7 @@ enum {
     X(V_FFBL_B32,          VOP1, 58,  FIRST_ONE, U32, U32, NO, NO, R_LOCAL) \
     X(V_FFBH_I32,          VOP1, 59,  LEADING,   U32, I32, NO, NO, R_LOCAL) \
     X(V_FREXP_EXP_I32_F64, VOP1, 60,  EXPONENT,  I32, F64, NO, NO, R_LOCAL) \
-    X(V_FREXP_MANT_F64,    VOP1, 61,  MANTISSA,  F64, F64, NO, NO, R_LOCAL) \
-    X(V_FRACT_F64,         VOP1, 62,  FRACT,     F64, F64, NO, NO, R_LOCAL) \
     X(V_FREXP_EXP_I32_F32, VOP1, 63,  EXPONENT,  I32, F32, NO, NO, R_LOCAL) \
-    X(V_FREXP_MANT_F32,    VOP1, 64,  MANTISSA,  F32, F32, NO, NO, R_LOCAL) \
     X(V_CLREXCP,           VOP1, 65,  NOP,       NO,  NO,  NO, NO, 0) \
     X(V_MOVRELD_B32,       VOP1, 66,  SPECIAL,   U32, U32, NO, NO, R_READS_M0) \
     X(V_MOVRELS_B32,       VOP1, 67,  SPECIAL,   U32, U32, NO, NO, R_READS_M0) \
@@ -450,18 +443,9 @@ enum {
     X(V_CVT_F16_I16,       VOP1, 81,  CONVERT,   F16, I16, NO, NO, R_LOCAL) \
     X(V_CVT_U16_F16,       VOP1, 82,  CONVERT,   U16, F16, NO, NO, R_LOCAL) \
     X(V_CVT_I16_F16,       VOP1, 83,  CONVERT,   I16, F16, NO, NO, R_LOCAL) \
-    X(V_RCP_F16,           VOP1, 84,  RCP,       F16, F16, NO, NO, R_LOCAL) \
-    X(V_SQRT_F16,          VOP1, 85,  SQRT,      F16, F16, NO, NO, R_LOCAL) \
-    X(V_RSQ_F16,           VOP1, 86,  RSQ,       F16, F16, NO, NO, R_LOCAL) \
     X(V_LOG_F16,           VOP1, 87,  LOG,       F16, F16, NO, NO, R_LOCAL) \
     X(V_EXP_F16,           VOP1, 88,  EXP,       F16, F16, NO, NO, R_LOCAL) \
-    X(V_FREXP_MANT_F16,    VOP1, 89,  MANTISSA,  F16, F16, NO, NO, R_LOCAL) \
     X(V_FREXP_EXP_I16_F16, VOP1, 90,  EXPONENT,  I16, F16, NO, NO, R_LOCAL) \
-    X(V_FLOOR_F16,         VOP1, 91,  FLOOR,     F16, F16, NO, NO, R_LOCAL) \
-    X(V_CEIL_F16,          VOP1, 92,  CEIL,      F16, F16, NO, NO, R_LOCAL) \
-    X(V_TRUNC_F16,         VOP1, 93,  TRUNC,     F16, F16, NO, NO, R_LOCAL) \
-    X(V_RNDNE_F16,         VOP1, 94,  ROUND,     F16, F16, NO, NO, R_LOCAL) \
-    X(V_FRACT_F16,         VOP1, 95,  FRACT,     F16, F16, NO, NO, R_LOCAL) \
     X(V_SIN_F16,           VOP1, 96,  SIN,       F16, F16, NO, NO, R_LOCAL) \
     X(V_COS_F16,           VOP1, 97,  COS,       F16, F16, NO, NO, R_LOCAL) \
     X(V_SAT_PK_U8_I16,     VOP1, 98,  SPECIAL,   U32, U32, NO, NO, R_LOCAL) \
@@ -491,15 +475,12 @@ enum {
     X(V_ALIGNBIT_B32,       VOP3, 334, SPECIAL,     U32, U32, U32, U32, R_LOCAL) \
     X(V_ALIGNBYTE_B32,      VOP3, 335, SPECIAL,     U32, U32, U32, U32, R_LOCAL) \
     X(V_MULLIT_F32,         VOP3, 336, SPECIAL,     F32, F32, F32, F32, R_LOCAL) \
-    X(V_MIN3_F32,           VOP3, 337, MIN3,        F32, F32, F32, F32, R_LOCAL) \
-    X(V_MIN3_I32,           VOP3, 338, MIN3,        I32, I32, I32, I32, R_LOCAL) \
-    X(V_MIN3_U32,           VOP3, 339, MIN3,        U32, U32, U32, U32, R_LOCAL) \
-    X(V_MAX3_F32,           VOP3, 340, MAX3,        F32, F32, F32, F32, R_LOCAL) \
-    X(V_MAX3_I32,           VOP3, 341, MAX3,        I32, I32, I32, I32, R_LOCAL) \
-    X(V_MAX3_U32,           VOP3, 342, MAX3,        U32, U32, U32, U32, R_LOCAL) \
-    X(V_MED3_F32,           VOP3, 343, MED3,        F32, F32, F32, F32, R_LOCAL) \
-    X(V_MED3_I32,           VOP3, 344, MED3,        I32, I32, I32, I32, R_LOCAL) \
-    X(V_MED3_U32,           VOP3, 345, MED3,        U32, U32, U32, U32, R_LOCAL) \
+    OF_THREE(X, F16, 849) \
+    OF_THREE(X, I16, 850) \
+    OF_THREE(X, U16, 851) \
+    OF_THREE(X, F32, 337) \
+    OF_THREE(X, I32, 338) \
+    OF_THREE(X, U32, 339) \
     X(V_SAD_U8,             VOP3, 346, SPECIAL,     U32, U32, U32, U32, R_LOCAL) \
     X(V_SAD_HI_U8,          VOP3, 347, SPECIAL,     U32, U32, U32, U32, R_LOCAL) \
     X(V_SAD_U16,            VOP3, 348, SPECIAL,     U32, U32, U32, U32, R_LOCAL) \
@@ -557,15 +538,6 @@ enum {
     X(V_LSHL_ADD_U32,       VOP3, 838, SPECIAL,     U32, U32, U32, U32, R_LOCAL) \
     X(V_ADD_LSHL_U32,       VOP3, 839, SPECIAL,     U32, U32, U32, U32, R_LOCAL) \
     X(V_FMA_F16,            VOP3, 843, MAD,         F16, F16, F16, F16, R_LOCAL) \
-    X(V_MIN3_F16,           VOP3, 849, MIN3,        F16, F16, F16, F16, R_LOCAL) \
-    X(V_MIN3_I16,           VOP3, 850, MIN3,        I16, I16, I16, I16, R_LOCAL) \
-    X(V_MIN3_U16,           VOP3, 851, MIN3,        U16, U16, U16, U16, R_LOCAL) \
-    X(V_MAX3_F16,           VOP3, 852, MAX3,        F16, F16, F16, F16, R_LOCAL) \
-    X(V_MAX3_I16,           VOP3, 853, MAX3,        I16, I16, I16, I16, R_LOCAL) \
-    X(V_MAX3_U16,           VOP3, 854, MAX3,        U16, U16, U16, U16, R_LOCAL) \
-    X(V_MED3_F16,           VOP3, 855, MED3,        F16, F16, F16, F16, R_LOCAL) \
-    X(V_MED3_I16,           VOP3, 856, MED3,        I16, I16, I16, I16, R_LOCAL) \
-    X(V_MED3_U16,           VOP3, 857, MED3,        U16, U16, U16, U16, R_LOCAL) \
     X(V_INTERP_P2_F16,      VOP3, 858, INTERPOLATE, F16, F32, NO,  F32, 0) \
     X(V_MAD_I16,            VOP3, 862, MAD,         I16, I16, I16, I16, R_LOCAL) \
     X(V_DIV_FIXUP_F16,      VOP3, 863, DIV_FIXUP,   F16, F16, F16, F16, R_LOCAL) \
@@ -621,26 +593,26 @@ enum {
     X(V_FMA_MIXLO_F16,  VOP3P, 33, SPECIAL, F16, F32, F32, F32, R_LOCAL) \
     X(V_FMA_MIXHI_F16,  VOP3P, 34, SPECIAL, F16, F32, F32, F32, R_LOCAL) \
     \
-    X(DS_ADD_U32,              DS, 0,   ADD,              NO,  U32, U32, NO,  0) \
-    X(DS_SUB_U32,              DS, 1,   SUB,              NO,  U32, U32, NO,  0) \
-    X(DS_RSUB_U32,             DS, 2,   SUB,              NO,  U32, U32, NO,  R_REVERSED) \
-    X(DS_INC_U32,              DS, 3,   INCREMENT,        NO,  U32, U32, NO,  0) \
-    X(DS_DEC_U32,              DS, 4,   DECREMENT,        NO,  U32, U32, NO,  0) \
-    X(DS_MIN_I32,              DS, 5,   MIN,              NO,  U32, I32, NO,  0) \
-    X(DS_MAX_I32,              DS, 6,   MAX,              NO,  U32, I32, NO,  0) \
-    X(DS_MIN_U32,              DS, 7,   MIN,              NO,  U32, U32, NO,  0) \
-    X(DS_MAX_U32,              DS, 8,   MAX,              NO,  U32, U32, NO,  0) \
-    X(DS_AND_B32,              DS, 9,   AND,              NO,  U32, U32, NO,  0) \
-    X(DS_OR_B32,               DS, 10,  OR,               NO,  U32, U32, NO,  0) \
-    X(DS_XOR_B32,              DS, 11,  XOR,              NO,  U32, U32, NO,  0) \
-    X(DS_MSKOR_B32,            DS, 12,  MASKED_OR,        NO,  U32, U32, U32, 0) \
+    LDS_ATOMIC(X, ADD,  U, 0,  ADD,       U, 0) \
+    LDS_ATOMIC(X, SUB,  U, 1,  SUB,       U, 0) \
+    LDS_ATOMIC(X, RSUB, U, 2,  SUB,       U, R_REVERSED) \
+    LDS_ATOMIC(X, INC,  U, 3,  INCREMENT, U, 0) \
+    LDS_ATOMIC(X, DEC,  U, 4,  DECREMENT, U, 0) \
+    LDS_ATOMIC(X, MIN,  I, 5,  MIN,       I, 0) \
+    LDS_ATOMIC(X, MAX,  I, 6,  MAX,       I, 0) \
+    LDS_ATOMIC(X, MIN,  U, 7,  MIN,       U, 0) \
+    LDS_ATOMIC(X, MAX,  U, 8,  MAX,       U, 0) \
+    LDS_ATOMIC(X, AND,  B, 9,  AND,       U, 0) \
+    LDS_ATOMIC(X, OR,   B, 10, OR,        U, 0) \
+    LDS_ATOMIC(X, XOR,  B, 11, XOR,       U, 0) \
+    LDS_ATOMIC(X, MIN,  F, 18, MIN,       F, 0) \
+    LDS_ATOMIC(X, MAX,  F, 19, MAX,       F, 0) \
+    LDS_ATOMIC_OF_TWO(X, MSKOR, B, 12, MASKED_OR,        U) \
+    LDS_ATOMIC_OF_TWO(X, CMPST, B, 16, COMPARE_EXCHANGE, U) \
+    LDS_ATOMIC_OF_TWO(X, CMPST, F, 17, COMPARE_EXCHANGE, F) \
     X(DS_WRITE_B32,            DS, 13,  STORE,            NO,  U32, U32, NO,  0) \
     X(DS_WRITE2_B32,           DS, 14,  STORE,            NO,  U32, U32, U32, R_TWO_PLACES) \
     X(DS_WRITE2ST64_B32,       DS, 15,  STORE,            NO,  U32, U32, U32, R_TWO_PLACES | R_STRIDE_64) \
-    X(DS_CMPST_B32,            DS, 16,  COMPARE_EXCHANGE, NO,  U32, U32, U32, 0) \
-    X(DS_CMPST_F32,            DS, 17,  COMPARE_EXCHANGE, NO,  U32, F32, F32, 0) \
-    X(DS_MIN_F32,              DS, 18,  MIN,              NO,  U32, F32, NO,  0) \
-    X(DS_MAX_F32,              DS, 19,  MAX,              NO,  U32, F32, NO,  0) \
     X(DS_NOP,                  DS, 20,  NOP,              NO,  NO,  NO,  NO,  0) \
     X(DS_ADD_F32,              DS, 21,  ADD,              NO,  U32, F32, NO,  0) \
     X(DS_GWS_SEMA_RELEASE_ALL, DS, 24,  SPECIAL,          NO,  NO,  NO,  NO,  R_READS_M0) \
@@ -651,26 +623,9 @@ enum {
     X(DS_GWS_BARRIER,          DS, 29,  SPECIAL,          NO,  U32, NO,  NO,  R_READS_M0) \
     X(DS_WRITE_B8,             DS, 30,  STORE,            NO,  U32, U8,  NO,  0) \
     X(DS_WRITE_B16,            DS, 31,  STORE,            NO,  U32, U16, NO,  0) \
-    X(DS_ADD_RTN_U32,          DS, 32,  ADD,              U32, U32, U32, NO,  0) \
-    X(DS_SUB_RTN_U32,          DS, 33,  SUB,              U32, U32, U32, NO,  0) \
-    X(DS_RSUB_RTN_U32,         DS, 34,  SUB,              U32, U32, U32, NO,  R_REVERSED) \
-    X(DS_INC_RTN_U32,          DS, 35,  INCREMENT,        U32, U32, U32, NO,  0) \
-    X(DS_DEC_RTN_U32,          DS, 36,  DECREMENT,        U32, U32, U32, NO,  0) \
-    X(DS_MIN_RTN_I32,          DS, 37,  MIN,              I32, U32, I32, NO,  0) \
-    X(DS_MAX_RTN_I32,          DS, 38,  MAX,              I32, U32, I32, NO,  0) \
-    X(DS_MIN_RTN_U32,          DS, 39,  MIN,              U32, U32, U32, NO,  0) \
-    X(DS_MAX_RTN_U32,          DS, 40,  MAX,              U32, U32, U32, NO,  0) \
-    X(DS_AND_RTN_B32,          DS, 41,  AND,              U32, U32, U32, NO,  0) \
-    X(DS_OR_RTN_B32,           DS, 42,  OR,               U32, U32, U32, NO,  0) \
-    X(DS_XOR_RTN_B32,          DS, 43,  XOR,              U32, U32, U32, NO,  0) \
-    X(DS_MSKOR_RTN_B32,        DS, 44,  MASKED_OR,        U32, U32, U32, U32, 0) \
     X(DS_WRXCHG_RTN_B32,       DS, 45,  EXCHANGE,         U32, U32, U32, NO,  0) \
     X(DS_WRXCHG2_RTN_B32,      DS, 46,  EXCHANGE,         U64, U32, U32, U32, R_TWO_PLACES) \
     X(DS_WRXCHG2ST64_RTN_B32,  DS, 47,  EXCHANGE,         U64, U32, U32, U32, R_TWO_PLACES | R_STRIDE_64) \
-    X(DS_CMPST_RTN_B32,        DS, 48,  COMPARE_EXCHANGE, U32, U32, U32, U32, 0) \
-    X(DS_CMPST_RTN_F32,        DS, 49,  COMPARE_EXCHANGE, F32, U32, F32, F32, 0) \
-    X(DS_MIN_RTN_F32,          DS, 50,  MIN,              F32, U32, F32, NO,  0) \
-    X(DS_MAX_RTN_F32,          DS, 51,  MAX,              F32, U32, F32, NO,  0) \
     X(DS_WRAP_RTN_B32,         DS, 52,  SPECIAL,          U32, U32, U32, U32, 0) \
     X(DS_SWIZZLE_B32,          DS, 53,  SPECIAL,          U32, U32, NO,  NO,  0) \
     X(DS_READ_B32,             DS, 54,  LOAD,             U32, U32, NO,  NO,  0) \
@@ -683,47 +638,13 @@ enum {
     X(DS_CONSUME,              DS, 61,  SPECIAL,          U32, NO,  NO,  NO,  R_READS_M0) \
     X(DS_APPEND,               DS, 62,  SPECIAL,          U32, NO,  NO,  NO,  R_READS_M0) \
     X(DS_ORDERED_COUNT,        DS, 63,  SPECIAL,          U32, U32, NO,  NO,  R_READS_M0) \
-    X(DS_ADD_U64,              DS, 64,  ADD,              NO,  U32, U64, NO,  0) \
-    X(DS_SUB_U64,              DS, 65,  SUB,              NO,  U32, U64, NO,  0) \
-    X(DS_RSUB_U64,             DS, 66,  SUB,              NO,  U32, U64, NO,  R_REVERSED) \
-    X(DS_INC_U64,              DS, 67,  INCREMENT,        NO,  U32, U64, NO,  0) \
-    X(DS_DEC_U64,              DS, 68,  DECREMENT,        NO,  U32, U64, NO,  0) \
-    X(DS_MIN_I64,              DS, 69,  MIN,              NO,  U32, I64, NO,  0) \
-    X(DS_MAX_I64,              DS, 70,  MAX,              NO,  U32, I64, NO,  0) \
-    X(DS_MIN_U64,              DS, 71,  MIN,              NO,  U32, U64, NO,  0) \
-    X(DS_MAX_U64,              DS, 72,  MAX,              NO,  U32, U64, NO,  0) \
-    X(DS_AND_B64,              DS, 73,  AND,              NO,  U32, U64, NO,  0) \
-    X(DS_OR_B64,               DS, 74,  OR,               NO,  U32, U64, NO,  0) \
-    X(DS_XOR_B64,              DS, 75,  XOR,              NO,  U32, U64, NO,  0) \
-    X(DS_MSKOR_B64,            DS, 76,  MASKED_OR,        NO,  U32, U64, U64, 0) \
     X(DS_WRITE_B64,            DS, 77,  STORE,            NO,  U32, U64, NO,  0) \
     X(DS_WRITE2_B64,           DS, 78,  STORE,            NO,  U32, U64, U64, R_TWO_PLACES) \
     X(DS_WRITE2ST64_B64,       DS, 79,  STORE,            NO,  U32, U64, U64, R_TWO_PLACES | R_STRIDE_64) \
-    X(DS_CMPST_B64,            DS, 80,  COMPARE_EXCHANGE, NO,  U32, U64, U64, 0) \
-    X(DS_CMPST_F64,            DS, 81,  COMPARE_EXCHANGE, NO,  U32, F64, F64, 0) \
-    X(DS_MIN_F64,              DS, 82,  MIN,              NO,  U32, F64, NO,  0) \
-    X(DS_MAX_F64,              DS, 83,  MAX,              NO,  U32, F64, NO,  0) \
     X(DS_ADD_RTN_F32,          DS, 85,  ADD,              F32, U32, F32, NO,  0) \
-    X(DS_ADD_RTN_U64,          DS, 96,  ADD,              U64, U32, U64, NO,  0) \
-    X(DS_SUB_RTN_U64,          DS, 97,  SUB,              U64, U32, U64, NO,  0) \
-    X(DS_RSUB_RTN_U64,         DS, 98,  SUB,              U64, U32, U64, NO,  R_REVERSED) \
-    X(DS_INC_RTN_U64,          DS, 99,  INCREMENT,        U64, U32, U64, NO,  0) \
-    X(DS_DEC_RTN_U64,          DS, 100, DECREMENT,        U64, U32, U64, NO,  0) \
-    X(DS_MIN_RTN_I64,          DS, 101, MIN,              I64, U32, I64, NO,  0) \
-    X(DS_MAX_RTN_I64,          DS, 102, MAX,              I64, U32, I64, NO,  0) \
-    X(DS_MIN_RTN_U64,          DS, 103, MIN,              U64, U32, U64, NO,  0) \
-    X(DS_MAX_RTN_U64,          DS, 104, MAX,              U64, U32, U64, NO,  0) \
-    X(DS_AND_RTN_B64,          DS, 105, AND,              U64, U32, U64, NO,  0) \
-    X(DS_OR_RTN_B64,           DS, 106, OR,               U64, U32, U64, NO,  0) \
-    X(DS_XOR_RTN_B64,          DS, 107, XOR,              U64, U32, U64, NO,  0) \
-    X(DS_MSKOR_RTN_B64,        DS, 108, MASKED_OR,        U64, U32, U64, U64, 0) \
     X(DS_WRXCHG_RTN_B64,       DS, 109, EXCHANGE,         U64, U32, U64, NO,  0) \
     X(DS_WRXCHG2_RTN_B64,      DS, 110, EXCHANGE,         X4,  U32, U64, U64, R_TWO_PLACES) \
     X(DS_WRXCHG2ST64_RTN_B64,  DS, 111, EXCHANGE,         X4,  U32, U64, U64, R_TWO_PLACES | R_STRIDE_64) \
-    X(DS_CMPST_RTN_B64,        DS, 112, COMPARE_EXCHANGE, U64, U32, U64, U64, 0) \
-    X(DS_CMPST_RTN_F64,        DS, 113, COMPARE_EXCHANGE, F64, U32, F64, F64, 0) \
-    X(DS_MIN_RTN_F64,          DS, 114, MIN,              F64, U32, F64, NO,  0) \
-    X(DS_MAX_RTN_F64,          DS, 115, MAX,              F64, U32, F64, NO,  0) \
     X(DS_READ_B64,             DS, 118, LOAD,             U64, U32, NO,  NO,  0) \
     X(DS_READ2_B64,            DS, 119, LOAD,             X4,  U32, NO,  NO,  R_TWO_PLACES) \
     X(DS_READ2ST64_B64,        DS, 120, LOAD,             X4,  U32, NO,  NO,  R_TWO_PLACES | R_STRIDE_64) \
@@ -745,14 +666,10 @@ enum {
     X(DS_READ_B96,             DS, 254, LOAD,             X3,  U32, NO,  NO,  0) \
     X(DS_READ_B128,            DS, 255, LOAD,             X4,  U32, NO,  NO,  0) \
     \
-    X(MEM_LOAD_FORMAT_X,         MUBUF, 0,   LOAD,             U32, NO,  NO, NO, R_FORMATTED) \
-    X(MEM_LOAD_FORMAT_XY,        MUBUF, 1,   LOAD,             U64, NO,  NO, NO, R_FORMATTED) \
-    X(MEM_LOAD_FORMAT_XYZ,       MUBUF, 2,   LOAD,             X3,  NO,  NO, NO, R_FORMATTED) \
-    X(MEM_LOAD_FORMAT_XYZW,      MUBUF, 3,   LOAD,             X4,  NO,  NO, NO, R_FORMATTED) \
-    X(MEM_STORE_FORMAT_X,        MUBUF, 4,   STORE,            NO,  U32, NO, NO, R_FORMATTED) \
-    X(MEM_STORE_FORMAT_XY,       MUBUF, 5,   STORE,            NO,  U64, NO, NO, R_FORMATTED) \
-    X(MEM_STORE_FORMAT_XYZ,      MUBUF, 6,   STORE,            NO,  X3,  NO, NO, R_FORMATTED) \
-    X(MEM_STORE_FORMAT_XYZW,     MUBUF, 7,   STORE,            NO,  X4,  NO, NO, R_FORMATTED) \
+    FORMATTED(X, _X,    0, U32, U32) \
+    FORMATTED(X, _XY,   1, U64, U32) \
+    FORMATTED(X, _XYZ,  2, X3,  U64) \
+    FORMATTED(X, _XYZW, 3, X4,  U64) \
     X(MEM_LOAD_UBYTE,            MUBUF, 8,   LOAD,             U8,  NO,  NO, NO, 0) \
     X(MEM_LOAD_SBYTE,            MUBUF, 9,   LOAD,             I8,  NO,  NO, NO, 0) \
     X(MEM_LOAD_USHORT,           MUBUF, 10,  LOAD,             U16, NO,  NO, NO, 0) \
@@ -779,49 +696,25 @@ enum {
     X(MEM_LOAD_SHORT_D16_HI,     MUBUF, 37,  LOAD,             U16, NO,  NO, NO, R_HIGH_HALF) \
     X(MEM_LOAD_FORMAT_D16_HI_X,  MUBUF, 38,  LOAD,             U32, NO,  NO, NO, R_FORMATTED | R_HIGH_HALF) \
     X(MEM_STORE_FORMAT_D16_HI_X, MUBUF, 39,  STORE,            NO,  U32, NO, NO, R_FORMATTED | R_HIGH_HALF) \
-    X(MEM_ATOMIC_SWAP,           MUBUF, 48,  EXCHANGE,         U32, U32, NO, NO, R_ATOMIC) \
-    X(MEM_ATOMIC_CMPSWAP,        MUBUF, 49,  COMPARE_EXCHANGE, U32, U32, NO, NO, R_ATOMIC) \
-    X(MEM_ATOMIC_ADD,            MUBUF, 50,  ADD,              U32, U32, NO, NO, R_ATOMIC) \
-    X(MEM_ATOMIC_SUB,            MUBUF, 51,  SUB,              U32, U32, NO, NO, R_ATOMIC) \
+    ATOMIC(X, SWAP,     0,  EXCHANGE,         U) \
+    ATOMIC(X, CMPSWAP,  1,  COMPARE_EXCHANGE, U) \
+    ATOMIC(X, ADD,      2,  ADD,              U) \
+    ATOMIC(X, SUB,      3,  SUB,              U) \
+    ATOMIC(X, SMIN,     5,  MIN,              I) \
+    ATOMIC(X, UMIN,     6,  MIN,              U) \
+    ATOMIC(X, SMAX,     7,  MAX,              I) \
+    ATOMIC(X, UMAX,     8,  MAX,              U) \
+    ATOMIC(X, AND,      9,  AND,              U) \
+    ATOMIC(X, OR,       10, OR,               U) \
+    ATOMIC(X, XOR,      11, XOR,              U) \
+    ATOMIC(X, INC,      12, INCREMENT,        U) \
+    ATOMIC(X, DEC,      13, DECREMENT,        U) \
+    ATOMIC(X, FCMPSWAP, 14, COMPARE_EXCHANGE, F) \
+    ATOMIC(X, FMIN,     15, MIN,              F) \
+    ATOMIC(X, FMAX,     16, MAX,              F) \
     X(MEM_ATOMIC_CSUB,           MUBUF, 52,  SUB_OR_ZERO,      U32, U32, NO, NO, R_ATOMIC) \
-    X(MEM_ATOMIC_SMIN,           MUBUF, 53,  MIN,              I32, I32, NO, NO, R_ATOMIC) \
-    X(MEM_ATOMIC_UMIN,           MUBUF, 54,  MIN,              U32, U32, NO, NO, R_ATOMIC) \
-    X(MEM_ATOMIC_SMAX,           MUBUF, 55,  MAX,              I32, I32, NO, NO, R_ATOMIC) \
-    X(MEM_ATOMIC_UMAX,           MUBUF, 56,  MAX,              U32, U32, NO, NO, R_ATOMIC) \
-    X(MEM_ATOMIC_AND,            MUBUF, 57,  AND,              U32, U32, NO, NO, R_ATOMIC) \
-    X(MEM_ATOMIC_OR,             MUBUF, 58,  OR,               U32, U32, NO, NO, R_ATOMIC) \
-    X(MEM_ATOMIC_XOR,            MUBUF, 59,  XOR,              U32, U32, NO, NO, R_ATOMIC) \
-    X(MEM_ATOMIC_INC,            MUBUF, 60,  INCREMENT,        U32, U32, NO, NO, R_ATOMIC) \
-    X(MEM_ATOMIC_DEC,            MUBUF, 61,  DECREMENT,        U32, U32, NO, NO, R_ATOMIC) \
-    X(MEM_ATOMIC_FCMPSWAP,       MUBUF, 62,  COMPARE_EXCHANGE, F32, F32, NO, NO, R_ATOMIC) \
-    X(MEM_ATOMIC_FMIN,           MUBUF, 63,  MIN,              F32, F32, NO, NO, R_ATOMIC) \
-    X(MEM_ATOMIC_FMAX,           MUBUF, 64,  MAX,              F32, F32, NO, NO, R_ATOMIC) \
-    X(MEM_ATOMIC_SWAP_X2,        MUBUF, 80,  EXCHANGE,         U64, U64, NO, NO, R_ATOMIC) \
-    X(MEM_ATOMIC_CMPSWAP_X2,     MUBUF, 81,  COMPARE_EXCHANGE, U64, U64, NO, NO, R_ATOMIC) \
-    X(MEM_ATOMIC_ADD_X2,         MUBUF, 82,  ADD,              U64, U64, NO, NO, R_ATOMIC) \
-    X(MEM_ATOMIC_SUB_X2,         MUBUF, 83,  SUB,              U64, U64, NO, NO, R_ATOMIC) \
-    X(MEM_ATOMIC_SMIN_X2,        MUBUF, 85,  MIN,              I64, I64, NO, NO, R_ATOMIC) \
-    X(MEM_ATOMIC_UMIN_X2,        MUBUF, 86,  MIN,              U64, U64, NO, NO, R_ATOMIC) \
-    X(MEM_ATOMIC_SMAX_X2,        MUBUF, 87,  MAX,              I64, I64, NO, NO, R_ATOMIC) \
-    X(MEM_ATOMIC_UMAX_X2,        MUBUF, 88,  MAX,              U64, U64, NO, NO, R_ATOMIC) \
-    X(MEM_ATOMIC_AND_X2,         MUBUF, 89,  AND,              U64, U64, NO, NO, R_ATOMIC) \
-    X(MEM_ATOMIC_OR_X2,          MUBUF, 90,  OR,               U64, U64, NO, NO, R_ATOMIC) \
-    X(MEM_ATOMIC_XOR_X2,         MUBUF, 91,  XOR,              U64, U64, NO, NO, R_ATOMIC) \
-    X(MEM_ATOMIC_INC_X2,         MUBUF, 92,  INCREMENT,        U64, U64, NO, NO, R_ATOMIC) \
-    X(MEM_ATOMIC_DEC_X2,         MUBUF, 93,  DECREMENT,        U64, U64, NO, NO, R_ATOMIC) \
-    X(MEM_ATOMIC_FCMPSWAP_X2,    MUBUF, 94,  COMPARE_EXCHANGE, F64, F64, NO, NO, R_ATOMIC) \
-    X(MEM_ATOMIC_FMIN_X2,        MUBUF, 95,  MIN,              F64, F64, NO, NO, R_ATOMIC) \
-    X(MEM_ATOMIC_FMAX_X2,        MUBUF, 96,  MAX,              F64, F64, NO, NO, R_ATOMIC) \
     X(MEM_GL0_INV,               MUBUF, 113, NOP,              NO,  NO,  NO, NO, 0) \
     X(MEM_GL1_INV,               MUBUF, 114, NOP,              NO,  NO,  NO, NO, 0) \
-    X(MEM_LOAD_FORMAT_D16_X,     MUBUF, 128, LOAD,             U32, NO,  NO, NO, R_FORMATTED | R_HALVES) \
-    X(MEM_LOAD_FORMAT_D16_XY,    MUBUF, 129, LOAD,             U32, NO,  NO, NO, R_FORMATTED | R_HALVES) \
-    X(MEM_LOAD_FORMAT_D16_XYZ,   MUBUF, 130, LOAD,             U64, NO,  NO, NO, R_FORMATTED | R_HALVES) \
-    X(MEM_LOAD_FORMAT_D16_XYZW,  MUBUF, 131, LOAD,             U64, NO,  NO, NO, R_FORMATTED | R_HALVES) \
-    X(MEM_STORE_FORMAT_D16_X,    MUBUF, 132, STORE,            NO,  U32, NO, NO, R_FORMATTED | R_HALVES) \
-    X(MEM_STORE_FORMAT_D16_XY,   MUBUF, 133, STORE,            NO,  U32, NO, NO, R_FORMATTED | R_HALVES) \
-    X(MEM_STORE_FORMAT_D16_XYZ,  MUBUF, 134, STORE,            NO,  U64, NO, NO, R_FORMATTED | R_HALVES) \
-    X(MEM_STORE_FORMAT_D16_XYZW, MUBUF, 135, STORE,            NO,  U64, NO, NO, R_FORMATTED | R_HALVES) \
     \
     X(IMAGE_LOAD,                 MIMG, 0,   LOAD,             U32, NO,  NO, NO, 0) \
     X(IMAGE_LOAD_MIP,             MIMG, 1,   LOAD,             U32, NO,  NO, NO, R_LEVEL) \
@@ -834,121 +727,21 @@ enum {
     X(IMAGE_STORE_PCK,            MIMG, 10,  STORE,            NO,  U32, NO, NO, R_RAW) \
     X(IMAGE_STORE_MIP_PCK,        MIMG, 11,  STORE,            NO,  U32, NO, NO, R_LEVEL | R_RAW) \
     X(IMAGE_GET_RESINFO,          MIMG, 14,  SPECIAL,          U32, NO,  NO, NO, 0) \
-    X(IMAGE_ATOMIC_SWAP,          MIMG, 15,  EXCHANGE,         U32, U32, NO, NO, R_ATOMIC) \
-    X(IMAGE_ATOMIC_CMPSWAP,       MIMG, 16,  COMPARE_EXCHANGE, U32, U32, NO, NO, R_ATOMIC) \
-    X(IMAGE_ATOMIC_ADD,           MIMG, 17,  ADD,              U32, U32, NO, NO, R_ATOMIC) \
-    X(IMAGE_ATOMIC_SUB,           MIMG, 18,  SUB,              U32, U32, NO, NO, R_ATOMIC) \
-    X(IMAGE_ATOMIC_SMIN,          MIMG, 20,  MIN,              I32, I32, NO, NO, R_ATOMIC) \
-    X(IMAGE_ATOMIC_UMIN,          MIMG, 21,  MIN,              U32, U32, NO, NO, R_ATOMIC) \
-    X(IMAGE_ATOMIC_SMAX,          MIMG, 22,  MAX,              I32, I32, NO, NO, R_ATOMIC) \
-    X(IMAGE_ATOMIC_UMAX,          MIMG, 23,  MAX,              U32, U32, NO, NO, R_ATOMIC) \
-    X(IMAGE_ATOMIC_AND,           MIMG, 24,  AND,              U32, U32, NO, NO, R_ATOMIC) \
-    X(IMAGE_ATOMIC_OR,            MIMG, 25,  OR,               U32, U32, NO, NO, R_ATOMIC) \
-    X(IMAGE_ATOMIC_XOR,           MIMG, 26,  XOR,              U32, U32, NO, NO, R_ATOMIC) \
-    X(IMAGE_ATOMIC_INC,           MIMG, 27,  INCREMENT,        U32, U32, NO, NO, R_ATOMIC) \
-    X(IMAGE_ATOMIC_DEC,           MIMG, 28,  DECREMENT,        U32, U32, NO, NO, R_ATOMIC) \
-    X(IMAGE_ATOMIC_FCMPSWAP,      MIMG, 29,  COMPARE_EXCHANGE, F32, F32, NO, NO, R_ATOMIC) \
-    X(IMAGE_ATOMIC_FMIN,          MIMG, 30,  MIN,              F32, F32, NO, NO, R_ATOMIC) \
-    X(IMAGE_ATOMIC_FMAX,          MIMG, 31,  MAX,              F32, F32, NO, NO, R_ATOMIC) \
-    X(IMAGE_SAMPLE,               MIMG, 32,  SAMPLE,           U32, NO,  NO, NO, 0) \
-    X(IMAGE_SAMPLE_CL,            MIMG, 33,  SAMPLE,           U32, NO,  NO, NO, R_MIN_LEVEL) \
-    X(IMAGE_SAMPLE_D,             MIMG, 34,  SAMPLE,           U32, NO,  NO, NO, R_GRADIENTS) \
-    X(IMAGE_SAMPLE_D_CL,          MIMG, 35,  SAMPLE,           U32, NO,  NO, NO, R_GRADIENTS | R_MIN_LEVEL) \
-    X(IMAGE_SAMPLE_L,             MIMG, 36,  SAMPLE,           U32, NO,  NO, NO, R_LEVEL) \
-    X(IMAGE_SAMPLE_B,             MIMG, 37,  SAMPLE,           U32, NO,  NO, NO, R_BIAS) \
-    X(IMAGE_SAMPLE_B_CL,          MIMG, 38,  SAMPLE,           U32, NO,  NO, NO, R_BIAS | R_MIN_LEVEL) \
-    X(IMAGE_SAMPLE_LZ,            MIMG, 39,  SAMPLE,           U32, NO,  NO, NO, R_LEVEL_0) \
-    X(IMAGE_SAMPLE_C,             MIMG, 40,  SAMPLE,           U32, NO,  NO, NO, R_COMPARE) \
-    X(IMAGE_SAMPLE_C_CL,          MIMG, 41,  SAMPLE,           U32, NO,  NO, NO, R_COMPARE | R_MIN_LEVEL) \
-    X(IMAGE_SAMPLE_C_D,           MIMG, 42,  SAMPLE,           U32, NO,  NO, NO, R_COMPARE | R_GRADIENTS) \
-    X(IMAGE_SAMPLE_C_D_CL,        MIMG, 43,  SAMPLE,           U32, NO,  NO, NO, \
-      R_COMPARE | R_GRADIENTS | R_MIN_LEVEL) \
-    X(IMAGE_SAMPLE_C_L,           MIMG, 44,  SAMPLE,           U32, NO,  NO, NO, R_COMPARE | R_LEVEL) \
-    X(IMAGE_SAMPLE_C_B,           MIMG, 45,  SAMPLE,           U32, NO,  NO, NO, R_BIAS | R_COMPARE) \
-    X(IMAGE_SAMPLE_C_B_CL,        MIMG, 46,  SAMPLE,           U32, NO,  NO, NO, R_BIAS | R_COMPARE | R_MIN_LEVEL) \
-    X(IMAGE_SAMPLE_C_LZ,          MIMG, 47,  SAMPLE,           U32, NO,  NO, NO, R_COMPARE | R_LEVEL_0) \
-    X(IMAGE_SAMPLE_O,             MIMG, 48,  SAMPLE,           U32, NO,  NO, NO, R_OFFSET) \
-    X(IMAGE_SAMPLE_CL_O,          MIMG, 49,  SAMPLE,           U32, NO,  NO, NO, R_OFFSET | R_MIN_LEVEL) \
-    X(IMAGE_SAMPLE_D_O,           MIMG, 50,  SAMPLE,           U32, NO,  NO, NO, R_OFFSET | R_GRADIENTS) \
-    X(IMAGE_SAMPLE_D_CL_O,        MIMG, 51,  SAMPLE,           U32, NO,  NO, NO, R_OFFSET | R_GRADIENTS | R_MIN_LEVEL) \
-    X(IMAGE_SAMPLE_L_O,           MIMG, 52,  SAMPLE,           U32, NO,  NO, NO, R_OFFSET | R_LEVEL) \
-    X(IMAGE_SAMPLE_B_O,           MIMG, 53,  SAMPLE,           U32, NO,  NO, NO, R_OFFSET | R_BIAS) \
-    X(IMAGE_SAMPLE_B_CL_O,        MIMG, 54,  SAMPLE,           U32, NO,  NO, NO, R_OFFSET | R_BIAS | R_MIN_LEVEL) \
-    X(IMAGE_SAMPLE_LZ_O,          MIMG, 55,  SAMPLE,           U32, NO,  NO, NO, R_OFFSET | R_LEVEL_0) \
-    X(IMAGE_SAMPLE_C_O,           MIMG, 56,  SAMPLE,           U32, NO,  NO, NO, R_OFFSET | R_COMPARE) \
-    X(IMAGE_SAMPLE_C_CL_O,        MIMG, 57,  SAMPLE,           U32, NO,  NO, NO, R_OFFSET | R_COMPARE | R_MIN_LEVEL) \
-    X(IMAGE_SAMPLE_C_D_O,         MIMG, 58,  SAMPLE,           U32, NO,  NO, NO, R_OFFSET | R_COMPARE | R_GRADIENTS) \
-    X(IMAGE_SAMPLE_C_D_CL_O,      MIMG, 59,  SAMPLE,           U32, NO,  NO, NO, \
-      R_OFFSET | R_COMPARE | R_GRADIENTS | R_MIN_LEVEL) \
-    X(IMAGE_SAMPLE_C_L_O,         MIMG, 60,  SAMPLE,           U32, NO,  NO, NO, R_OFFSET | R_COMPARE | R_LEVEL) \
-    X(IMAGE_SAMPLE_C_B_O,         MIMG, 61,  SAMPLE,           U32, NO,  NO, NO, R_OFFSET | R_BIAS | R_COMPARE) \
-    X(IMAGE_SAMPLE_C_B_CL_O,      MIMG, 62,  SAMPLE,           U32, NO,  NO, NO, \
-      R_OFFSET | R_BIAS | R_COMPARE | R_MIN_LEVEL) \
-    X(IMAGE_SAMPLE_C_LZ_O,        MIMG, 63,  SAMPLE,           U32, NO,  NO, NO, R_OFFSET | R_COMPARE | R_LEVEL_0) \
-    X(IMAGE_GATHER4,              MIMG, 64,  GATHER,           U32, NO,  NO, NO, 0) \
-    X(IMAGE_GATHER4_CL,           MIMG, 65,  GATHER,           U32, NO,  NO, NO, R_MIN_LEVEL) \
-    X(IMAGE_GATHER4_L,            MIMG, 68,  GATHER,           U32, NO,  NO, NO, R_LEVEL) \
-    X(IMAGE_GATHER4_B,            MIMG, 69,  GATHER,           U32, NO,  NO, NO, R_BIAS) \
-    X(IMAGE_GATHER4_B_CL,         MIMG, 70,  GATHER,           U32, NO,  NO, NO, R_BIAS | R_MIN_LEVEL) \
-    X(IMAGE_GATHER4_LZ,           MIMG, 71,  GATHER,           U32, NO,  NO, NO, R_LEVEL_0) \
-    X(IMAGE_GATHER4_C,            MIMG, 72,  GATHER,           U32, NO,  NO, NO, R_COMPARE) \
-    X(IMAGE_GATHER4_C_CL,         MIMG, 73,  GATHER,           U32, NO,  NO, NO, R_COMPARE | R_MIN_LEVEL) \
-    X(IMAGE_GATHER4_C_L,          MIMG, 76,  GATHER,           U32, NO,  NO, NO, R_COMPARE | R_LEVEL) \
-    X(IMAGE_GATHER4_C_B,          MIMG, 77,  GATHER,           U32, NO,  NO, NO, R_BIAS | R_COMPARE) \
-    X(IMAGE_GATHER4_C_B_CL,       MIMG, 78,  GATHER,           U32, NO,  NO, NO, R_BIAS | R_COMPARE | R_MIN_LEVEL) \
-    X(IMAGE_GATHER4_C_LZ,         MIMG, 79,  GATHER,           U32, NO,  NO, NO, R_COMPARE | R_LEVEL_0) \
-    X(IMAGE_GATHER4_O,            MIMG, 80,  GATHER,           U32, NO,  NO, NO, R_OFFSET) \
-    X(IMAGE_GATHER4_CL_O,         MIMG, 81,  GATHER,           U32, NO,  NO, NO, R_OFFSET | R_MIN_LEVEL) \
-    X(IMAGE_GATHER4_L_O,          MIMG, 84,  GATHER,           U32, NO,  NO, NO, R_OFFSET | R_LEVEL) \
-    X(IMAGE_GATHER4_B_O,          MIMG, 85,  GATHER,           U32, NO,  NO, NO, R_OFFSET | R_BIAS) \
-    X(IMAGE_GATHER4_B_CL_O,       MIMG, 86,  GATHER,           U32, NO,  NO, NO, R_OFFSET | R_BIAS | R_MIN_LEVEL) \
-    X(IMAGE_GATHER4_LZ_O,         MIMG, 87,  GATHER,           U32, NO,  NO, NO, R_OFFSET | R_LEVEL_0) \
-    X(IMAGE_GATHER4_C_O,          MIMG, 88,  GATHER,           U32, NO,  NO, NO, R_OFFSET | R_COMPARE) \
-    X(IMAGE_GATHER4_C_CL_O,       MIMG, 89,  GATHER,           U32, NO,  NO, NO, R_OFFSET | R_COMPARE | R_MIN_LEVEL) \
-    X(IMAGE_GATHER4_C_L_O,        MIMG, 92,  GATHER,           U32, NO,  NO, NO, R_OFFSET | R_COMPARE | R_LEVEL) \
-    X(IMAGE_GATHER4_C_B_O,        MIMG, 93,  GATHER,           U32, NO,  NO, NO, R_OFFSET | R_BIAS | R_COMPARE) \
-    X(IMAGE_GATHER4_C_B_CL_O,     MIMG, 94,  GATHER,           U32, NO,  NO, NO, \
-      R_OFFSET | R_BIAS | R_COMPARE | R_MIN_LEVEL) \
-    X(IMAGE_GATHER4_C_LZ_O,       MIMG, 95,  GATHER,           U32, NO,  NO, NO, R_OFFSET | R_COMPARE | R_LEVEL_0) \
+    FILTER(X, ,      0, 0) \
+    FILTER(X, _CL,   1, R_MIN_LEVEL) \
+    FILTER(X, _L,    4, R_LEVEL) \
+    FILTER(X, _B,    5, R_BIAS) \
+    FILTER(X, _B_CL, 6, R_BIAS | R_MIN_LEVEL) \
+    FILTER(X, _LZ,   7, R_LEVEL_0) \
+    GRADIENTS(X, _D,     34,  8, 0) \
+    GRADIENTS(X, _D_CL,  35,  8, R_MIN_LEVEL) \
+    GRADIENTS(X, _CD,    104, 2, 0) \
+    GRADIENTS(X, _CD_CL, 105, 2, R_MIN_LEVEL) \
     X(IMAGE_GET_LOD,              MIMG, 96,  SPECIAL,          U32, NO,  NO, NO, 0) \
     X(IMAGE_GATHER4H,             MIMG, 97,  SPECIAL,          U32, NO,  NO, NO, 0) \
-    X(IMAGE_SAMPLE_CD,            MIMG, 104, SAMPLE,           U32, NO,  NO, NO, R_GRADIENTS) \
-    X(IMAGE_SAMPLE_CD_CL,         MIMG, 105, SAMPLE,           U32, NO,  NO, NO, R_GRADIENTS | R_MIN_LEVEL) \
-    X(IMAGE_SAMPLE_C_CD,          MIMG, 106, SAMPLE,           U32, NO,  NO, NO, R_COMPARE | R_GRADIENTS) \
-    X(IMAGE_SAMPLE_C_CD_CL,       MIMG, 107, SAMPLE,           U32, NO,  NO, NO, \
-      R_COMPARE | R_GRADIENTS | R_MIN_LEVEL) \
-    X(IMAGE_SAMPLE_CD_O,          MIMG, 108, SAMPLE,           U32, NO,  NO, NO, R_OFFSET | R_GRADIENTS) \
-    X(IMAGE_SAMPLE_CD_CL_O,       MIMG, 109, SAMPLE,           U32, NO,  NO, NO, R_OFFSET | R_GRADIENTS | R_MIN_LEVEL) \
-    X(IMAGE_SAMPLE_C_CD_O,        MIMG, 110, SAMPLE,           U32, NO,  NO, NO, R_OFFSET | R_COMPARE | R_GRADIENTS) \
-    X(IMAGE_SAMPLE_C_CD_CL_O,     MIMG, 111, SAMPLE,           U32, NO,  NO, NO, \
-      R_OFFSET | R_COMPARE | R_GRADIENTS | R_MIN_LEVEL) \
     X(IMAGE_MSAA_LOAD,            MIMG, 128, SPECIAL,          U32, NO,  NO, NO, 0) \
-    X(IMAGE_SAMPLE_D_G16,         MIMG, 162, SAMPLE,           U32, NO,  NO, NO, R_GRADIENTS | R_HALVES) \
-    X(IMAGE_SAMPLE_D_CL_G16,      MIMG, 163, SAMPLE,           U32, NO,  NO, NO, R_GRADIENTS | R_MIN_LEVEL | R_HALVES) \
-    X(IMAGE_SAMPLE_C_D_G16,       MIMG, 170, SAMPLE,           U32, NO,  NO, NO, R_COMPARE | R_GRADIENTS | R_HALVES) \
-    X(IMAGE_SAMPLE_C_D_CL_G16,    MIMG, 171, SAMPLE,           U32, NO,  NO, NO, \
-      R_COMPARE | R_GRADIENTS | R_MIN_LEVEL | R_HALVES) \
-    X(IMAGE_SAMPLE_D_O_G16,       MIMG, 178, SAMPLE,           U32, NO,  NO, NO, R_OFFSET | R_GRADIENTS | R_HALVES) \
-    X(IMAGE_SAMPLE_D_CL_O_G16,    MIMG, 179, SAMPLE,           U32, NO,  NO, NO, \
-      R_OFFSET | R_GRADIENTS | R_MIN_LEVEL | R_HALVES) \
-    X(IMAGE_SAMPLE_C_D_O_G16,     MIMG, 186, SAMPLE,           U32, NO,  NO, NO, \
-      R_OFFSET | R_COMPARE | R_GRADIENTS | R_HALVES) \
-    X(IMAGE_SAMPLE_C_D_CL_O_G16,  MIMG, 187, SAMPLE,           U32, NO,  NO, NO, \
-      R_OFFSET | R_COMPARE | R_GRADIENTS | R_MIN_LEVEL | R_HALVES) \
     X(IMAGE_BVH_INTERSECT_RAY,    MIMG, 230, SPECIAL,          U32, NO,  NO, NO, 0) \
     X(IMAGE_BVH64_INTERSECT_RAY,  MIMG, 231, SPECIAL,          U32, NO,  NO, NO, 0) \
-    X(IMAGE_SAMPLE_CD_G16,        MIMG, 232, SAMPLE,           U32, NO,  NO, NO, R_GRADIENTS | R_HALVES) \
-    X(IMAGE_SAMPLE_CD_CL_G16,     MIMG, 233, SAMPLE,           U32, NO,  NO, NO, R_GRADIENTS | R_MIN_LEVEL | R_HALVES) \
-    X(IMAGE_SAMPLE_C_CD_G16,      MIMG, 234, SAMPLE,           U32, NO,  NO, NO, R_COMPARE | R_GRADIENTS | R_HALVES) \
-    X(IMAGE_SAMPLE_C_CD_CL_G16,   MIMG, 235, SAMPLE,           U32, NO,  NO, NO, \
-      R_COMPARE | R_GRADIENTS | R_MIN_LEVEL | R_HALVES) \
-    X(IMAGE_SAMPLE_CD_O_G16,      MIMG, 236, SAMPLE,           U32, NO,  NO, NO, R_OFFSET | R_GRADIENTS | R_HALVES) \
-    X(IMAGE_SAMPLE_CD_CL_O_G16,   MIMG, 237, SAMPLE,           U32, NO,  NO, NO, \
-      R_OFFSET | R_GRADIENTS | R_MIN_LEVEL | R_HALVES) \
-    X(IMAGE_SAMPLE_C_CD_O_G16,    MIMG, 238, SAMPLE,           U32, NO,  NO, NO, \
-      R_OFFSET | R_COMPARE | R_GRADIENTS | R_HALVES) \
-    X(IMAGE_SAMPLE_C_CD_CL_O_G16, MIMG, 239, SAMPLE,           U32, NO,  NO, NO, \
-      R_OFFSET | R_COMPARE | R_GRADIENTS | R_MIN_LEVEL | R_HALVES) \
     \
     X(EXPORT, EXP, 0, SPECIAL, NO, NO, NO, NO, 0)
 /* clang-format on */
