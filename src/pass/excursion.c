@@ -8,7 +8,8 @@
  * A symbol is a bool's formula. For any other value it is the value of the code that it equals, or UNKNOWN. */
 #include "pass/masks.h"
 
-enum { UNKNOWN = NO_VALUE, MOST_ATTEMPTS = 8, MOST_HEIGHT = 60 };
+enum { UNKNOWN = NO_VALUE, MOST_ATTEMPTS = 8, MOST_HEIGHT = 60, LONG_BRANCH = 100 };
+#define ANY_GOAL UINT32_MAX
 
 typedef struct Slot {
     uint32_t run;    /* The rest is out of date unless this is the current one. */
@@ -21,7 +22,8 @@ struct Excursion {
     Logic *l;
     Slot *slots;
     /* By branch: the goal at which its two ways are known to agree, however the lane got there. A row of exits to one
-     * place then takes linear time, from the last to the first. */
+     * place then takes linear time, from the last to the first. So does a nest of branches, from the inside out: one
+     * whose ways bring the very same values to its own end has ANY_GOAL. */
     uint32_t *settled_goals;
     uint32_t run, last_atom, last_store;
     uint32_t goal; /* Where the ways are to meet. */
@@ -30,7 +32,7 @@ struct Excursion {
 
     Formula path, escaping;
     uint32_t beyond; /* The furthest place that something has escaped to. */
-    bool has_effect, has_derivative, has_looped;
+    bool has_effect, has_derivative, has_looped, has_difference;
     Words dragged; /* The symbols that the dragged lane brought to the goal. */
 };
 
@@ -240,7 +242,7 @@ static void open_dragged_branch(Excursion *e, uint32_t at)
     const Masks *m = e->m;
     Formula own = symbol_of(e, m->code[m->code[at].few[0]].few[0]);
     open_control(e, at, own);
-    if (e->settled_goals[at] != e->goal)
+    if (e->settled_goals[at] != e->goal && e->settled_goals[at] != ANY_GOAL)
         set(e, at + 1, e->path);
 }
 
@@ -288,9 +290,9 @@ static int64_t atom_when_alone(void *user, uint32_t atom)
 
 static bool is_observed(Excursion *e, Formula when, Value value, uint32_t a, uint32_t b, bool is_at_goal)
 {
-    Formula demand = e->m->facts[value].demand,
-            differs = demand ? logic_and(e->l, when, difference(e, value, a, b)) : NEVER;
-    return differs &&
+    Formula demand = e->m->facts[value].demand, differs = logic_and(e->l, when, difference(e, value, a, b));
+    e->has_difference |= differs != NEVER;
+    return differs && demand &&
            !logic_excludes(e->l, differs, is_at_goal ? logic_map(e->l, demand, 1, atom_when_alone, e) : demand);
 }
 
@@ -324,7 +326,7 @@ static bool do_sides_agree(Excursion *e, Value branch, Formula doubt)
 static bool do_ways_agree(Excursion *e, Value branch, Formula doubt)
 {
     e->mismatch = NO_VALUE;
-    e->has_effect = e->has_derivative = e->has_looped = false;
+    e->has_effect = e->has_derivative = e->has_looped = e->has_difference = false;
     e->goal = e->beyond = e->m->code[branch].immediate;
     for (uint32_t attempt = 0; doubt != NEVER; attempt++, doubt = e->escaping) {
         e->goal = e->beyond;
@@ -337,10 +339,14 @@ static bool do_ways_agree(Excursion *e, Value branch, Formula doubt)
 bool is_branch_harmless(Excursion *e, Value branch, Formula doubt)
 {
     const Masks *m = e->m;
-    const Inst *alone = &m->code[m->code[branch].immediate - 1];
+    uint32_t end = m->code[branch].immediate;
+    const Inst *alone = &m->code[end - 1];
     uint32_t goal = alone->op == OP_EXIT || alone->op == OP_CONTINUE ? masks_transfer(m, alone).before : 0;
-    if (goal > m->code[branch].immediate && do_ways_agree(e, branch, doubt) && e->goal == goal)
+    if (goal > end && do_ways_agree(e, branch, doubt) && e->goal == goal)
         e->settled_goals[branch] = e->has_derivative ? 0 : goal;
+    else if (goal == end && end - branch > LONG_BRANCH && do_ways_agree(e, branch, doubt) && e->goal == end &&
+             !e->has_derivative)
+        e->settled_goals[branch] = e->has_difference ? 0 : ANY_GOAL;
     else if (!do_ways_agree(e, branch, logic_and(e->l, m->facts[branch].path, doubt)))
         return false;
     /* A killed pixel that would skip the rest of the shader must stay, for its neighbours' derivatives. */

@@ -1,29 +1,28 @@
 #include "pass/logic.h"
 
 /* Recursion is no deeper than the formulas are high, all told. */
-enum { MOST_HEIGHT = 400, MOST_MEMO_BITS = 16 };
+enum { MOST_HEIGHT = 400, MOST_MEMO_BITS = 12 };
+/* An atom's decisions lie in a few hundred buckets near its own, so that a walk over long code stays in the cache. */
+enum { BUCKETS_PER_ATOM = 4, BUCKET_SPREAD = 512, LINKS_PER_STEP = 16 };
 /* In place of an operand, in the memo's keys. */
 enum { KEY_FORGET = INT32_MAX, KEY_MAP = KEY_FORGET - 1 };
 
 Logic logic_new(Arena *arena, uint32_t size, int64_t budget)
 {
-    Logic l = {.arena = arena, .index = hash_index_new(arena, 64), .budget = budget};
+    Logic l = {.arena = arena, .budget = budget};
+    l.bucket_mask = BIT(bit_length(BUCKETS_PER_ATOM * size | (BUCKET_SPREAD - 1))) - 1;
+    l.buckets = NEW_ZEROED(arena, Formula, l.bucket_mask + 1);
     l.memo_mask = BIT(min_u32(bit_length(size | 128), MOST_MEMO_BITS)) - 1;
     l.memo = NEW_ZEROED(arena, Remembered, l.memo_mask + 1);
     for (uint32_t i = NEVER; i <= ALWAYS; i++)
-        *array_add(arena, &l.decisions) = (Decision){0, i, i, 0};
+        *array_add(arena, &l.decisions) = (Decision){0, i, i, 0, NEVER};
     return l;
 }
 
-typedef struct Key {
-    const Logic *l;
-    uint32_t words[3];
-} Key;
-
-static bool is_decision(const void *key, uint32_t id)
+/* It has no seed, since a collision costs budget, and that decides the output. */
+static uint32_t hash_of(uint32_t a, uint32_t b, uint32_t c)
 {
-    const Key *k = key;
-    return !memcmp(&k->l->decisions.items[id], k->words, sizeof k->words);
+    return hash_finish(((uint64_t)a << 42) + ((uint64_t)b << 21) + c);
 }
 
 static Formula decide(Logic *l, uint32_t atom, Formula then, Formula otherwise)
@@ -35,14 +34,16 @@ static Formula decide(Logic *l, uint32_t atom, Formula then, Formula otherwise)
         l->budget = -1;
     if (logic_is_spent(l))
         return ALWAYS;
-    Key key = {l, {atom, otherwise, then}};
-    uint32_t hash = hash_words(hash_seed(l->arena->job), key.words, 3);
-    HashSlot *slot = hash_index_find(&l->index, hash, is_decision, &key);
-    if (slot->id)
-        return slot->id;
-    *array_add(l->arena, &l->decisions) = (Decision){atom, otherwise, then, height};
-    hash_index_fill(l->arena, &l->index, slot, hash, l->decisions.count - 1);
-    return l->decisions.count - 1;
+    Formula *bucket =
+        &l->buckets[(BUCKETS_PER_ATOM * atom + hash_of(0, then, otherwise) % BUCKET_SPREAD) & l->bucket_mask];
+    for (uint32_t known = *bucket, links = 1; known; known = l->decisions.items[known].next) {
+        const Decision *decision = &l->decisions.items[known];
+        if (decision->atom == atom && decision->then == then && decision->otherwise == otherwise)
+            return known;
+        l->budget -= links++ % LINKS_PER_STEP == 0;
+    }
+    *array_add(l->arena, &l->decisions) = (Decision){atom, otherwise, then, height, *bucket};
+    return *bucket = l->decisions.count - 1;
 }
 
 Formula logic_atom(Logic *l, uint32_t atom)
@@ -50,10 +51,9 @@ Formula logic_atom(Logic *l, uint32_t atom)
     return decide(l, atom, ALWAYS, NEVER);
 }
 
-/* Its hash has no seed, since a miss costs budget, and that decides the output. */
 static Remembered *recall(const Logic *l, uint32_t a, uint32_t b, uint32_t c, bool *is_found)
 {
-    Remembered *slot = &l->memo[hash_finish(((uint64_t)a << 42) + ((uint64_t)b << 21) + c) & l->memo_mask];
+    Remembered *slot = &l->memo[hash_of(a, b, c) & l->memo_mask];
     *is_found = slot->key[0] == a && slot->key[1] == b && slot->key[2] == c;
     return slot;
 }

@@ -14,6 +14,7 @@ typedef struct Decision {
     uint32_t atom; /* 0 in NEVER and ALWAYS. */
     Formula otherwise, then;
     uint32_t height;
+    Formula next; /* In its bucket. */
 } Decision;
 
 typedef struct Remembered {
@@ -24,9 +25,9 @@ typedef struct Remembered {
 typedef struct Logic {
     Arena *arena;
     ARRAY(Decision) decisions;
-    HashIndex index;
+    Formula *buckets;
     Remembered *memo;
-    uint32_t memo_mask;
+    uint32_t bucket_mask, memo_mask;
     uint32_t mapping; /* Counts the calls of logic_map. */
     int64_t budget;
 } Logic;

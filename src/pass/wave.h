@@ -48,7 +48,7 @@ void lower_wave(Module *module, Arena *scratch, uint32_t wave_size, uint32_t lan
 /* lockstep.c. Adds a barrier wherever one lane may meet what another has done to workgroup memory. */
 void order_workgroup_memory(Module *module, Arena *scratch);
 
-/* converge.c. Makes every invocation reach each barrier and each call,  if some might not. */
+/* converge.c. Makes every invocation reach each barrier and each call, if some might not. */
 void converge_at_barriers(Module *module, Arena *scratch);
 
 #endif

@@ -40,6 +40,14 @@ enum { LANES = 32 };
       "v_add_nc_u32 v1, s5, v1\n", 7) \
     X(idle_lanes_see_what_the_branch_did, true, \
       "s_mov_b32 s5, 1\n" ODD_LANES "s_cbranch_execz 1f\n s_mov_b32 s5, 7\n 1:" ALL_LANES "v_mov_b32 v1, s5\n", 7) \
+    X(idle_lanes_see_what_an_inner_branch_did, true, \
+      "s_mov_b32 s5, 1\n" ODD_LANES "s_cbranch_execz 2f\n s_mov_b32 s6, exec_lo\n v_cmpx_gt_u32 9, v0\n s_cbranch_execz 1f\n" \
+      ".rept 120\n v_add_nc_u32 v1, v0, v1\n .endr\n s_mov_b32 s5, 7\n 1: s_mov_b32 exec_lo, s6\n" \
+      "2: s_andn2_b32 exec_lo, s4, exec_lo\n v_mov_b32 v1, s5\n" ALL_LANES, i % 2 == 0 ? 7 : i < 9 ? 120 * i : 0) \
+    X(a_deep_nest_is_plain, false, \
+      "s_mov_b32 s4, exec_lo\n .macro nest n\n .if \\n\n v_cmpx_le_u32 40 - (\\n), v0\n s_cbranch_execz out\\@\n" \
+      "v_add_nc_u32 v1, 1, v1\n nest (\\n - 1)\n out\\@: v_add_nc_u32 v1, 2, v1\n .endif\n .endm\n nest 18\n" ALL_LANES, \
+      i < 22 ? 0 : i - 21) \
     X(a_branch_wakes_idle_lanes, true, ODD_LANES "s_cbranch_execz 1f\n" ALL_LANES "v_mov_b32 v1, 3\n 1:" ALL_LANES, 3) \
     X(a_counter_runs_until_the_last_lane, true, \
       "s_mov_b32 s4, exec_lo\n s_mov_b32 s5, 0\n 1: s_add_u32 s5, s5, 1\n v_cmpx_le_u32 s5, v0\n s_cbranch_execnz 1b\n" \
