@@ -15,6 +15,10 @@ static bool varies(const Masks *m, Value value)
     if (pointer->space == SPACE_INPUT)
         return !is_shared[global->varying.builtin] &&
                !(m->has_one_primitive && global->varying.interpolation == INTERPOLATE_FLAT && !global->varying.builtin);
+    if (pointer->space == SPACE_HANDLE) { /* An input attachment is read at each lane's own pixel. */
+        const TypeInfo *held = type_info(m->module, pointer->element);
+        return (held->kind == KIND_ARRAY ? type_info(m->module, held->element) : held)->dimension == DIM_SUBPASS;
+    }
     /* Constant data is private too. */
     return pointer->space == SPACE_OUTPUT || (pointer->space == SPACE_PRIVATE && !global->initializer);
 }

@@ -32,6 +32,7 @@ static uint64_t areas_numbered(const Reader *r, uint32_t number)
 {
     if (number < AREA_DATA || number >= AREA_LIMIT)
         return 0;
+    spend_budget(r->module, r->program->descriptors.count / SEARCHED_PER_STEP);
     for (uint32_t i = 0; i < r->program->descriptors.count; i++)
         if (number - r->memory->bindings[i].number < r->memory->bindings[i].descriptor->count)
             return area_bit(FIXED_AREAS + i);
@@ -206,7 +207,6 @@ static Value resolve_access(Resolver *x, const Inst *pointer)
     if (!candidates.count && !origins.areas && origins.may_be_other && !x->r->program->arguments.count)
         return access_device(x, pointer);
     if (!candidates.count)
-
         rdna_refuse(x->r, WEFT_UNSUPPORTED,
                     "the address cannot be traced to a buffer of the shader info that allows this access");
     builder_check_budget(b);

@@ -57,6 +57,12 @@ Value build_with_field(Builder *b, Value word, Value field, uint32_t offset, uin
     return build_operation(b, OP_INSERT_BITS, 0, operands, 4);
 }
 
+Value unpack_half(Builder *b, Value word, uint32_t half, Type scalar)
+{
+    return scalar == TYPE_F32 ? build_extract(b, build_unary(b, OP_UNPACK_HALF, word), half)
+                              : build_field(b, build_bitcast(b, scalar, word), 16 * half, 16);
+}
+
 static Field selected_field(uint32_t select)
 {
     return select < SELECT_WORD_0  ? (Field){8 * select, 8}
@@ -151,7 +157,7 @@ Value float_source(Alu *alu, uint32_t index)
                       ? double_source(alu, index)
                       : selected_word(alu, index, operand->type == T_F16 ? TYPE_U32 : TYPE_F32, &field);
     if (operand->type == T_F16)
-        value = build_extract(alu->b, build_unary(alu->b, OP_UNPACK_HALF, value), field.offset / 16);
+        value = unpack_half(alu->b, value, field.offset / 16, TYPE_F32);
     return modify_sign(alu->b, value, source_modifiers(alu, operand));
 }
 
@@ -191,13 +197,12 @@ static Value move_or_select(Alu *alu, uint32_t word)
     return build_select(b, bool_source(alu, 2), first, second);
 }
 
-static Value finish_float(const Alu *alu, Value value)
+Value finish_float(Builder *b, const Instruction *inst, Value value)
 {
     static const double scales[] = {1, 2, 4, 0.5};
-    Builder *b = alu->b;
-    if (alu->inst->omod)
-        value = build_binary(b, OP_MUL, value, constant_float(b->module, type_of(b, value), scales[alu->inst->omod]));
-    return alu->inst->flags & I_CLAMP ? build_unary(b, OP_SATURATE, value) : value;
+    if (inst->omod)
+        value = build_binary(b, OP_MUL, value, constant_float(b->module, type_of(b, value), scales[inst->omod]));
+    return inst->flags & I_CLAMP ? build_unary(b, OP_SATURATE, value) : value;
 }
 
 static Value compute_value(Alu *alu)
@@ -208,11 +213,10 @@ static Value compute_value(Alu *alu)
     if (!is_float_data(info->result) && !is_float_data(info->sources[0]))
         return compute_integer(alu);
     Value value = compute_float(alu);
-    return is_float_data(info->result) ? finish_float(alu, value) : value;
+    return is_float_data(info->result) ? finish_float(alu->b, alu->inst, value) : value;
 }
 
-/* `high` may be NO_VALUE, for zero. */
-static Value pack_halves(Builder *b, Value low, Value high)
+Value pack_halves(Builder *b, Value low, Value high)
 {
     if (type_of(b, low) != TYPE_F32) {
         low = build_unsigned(b, low);

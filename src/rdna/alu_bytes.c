@@ -60,7 +60,7 @@ static Value saturate_halves(Builder *b, Value word)
 {
     Value bytes[2];
     for (uint32_t i = 0; i < 2; i++) {
-        Value half = build_field(b, build_bitcast(b, TYPE_I32, word), 16 * i, 16);
+        Value half = unpack_half(b, word, i, TYPE_I32);
         bytes[i] = build_with(b, OP_MIN, build_with(b, OP_MAX, half, 0), UINT8_MAX);
     }
     return build_with_field(b, bytes[0], bytes[1], 8, 8);

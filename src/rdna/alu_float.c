@@ -23,11 +23,6 @@ static Value is_finite(Builder *b, Value value)
     return with_float(b, OP_LE, build_unary(b, OP_ABS, value), type_of(b, value) == TYPE_F64 ? DBL_MAX : FLT_MAX);
 }
 
-static bool is_made_by(const Builder *b, Value value, Op op)
-{
-    return value_is_code(value) && inst_of(b, value)->op == op;
-}
-
 /* The mask has a bit for each of: signalling and quiet NaN, then from minus infinity up to infinity. */
 static Value is_in_class(Alu *alu)
 {

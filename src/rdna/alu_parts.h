@@ -1,4 +1,4 @@
-/* What the files behind alu.h share. */
+/* What the files behind alu.h share, and the arithmetic on words that others need too. */
 #ifndef WEFT_RDNA_ALU_PARTS_H
 #define WEFT_RDNA_ALU_PARTS_H
 
@@ -24,6 +24,11 @@ static inline Value word_constant(const Builder *b, uint32_t bits)
     return constant_u32(b->module, bits);
 }
 
+static inline bool is_made_by(const Builder *b, Value value, Op op)
+{
+    return value && value_is_code(value) && inst_of(b, value)->op == op;
+}
+
 static inline bool wants_flag(const Alu *alu)
 {
     return alu->info->traits & (R_SETS_SCC | R_CARRY_OUT) && !alu->io->is_flag_unused;
@@ -47,6 +52,11 @@ Value source_word(Alu *alu, uint32_t index, uint32_t word, Type type);
 /* With constants for the field's place. It is extended as the word's type says. */
 Value build_field(Builder *b, Value word, uint32_t offset, uint32_t width);
 Value build_with_field(Builder *b, Value word, Value field, uint32_t offset, uint32_t width);
+/* Between a u32 and its halves, which are f32, i32 or u32. `high` may be NO_VALUE, for zero. */
+Value pack_halves(Builder *b, Value low, Value high);
+Value unpack_half(Builder *b, Value word, uint32_t half, Type scalar);
+/* Applies the output's modifier and the clamp. */
+Value finish_float(Builder *b, const Instruction *inst, Value value);
 
 /* alu_integer.c. The first gives a 32-bit integer, of which a narrower result is the low bits. */
 Value compute_integer(Alu *alu);

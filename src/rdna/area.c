@@ -1,6 +1,7 @@
 /* Loads and stores of every width, on memory that the output has only as words. */
 #include "base/limits.h"
 #include "pass/wave.h"
+#include "rdna/alu_parts.h"
 #include "rdna/memory.h"
 
 enum { UNKNOWN_RESIDUE = 16, RESIDUE_DEPTH = 7 };
@@ -176,9 +177,8 @@ void store_bytes(Reader *r, const Area *area, Value offset, Value value, uint32_
 
 void write_half(Reader *r, const Instruction *inst, const Operand *result, Value value)
 {
-    Builder *b = &r->b;
-    Value old = read_word(r, result, 0, TYPE_U32), place = u32_word(r, has_trait(inst, R_HIGH_HALF) ? 16 : 0);
-    write_word(r, result, 0, build_operation(b, OP_INSERT_BITS, 0, (Value[]){old, value, place, u32_word(r, 16)}, 4));
+    Value old = read_word(r, result, 0, TYPE_U32);
+    write_word(r, result, 0, build_with_field(&r->b, old, value, has_trait(inst, R_HIGH_HALF) ? 16 : 0, 16));
 }
 
 /* An offset modulo 16, in the lanes of EXEC, or UNKNOWN_RESIDUE. */
@@ -239,8 +239,7 @@ static void load_words(Reader *r, const Instruction *inst, const Area *area, Val
     for (uint32_t word = 0; word < result->words; word++) {
         Value value = load_bytes(r, area, build_with(b, OP_ADD, offset, 4 * (int64_t)word), bytes);
         if (bytes < 4 && is_signed_data(type))
-            value = build_ternary(b, OP_EXTRACT_BITS, build_convert(b, TYPE_I32, value), u32_word(r, 0),
-                                  u32_word(r, 8 * bytes));
+            value = build_field(b, build_convert(b, TYPE_I32, value), 0, 8 * bytes);
         if (has_trait(inst, R_LOW_HALF | R_HIGH_HALF))
             write_half(r, inst, result, build_convert(b, TYPE_U32, value));
         else

@@ -13,13 +13,6 @@ static bool looks_at_sources(const Instruction *inst)
     return action_of(inst) == A_SIN || action_of(inst) == A_COS || action_of(inst) >= A_DIV_SCALE;
 }
 
-static Piece as_written(Reader *r, Piece piece)
-{
-    const Inst *inst = piece.value == PIECE_MERGE ? NULL : inst_of(&r->b, piece.value);
-    bool is_masked = inst && inst->op == OP_SELECT && inst->flags & INST_MASKED && inst_operands(inst)[2] == r->exec;
-    return is_masked ? piece_of(&r->b, inst_operands(inst)[1], 0) : piece;
-}
-
 static void read_source(Reader *r, const Instruction *inst, uint32_t index, Data *data)
 {
     const Operand *operand = &inst->src[index];
@@ -33,9 +26,9 @@ static void read_source(Reader *r, const Instruction *inst, uint32_t index, Data
     } else {
         for (uint32_t word = 0; word < operand->words; word++) {
             Piece piece = operand_piece(r, operand, word);
-            piece = looks_at_sources(inst) ? as_written(r, piece) : piece;
             bool is_typed = piece.value == PIECE_MERGE && action_of(inst) != A_SELECT;
-            data->words[word] = piece_value(r, piece, is_typed ? wanted_type(operand) : TYPE_VOID);
+            Value value = piece_value(r, piece, is_typed ? wanted_type(operand) : TYPE_VOID);
+            data->words[word] = looks_at_sources(inst) ? as_written(r, value) : value;
         }
     }
 }
@@ -69,6 +62,15 @@ static void write_lane_results(Reader *r, const Operand *operand, Value bit)
                    r->exec == constant_bool(r->module, true) ? bit : build_binary(&r->b, OP_AND, r->exec, bit));
 }
 
+/* The layer is put in the ancillary register only where it is taken out, since not every host has it. */
+static Value with_layer(Reader *r, const Instruction *inst, Value word)
+{
+    enum { LAYER_SHIFT = 16 };
+    bool takes_layer = inst->opcode == V_BFE_U32 && word && unmasked(r, word) == r->ancillary &&
+                       inst->src[1].kind == OPERAND_CONSTANT && inst->src[1].bits[0] == LAYER_SHIFT;
+    return takes_layer ? build_with(&r->b, OP_SHL, load_builtin(r, BUILTIN_LAYER, TYPE_U32), LAYER_SHIFT) : word;
+}
+
 void translate_arithmetic(Reader *r, const Instruction *inst, Value first)
 {
     const Operand *moved = moved_operand(inst), *result = &inst->dst[0];
@@ -80,6 +82,7 @@ void translate_arithmetic(Reader *r, const Instruction *inst, Value first)
     computation.is_flag_unused = has_trait(inst, R_CARRY_OUT) ? inst->dst[1].kind != OPERAND_SCALAR : r->is_scc_dead;
     for (uint32_t i = first != NO_VALUE; i < MAX_SOURCES; i++)
         read_source(r, inst, i, &computation.sources[i]);
+    computation.sources[0].words[0] = with_layer(r, inst, computation.sources[0].words[0]);
     if (inst->flags & I_KEEPS_OLD && result->kind == OPERAND_VECTOR)
         computation.old = read_word(r, result, 0, TYPE_VOID);
     if (!translate_derivative(r, inst, &computation))

@@ -151,19 +151,24 @@ Resource trace_sampler(Reader *r, const Operand *operand)
     return sampler;
 }
 
-static Value query_image(Reader *r, Resource resource, Op op)
+Value query_image(Reader *r, Value image, Op op, Value level)
 {
-    ImageOperands operands = {.image = build_load(&r->b, resource_pointer(r, resource))};
-    const TypeInfo *image = type_info(r->module, type_of(&r->b, operands.image));
-    if (op == OP_IMAGE_SIZE && image_has_levels(image))
-        operands.role[ROLE_LEVEL] = u32_word(r, 0);
-    return build_image(&r->b, op, 0, image_result_type(op, image, false), &operands);
+    ImageOperands operands = {.image = image};
+    const TypeInfo *type = type_info(r->module, type_of(&r->b, image));
+    if (op == OP_IMAGE_SIZE && image_has_levels(type))
+        operands.role[ROLE_LEVEL] = level ? level : u32_word(r, 0);
+    return build_image(&r->b, op, 0, image_result_type(op, type, false), &operands);
+}
+
+static Value query(Reader *r, Resource image, Op op)
+{
+    return query_image(r, build_load(&r->b, resource_pointer(r, image)), op, NO_VALUE);
 }
 
 /* One less than the width, the height or the depth. */
 static Value last_texel(Reader *r, Resource image, uint32_t axis)
 {
-    Value size = query_image(r, image, OP_IMAGE_SIZE);
+    Value size = query(r, image, OP_IMAGE_SIZE);
     Type type = type_of(&r->b, size);
     if (axis >= type_lanes(type))
         return u32_word(r, 0);
@@ -183,9 +188,9 @@ static Value image_word_3(Reader *r, Resource image)
                                                                     : descriptor->dimension;
     Value last = u32_word(r, 0);
     if (is_multisampled)
-        last = build_unary(b, OP_FIRST_TRAILING_BIT, query_image(r, image, OP_IMAGE_SAMPLES));
+        last = build_unary(b, OP_FIRST_TRAILING_BIT, query(r, image, OP_IMAGE_SAMPLES));
     else if (!(descriptor->flags & IMAGE_STORAGE))
-        last = build_with(b, OP_SUB, query_image(r, image, OP_IMAGE_LEVELS), 1);
+        last = build_with(b, OP_SUB, query(r, image, OP_IMAGE_LEVELS), 1);
     return build_with(b, OP_OR, build_with(b, OP_SHL, last, 16), (int64_t)(8 + type) << 28);
 }
 
@@ -208,8 +213,7 @@ static Value image_word(Reader *r, Resource image, uint32_t word)
             return last_texel(r, image, 2);
         return build_with(
             b, OP_SUB,
-            build_with(b, OP_MUL, query_image(r, image, OP_IMAGE_LAYERS), descriptor->dimension == DIM_CUBE ? 6 : 1),
-            1);
+            build_with(b, OP_MUL, query(r, image, OP_IMAGE_LAYERS), descriptor->dimension == DIM_CUBE ? 6 : 1), 1);
     default: return u32_word(r, 0);
     }
 }
@@ -219,7 +223,7 @@ static Value buffer_size(Reader *r, Resource buffer)
     if (buffer.binding->descriptor->kind == WEFT_UNIFORM_BUFFER)
         return u32_word(r, 16 * UNIFORM_VECTORS);
     if (is_texel_buffer(buffer.binding->descriptor))
-        return query_image(r, buffer, OP_IMAGE_SIZE);
+        return query(r, buffer, OP_IMAGE_SIZE);
     Value pointer = resource_pointer(r, buffer);
     return build_with(&r->b, OP_MUL, emit(&r->b, OP_ARRAY_LENGTH, 0, TYPE_U32, 0, &pointer, 1), 4);
 }
@@ -237,9 +241,7 @@ static Value descriptor_word(Reader *r, Resource resource, uint32_t word)
     if (has_address(descriptor) && word)
         return u32_word(r, descriptor->record_format ? TYPED_BUFFER | descriptor->record_format << FORMAT_SHIFT
                                                      : RAW_BUFFER_FORMAT);
-    if (has_address(descriptor))
-        return u32_word(r, 0);
-    return is_sampler ? u32_word(r, 0) : image_word(r, resource, word);
+    return is_sampler || has_address(descriptor) ? u32_word(r, 0) : image_word(r, resource, word);
 }
 
 static Value push_constant(Reader *r, uint32_t word)
@@ -350,13 +352,16 @@ Value read_table(Reader *r, Trace pointer, Value address)
         return set_word(r, table - TABLE_SETS, (Trace){pointer.constant & within, pointer.varies, false}, offset);
     if (!pointer.varies)
         return table_word(r, table, pointer.constant & within);
+    /* Every host has half of the push constants. The rest count only if the code is seen to reach them. */
+    uint32_t reached = max_u32((pointer.constant & within) + 4, r->program->push_constant_bytes);
     const HeldWords *list = table == TABLE_ARGUMENTS ? &r->program->arguments : &r->program->packet;
-    uint32_t count = table == TABLE_PUSH ? PUSH_WORDS / 2 : list->count ? array_last(list)->reg + 1 : 0;
+    uint32_t count = table != TABLE_PUSH ? list->count : reached / 4 <= PUSH_WORDS / 2 ? PUSH_WORDS / 2 : PUSH_WORDS;
     Value word = build_with(b, OP_SHR, offset, 2), value = u32_word(r, 0);
     builder_check_budget(b);
     for (uint32_t i = 0; i < count; i++) {
-        Value other = build_bitcast(b, TYPE_U32, table_word(r, table, 4 * i));
-        value = build_select(b, build_with(b, OP_EQ, word, i), other, value);
+        Value other =
+            build_bitcast(b, TYPE_U32, table == TABLE_PUSH ? push_constant(r, i) : held_value(r, &list->items[i]));
+        value = build_select(b, build_with(b, OP_EQ, word, table == TABLE_PUSH ? i : list->items[i].reg), other, value);
     }
     return value;
 }

@@ -1,4 +1,5 @@
 /* Buffer accesses that convert between memory's format and registers. */
+#include "rdna/alu_parts.h"
 #include "rdna/memory.h"
 
 static bool is_signed(NumberFormat numbers)
@@ -6,25 +7,10 @@ static bool is_signed(NumberFormat numbers)
     return numbers == NUMBER_SNORM || numbers == NUMBER_SSCALED || numbers == NUMBER_SINT;
 }
 
-static bool is_integer(NumberFormat numbers)
+/* What a register holds. */
+static Type scalar_of(NumberFormat numbers)
 {
-    return numbers == NUMBER_UINT || numbers == NUMBER_SINT;
-}
-
-static Value float_of(Reader *r, double value)
-{
-    return constant_float(r->module, TYPE_F32, value);
-}
-
-static Value from_half(Reader *r, Value word, uint32_t half)
-{
-    return build_extract(&r->b, build_unary(&r->b, OP_UNPACK_HALF, word), half);
-}
-
-static Value to_half(Reader *r, Value value)
-{
-    Value pair = build_construct(&r->b, type_vector(TYPE_F32, 2), (Value[]){value, float_of(r, 0)}, 2);
-    return build_unary(&r->b, OP_PACK_HALF, pair);
+    return numbers == NUMBER_UINT ? TYPE_U32 : numbers == NUMBER_SINT ? TYPE_I32 : TYPE_F32;
 }
 
 /* A float of 10 or 11 bits is the top of a half, without its sign. */
@@ -40,10 +26,10 @@ static Value decode_field(Reader *r, Value word, uint32_t start, uint32_t width,
         return word;
     Value typed = build_convert(b, is_signed(numbers) ? TYPE_I32 : TYPE_U32, word);
     Value field = build_ternary(b, OP_EXTRACT_BITS, typed, u32_word(r, start), u32_word(r, width));
-    if (is_integer(numbers))
+    if (scalar_of(numbers) != TYPE_F32)
         return field;
     if (numbers == NUMBER_FLOAT)
-        return from_half(r, build_with(b, OP_SHL, field, half_shift(width)), 0);
+        return unpack_half(b, build_with(b, OP_SHL, field, half_shift(width)), 0, TYPE_F32);
     Value value = build_convert(b, TYPE_F32, field);
     if (numbers > NUMBER_SNORM)
         return value;
@@ -56,11 +42,11 @@ static Value encode_field(Reader *r, Value word, uint32_t width, NumberFormat nu
     Builder *b = &r->b;
     int64_t most = (int64_t)low_bits(width - is_signed(numbers)), least = is_signed(numbers) ? -most - 1 : 0;
     Type integer = is_signed(numbers) ? TYPE_I32 : TYPE_U32;
-    Value value = build_bitcast(b, is_integer(numbers) ? integer : TYPE_F32, word);
+    Value value = build_bitcast(b, scalar_of(numbers), word);
     if (width == 32)
         return word;
     if (numbers == NUMBER_FLOAT)
-        return build_with(b, OP_SHR, to_half(r, width == 16 ? value : build_with(b, OP_MAX, value, 0)),
+        return build_with(b, OP_SHR, pack_halves(b, width == 16 ? value : build_with(b, OP_MAX, value, 0), NO_VALUE),
                           half_shift(width));
     if (numbers <= NUMBER_SNORM)
         value = build_unary(b, OP_ROUND, build_with(b, OP_MUL, build_with(b, OP_MAX, value, -1), most));
@@ -84,29 +70,26 @@ static void load_formatted(Reader *r, const Instruction *inst, const Area *area,
                            const BufferFormat *format)
 {
     Builder *b = &r->b;
-    Value values[4], halves = NO_VALUE;
+    Value values[4];
+    Type scalar = scalar_of(format->number);
     uint32_t unit = unit_bits(format), count = component_count(inst);
     for (uint32_t i = 0, bit = 0; i < count; bit += format->widths[i++]) {
-        values[i] = is_integer(format->number) ? u32_word(r, i == 3) : float_of(r, i == 3);
+        values[i] = constant_integer(r->module, scalar, i == 3);
         if (!format->widths[i])
             continue;
         Value word = load_bytes(r, area, build_with(b, OP_ADD, offset, (bit - bit % unit) / 8), unit / 8);
         values[i] = decode_field(r, word, bit % unit, format->widths[i], format->number);
     }
+    bool has_halves = has_trait(inst, R_HALVES | R_HIGH_HALF);
     for (uint32_t i = 0; i < count; i++) {
-        if (!has_trait(inst, R_HALVES | R_HIGH_HALF)) {
+        values[i] = has_halves ? build_bitcast(b, scalar, values[i]) : values[i];
+        Operand pair = {.kind = OPERAND_VECTOR, .words = 1, .reg = inst->dst[0].reg + i / 2};
+        if (!has_halves)
             write_word(r, &inst->dst[0], i, values[i]);
-            continue;
-        }
-        Value half = is_integer(format->number) ? build_with(b, OP_AND, build_convert(b, TYPE_U32, values[i]), 0xffff)
-                                                : to_half(r, build_bitcast(b, TYPE_F32, values[i]));
-        halves = i % 2 ? build_binary(b, OP_OR, halves, build_with(b, OP_SHL, half, 16)) : half;
-        if (i % 2) {
-            write_word(r, &inst->dst[0], i / 2, halves);
-        } else if (i + 1 == count) {
-            Operand last = {.kind = OPERAND_VECTOR, .words = 1, .reg = inst->dst[0].reg + i / 2};
-            write_half(r, inst, &last, half);
-        }
+        else if (i % 2)
+            write_word(r, &pair, 0, pack_halves(b, values[i - 1], values[i]));
+        else if (i + 1 == count)
+            write_half(r, inst, &pair, pack_halves(b, values[i], NO_VALUE));
     }
 }
 
@@ -117,8 +100,7 @@ static Value stored_component(Reader *r, const Instruction *inst, NumberFormat n
         return read_word(r, &inst->src[SRC_DATA], index, TYPE_U32);
     Value word = read_word(r, &inst->src[SRC_DATA], index / 2, TYPE_U32);
     uint32_t half = has_trait(inst, R_HIGH_HALF) || index % 2;
-    Value value = is_integer(numbers) ? decode_field(r, word, 16 * half, 16, numbers) : from_half(r, word, half);
-    return build_bitcast(b, TYPE_U32, value);
+    return build_unsigned(b, unpack_half(b, word, half, scalar_of(numbers)));
 }
 
 static void store_formatted(Reader *r, const Instruction *inst, const Area *area, Value offset,

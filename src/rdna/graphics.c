@@ -14,18 +14,6 @@ void start_graphics(Reader *r)
         r->entry.modes |= BIT(MODE_EARLY_FRAGMENT_TESTS);
 }
 
-Value as_written(Reader *r, Value value)
-{
-    while (value_is_code(value)) {
-        const Inst *inst = inst_of(&r->b, value);
-        bool is_cast = inst->op == OP_BITCAST && type_of(&r->b, inst->few[0]) % 4 == 0;
-        if (!is_cast && !(inst->op == OP_SELECT && inst->flags & INST_MASKED && inst->many[2] == r->exec))
-            break;
-        value = inst_operands(inst)[!is_cast];
-    }
-    return value;
-}
-
 bool is_written_by(Reader *r, Value value, Op op, Value operands[3])
 {
     const Inst *inst = inst_of(&r->b, as_written(r, value));
@@ -128,7 +116,8 @@ Value held_by_graphics(Reader *r, const Held *held)
         value = u32_word(r, 0);
         return build_ternary(b, OP_SELECT, value, constant_u32(r->module, FLOAT_ONE),
                              load_builtin(r, BUILTIN_FRONT_FACING, TYPE_BOOL));
-    case WEFT_HOLDS_ANCILLARY: return build_with(b, OP_SHL, load_builtin(r, BUILTIN_SAMPLE_INDEX, TYPE_U32), 8);
+    case WEFT_HOLDS_ANCILLARY:
+        return r->ancillary = build_with(b, OP_SHL, load_builtin(r, BUILTIN_SAMPLE_INDEX, TYPE_U32), 8);
     case WEFT_HOLDS_SAMPLE_COVERAGE: return load_builtin(r, BUILTIN_SAMPLE_MASK, TYPE_U32);
     case WEFT_HOLDS_NGG_WAVE_INFO: return u32_word(r, r->wave_size | BIT(28));
     case WEFT_HOLDS_NGG_GROUP_INFO: return u32_word(r, r->wave_size << 12);

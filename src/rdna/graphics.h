@@ -22,9 +22,7 @@ static inline Type varying_scalar(const weft_shader_varying *varying)
 }
 
 /* graphics.c */
-/* Like `unmasked`, but only through the writes that reached exactly the lanes that are active now. */
-Value as_written(Reader *r, Value value);
-/* Whether that is an instruction with this opcode, and then its operands, of which it has up to three. */
+/* Whether `as_written` gives an instruction with this opcode, and then its operands, of which it has up to three. */
 bool is_written_by(Reader *r, Value value, Op op, Value operands[3]);
 bool is_float_constant(Reader *r, Value value, double number);
 

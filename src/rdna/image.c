@@ -36,10 +36,7 @@ static _Noreturn void refuse_use(const ImageAccess *a, const char *why)
 
 static Piece half_of(Reader *r, Piece word, uint32_t half, Type scalar)
 {
-    Builder *b = &r->b;
-    if (scalar == TYPE_F32)
-        return piece_of(b, build_unary(b, OP_UNPACK_HALF, piece_value(r, word, TYPE_U32)), half);
-    return piece_of(b, build_field(b, piece_value(r, word, scalar), 16 * half, 16), 0);
+    return piece_of(&r->b, unpack_half(&r->b, piece_value(r, word, TYPE_U32), half, scalar), 0);
 }
 
 /* Goes on to the next whole register. */
@@ -88,20 +85,13 @@ static void read_coordinates(ImageAccess *a, Type scalar)
     role[ROLE_SAMPLE] = a->type.flags & IMAGE_MULTISAMPLED ? sample : NO_VALUE;
 }
 
-static Value query(ImageAccess *a, Op op, Value level)
-{
-    ImageOperands operands = {.image = a->operands.image};
-    if (op == OP_IMAGE_SIZE && image_has_levels(&a->type))
-        operands.role[ROLE_LEVEL] = level ? level : u32_word(a->r, 0);
-    return build_image(&a->r->b, op, 0, image_result_type(op, &a->type, false), &operands);
-}
-
 static Value in_texels(ImageAccess *a, Value amount)
 {
     Builder *b = &a->r->b;
     Type type = type_with_scalar(type_of(b, amount), TYPE_F32);
     amount = build_convert(b, type, amount);
-    return build_binary(b, OP_DIV, amount, build_convert(b, type, query(a, OP_IMAGE_SIZE, NO_VALUE)));
+    return build_binary(b, OP_DIV, amount,
+                        build_convert(b, type, query_image(a->r, a->operands.image, OP_IMAGE_SIZE, NO_VALUE)));
 }
 
 /* Only a gather's offset can vary. Any other is a constant in the source, in whichever lanes it was written. */
@@ -203,10 +193,8 @@ static Value gather(ImageAccess *a)
 
 static Value pack_pair(Reader *r, const Piece pieces[2], Type scalar)
 {
-    if (scalar == TYPE_F32)
-        return build_unary(&r->b, OP_PACK_HALF, pieces_value(&r->registers, pieces, 2, TYPE_F32));
-    Value low = piece_value(r, pieces[0], TYPE_U32);
-    return build_with_field(&r->b, low, piece_value(r, pieces[1], TYPE_U32), 16, 16);
+    Value low = piece_value(r, pieces[0], scalar);
+    return pack_halves(&r->b, low, piece_value(r, pieces[1], scalar));
 }
 
 /* `read` is the instruction that may have found no memory behind its texels, or NO_VALUE. */
@@ -253,15 +241,16 @@ static void report_size(ImageAccess *a)
     Builder *b = &a->r->b;
     if (a->type.dimension == DIM_SUBPASS)
         refuse_use(a, "is an input attachment, which has no size");
-    Value size = query(a, OP_IMAGE_SIZE, next_value(a, a->inst->flags & I_A16, TYPE_U32));
+    Value size = query_image(a->r, a->operands.image, OP_IMAGE_SIZE, next_value(a, a->inst->flags & I_A16, TYPE_U32));
     uint32_t lanes = image_size_lanes(&a->type), faces = a->type.dimension == DIM_CUBE ? CUBE_FACES : 1;
     Piece components[4];
     for (uint32_t i = 0; i < 4; i++)
         components[i] = i < lanes ? piece_of(b, size, i) : literal_piece(i == 2 ? faces : 1);
     if (a->type.flags & IMAGE_ARRAYED)
-        components[lanes] = piece_of(b, build_with(b, OP_MUL, query(a, OP_IMAGE_LAYERS, NO_VALUE), faces), 0);
+        components[lanes] = piece_of(
+            b, build_with(b, OP_MUL, query_image(a->r, a->operands.image, OP_IMAGE_LAYERS, NO_VALUE), faces), 0);
     if (image_has_levels(&a->type))
-        components[3] = piece_of(b, query(a, OP_IMAGE_LEVELS, NO_VALUE), 0);
+        components[3] = piece_of(b, query_image(a->r, a->operands.image, OP_IMAGE_LEVELS, NO_VALUE), 0);
     write_components(a, components, TYPE_U32, NO_VALUE);
 }
 

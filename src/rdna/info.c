@@ -371,7 +371,6 @@ RdnaProgram rdna_program(Module *module, const weft_shader_info *info, uint32_t 
                            .shared_vgprs = info->shared_vgprs,
                            .lds_bytes = info->lds_bytes,
                            .scratch_bytes_per_lane = info->scratch_bytes_per_lane,
-
                            .is_ngg = info->is_ngg && stage == WEFT_STAGE_VERTEX,
                            .has_early_fragment_tests = info->has_early_fragment_tests && stage == WEFT_STAGE_FRAGMENT};
     if (info->float_mode & ROUNDING_MODES)

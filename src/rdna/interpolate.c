@@ -1,5 +1,6 @@
 /* A pixel shader's inputs. The code interpolates them itself, from barycentrics that the host does not have. So the
  * second step, v_interp_p2, reads the host's input, where its barycentric says; and the first step does nothing. */
+#include "rdna/alu_parts.h"
 #include "rdna/graphics.h"
 
 enum { PLACES = 3, SEARCH_DEPTH = 8, SEARCH_STEPS = 256 };
@@ -138,8 +139,6 @@ static Piece read_attribute(Reader *r, const Instruction *inst)
 
 void translate_interpolation(Reader *r, const Instruction *inst)
 {
-    static const double scales[] = {1, 2, 4, 0.5};
-    Builder *b = &r->b;
     if (r->entry.stage != STAGE_FRAGMENT)
         rdna_refuse(r, WEFT_INVALID, "only a pixel shader can interpolate");
     if (opcode_info(inst)->encoding != E_VINTRP)
@@ -147,11 +146,8 @@ void translate_interpolation(Reader *r, const Instruction *inst)
     if (inst->opcode == V_INTERP_P1_F32)
         return;
     Piece piece = read_attribute(r, inst);
-    if (inst->omod || inst->flags & I_CLAMP) {
-        Value value = piece_value(r, piece, TYPE_F32);
-        value = build_binary(b, OP_MUL, value, constant_float(r->module, TYPE_F32, scales[inst->omod]));
-        piece = piece_of(b, inst->flags & I_CLAMP ? build_unary(b, OP_SATURATE, value) : value, 0);
-    }
+    if (inst->omod || inst->flags & I_CLAMP)
+        piece = piece_of(&r->b, finish_float(&r->b, inst, piece_value(r, piece, TYPE_F32)), 0);
     write_piece(r, &inst->dst[0], 0, piece);
 }
 

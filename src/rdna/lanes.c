@@ -157,10 +157,7 @@ static Value dpp_lane(Reader *r, uint32_t control, Value *is_valid)
     case DPP_ROW_ROR: return lane_in_group(r, 16, build_with(b, OP_SUB, in_row, amount));
     case DPP_ROW_SHARE: return lane_in_group(r, 16, u32_word(r, amount));
     case DPP_ROW_XMASK: return build_with(b, OP_XOR, r->lane, amount);
-    default:
-        if (control != DPP_ROW_MIRROR && control != DPP_ROW_HALF_MIRROR)
-            rdna_refuse(r, WEFT_INVALID, "RDNA 2 has no DPP control 0x%x", control);
-        return build_with(b, OP_XOR, r->lane, control == DPP_ROW_MIRROR ? 15 : 7);
+    default: return build_with(b, OP_XOR, r->lane, control == DPP_ROW_MIRROR ? 15 : 7);
     }
 }
 

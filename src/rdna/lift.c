@@ -57,6 +57,8 @@ static void translate(Reader *r, const Instruction *inst)
         return;
     }
     r->exec = is_scalar_instruction(inst) ? NO_VALUE : read_exec(r);
+    if (inst->encoding == E_SMEM || inst->encoding > E_DS)
+        spend_budget(r->module, (r->program->descriptors.count + r->program->arguments.count) / SEARCHED_PER_STEP);
     if (is_scalar_instruction(inst) && has_trait(inst, R_LOCAL | R_SAVES_EXEC | R_WRITES_EXEC))
         translate_scalar(r, inst);
     else if (has_trait(inst, R_LOCAL))
@@ -148,7 +150,6 @@ static void list_writes(void *reader, uint32_t index)
 static void survey(Reader *r)
 {
     r->barrier_flags = BARRIER_WAIT_WORKGROUP | BARRIER_WORKGROUP_MEMORY;
-
     array_for (const Instruction, inst, &r->code) {
         bool writes = action_of(inst) == A_STORE || has_trait(inst, R_ATOMIC);
         if (writes && inst->encoding > E_DS && inst->encoding != E_SCRATCH)
@@ -167,11 +168,11 @@ void lift_wave(Reader *r)
     module->offset = r->program->code.start;
     reserve_code(module, 6 * r->code.count + 128);
     builder_begin(&r->b, module->functions.items[r->entry.function]);
-    r->registers = registers_new(&r->b, r->arena, PLACE_SPILLS + r->spills.count);
+    r->registers = registers_new(&r->b, &r->scratch, PLACE_SPILLS + r->spills.count);
     r->registers.keeps_scalars = true;
     start_wave(r);
     r->nest = (Nest){r->nest.graph, &r->registers, PLACE_LABEL, r, lift_block, list_writes};
-    nest_build(&r->nest, r->arena);
+    nest_build(&r->nest, &r->scratch);
     check_memory(r);
     builder_finish(&r->b);
     *array_add(module->arena, &module->entry_points) = r->entry;

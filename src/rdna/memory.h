@@ -77,6 +77,8 @@ Resource trace_image(Reader *r, const Operand *operand);
 Resource trace_sampler(Reader *r, const Operand *operand);
 /* The address of the buffer, image or sampler. A storage image is read_write until narrow_resources. */
 Value resource_pointer(Reader *r, Resource resource);
+/* `level` may be NO_VALUE. */
+Value query_image(Reader *r, Value image, Op op, Value level);
 /* The word at an address in a table, which is also given as far as it is known. */
 Value read_table(Reader *r, Trace pointer, Value address);
 

@@ -22,11 +22,23 @@ static const Function *function_of(const Reader *r)
     return r->module->functions.items[r->entry.function];
 }
 
+/* Gives back what the last step used, and the code that it replaced, so that the next works in memory that is warm.
+ * Nothing more is built in the room after the present code, so that it can go in its turn. */
+static Arena *next_step(Reader *r)
+{
+    arena_release(&r->scratch);
+    if (function_of(r)->code.items != r->last_code.items)
+        arena_discard(r->module->arena, r->last_code.items, r->last_code.count * sizeof(Inst));
+    r->last_code = function_of(r)->code;
+    r->module->spare_code = (Insts){0};
+    return &r->scratch;
+}
+
 static void tidy(Reader *r, const char *after)
 {
     debug_validate(r->module, after);
-    simplify_code(r->module, r->arena);
-    remove_dead_code(r->module, r->arena);
+    simplify_code(r->module, next_step(r));
+    remove_dead_code(r->module, next_step(r));
 }
 
 typedef struct Census {
@@ -71,16 +83,16 @@ static uint32_t unmask(Reader *r, Census *census)
 {
     bool keeps_selects = !r->program->eliminates_selects;
     if (census->obstacle != NOWHERE && !r->has_whole_waves) {
-        uint32_t obstacle = separate_lanes(r->module, r->arena, keeps_selects);
+        uint32_t obstacle = separate_lanes(r->module, next_step(r), keeps_selects);
         if (obstacle != NOWHERE)
             return obstacle;
         tidy(r, "separating lanes");
     } else if (census->obstacle != NOWHERE) {
-        separate_lanes_in_parts(r->module, r->arena, keeps_selects);
+        separate_lanes_in_parts(r->module, next_step(r), keeps_selects);
         tidy(r, "separating lanes in parts");
     }
     if (census->obstacle != NOWHERE || census->masked_selects) {
-        eliminate_selects(r->module, r->arena, keeps_selects);
+        eliminate_selects(r->module, next_step(r), keeps_selects);
         tidy(r, "eliminating selects");
         *census = take_census(r);
     }
@@ -98,14 +110,14 @@ static void finish(Reader *r)
         tidy(r, "resolving addresses");
     }
     if (r->memory->lds && workgroup_lanes(r->program) > 1)
-        order_workgroup_memory(module, r->arena);
+        order_workgroup_memory(module, next_step(r));
     bool is_emulated = r->has_whole_waves && !uses_host_subgroups(r);
-    lower_wave(module, r->arena, r->wave_size,
+    lower_wave(module, next_step(r), r->wave_size,
                is_emulated ? (uint32_t)round_up(workgroup_lanes(r->program), r->wave_size) : 0);
     if (r->has_whole_waves)
         tidy(r, "lowering the wave");
     narrow_resources(r);
-    converge_at_barriers(module, r->arena);
+    converge_at_barriers(module, next_step(r));
 }
 
 static void add_statistics(const Reader *r, Census before, Census after)
@@ -123,11 +135,12 @@ static void add_statistics(const Reader *r, Census before, Census after)
 /* Works on a copy of the module that has no other entry point, and keeps it only if all goes well. */
 static uint32_t try_recompiling(Module *module, const RdnaProgram *program, bool has_whole_waves)
 {
-    Arena scratch = arena_open(module->job);
-    Reader *r = NEW_ZEROED(&scratch, Reader, 1);
+    Arena arena = arena_open(module->job);
+    Reader *r = NEW_ZEROED(&arena, Reader, 1);
     r->module = r->b.module = module_fork(module, module->arena);
     r->module->entry_points.count = 0;
-    r->arena = &scratch;
+    r->arena = &arena;
+    r->scratch = arena_open(module->job);
     r->program = program;
     r->wave_size = program->code.wave_size;
     r->has_whole_waves = has_whole_waves;
@@ -138,13 +151,14 @@ static uint32_t try_recompiling(Module *module, const RdnaProgram *program, bool
     if (obstacle == NOWHERE) {
         add_statistics(r, before, after);
         finish(r);
-        remove_unused_globals(r->module, r->arena);
+        remove_unused_globals(r->module, &r->scratch);
         find_user_registers(r);
         *array_add(module->arena, &module->entry_points) = r->module->entry_points.items[0];
         r->module->entry_points = module->entry_points;
         *module = *r->module;
     }
-    arena_release(&scratch);
+    arena_release(&r->scratch);
+    arena_release(&arena);
     return obstacle;
 }
 

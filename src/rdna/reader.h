@@ -22,6 +22,9 @@ enum {
     PLACE_SPILLS  /* One for each lane of a vector register that holds a scalar. */
 };
 
+/* Lists of shader info are short and are searched in order, so a long one counts against the limit on growth. */
+enum { SEARCHED_PER_STEP = 64 };
+
 typedef struct Block {
     uint32_t first, count; /* Its instructions. */
 } Block;
@@ -36,7 +39,8 @@ typedef struct Graphics Graphics; /* graphics.h */
 typedef struct Reader {
     Builder b;
     Module *module;
-    Arena *arena;
+    Arena *arena, scratch; /* The second lasts for one step. */
+    Insts last_code;       /* What that step started from. */
     const RdnaProgram *program;
     EntryPoint entry;
     uint32_t wave_size;
@@ -54,6 +58,7 @@ typedef struct Reader {
     uint64_t spilled_lanes[VECTOR_REGISTERS];
     Map quad_patterns; /* Of each shuffle within quads, plus one. */
     Value lane, local_index;
+    Value ancillary;               /* That register of a pixel, with only the sample's number in it. */
     Value lane_bit, is_upper_half; /* Where a mask has this lane. */
     Value exec;                    /* The lane's bit, as a vector instruction finds it. */
     bool is_scc_dead;              /* Nothing reads the SCC that the current instruction sets. */
@@ -95,6 +100,8 @@ Value read_flag(Reader *r, uint32_t place);
 void write_flag(Reader *r, uint32_t place, Value flag);
 /* Looks through bitcasts and masked writes, to what the active lanes got. */
 Value unmasked(Reader *r, Value value);
+/* The same, but only through the writes that reached exactly the lanes that are active now. */
+Value as_written(Reader *r, Value value);
 
 /* The lane's own bit of a mask. */
 Value read_mask(Reader *r, const Operand *operand);

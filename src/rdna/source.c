@@ -92,7 +92,6 @@ Text rdna_listing(const Module *module, const char *entry_point)
         code.job = job;
         rdna_disassemble(&code, &text);
     }
-
     text_finish(&text);
     return text;
 }

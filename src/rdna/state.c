@@ -1,6 +1,7 @@
 /* Reads and writes the wave's registers. A mask is kept as the lane's own bit, a bool, and as a word that a ballot
  * makes of those. The ballot is dead code unless something does arithmetic on the mask. */
 #include "pass/wave.h"
+#include "rdna/alu_parts.h"
 #include "rdna/reader.h"
 
 enum { LOOKING_DEPTH = 4 };
@@ -21,16 +22,11 @@ static bool is_stale(const Reader *r, uint32_t reg)
     return r->stale_bits[reg / 64] >> reg % 64 & 1;
 }
 
-static bool is_code(const Reader *r, Value value, Op op)
-{
-    return value && value_is_code(value) && inst_of(&r->b, value)->op == op;
-}
-
 /* The bit that a word is this half of the ballot of, if it is one. */
 static Value balloted_bit(const Reader *r, Piece word, uint32_t half)
 {
-    return is_code(r, word.value, OP_SUBGROUP_BALLOT) && word.index == half ? inst_of(&r->b, word.value)->few[0]
-                                                                            : NO_VALUE;
+    return is_made_by(&r->b, word.value, OP_SUBGROUP_BALLOT) && word.index == half ? inst_of(&r->b, word.value)->few[0]
+                                                                                   : NO_VALUE;
 }
 
 static bool is_plain_mask(Piece word)
@@ -41,7 +37,7 @@ static bool is_plain_mask(Piece word)
 static bool is_mask_piece(const Reader *r, Piece word, uint32_t depth)
 {
     if (word.value != PIECE_MERGE)
-        return is_code(r, word.value, OP_SUBGROUP_BALLOT);
+        return is_made_by(&r->b, word.value, OP_SUBGROUP_BALLOT);
     const Merge *merge = &r->registers.merges.items[word.index];
     if (!depth || !merge->sources)
         return depth && is_mask_piece(r, merge->first, depth - 1);
@@ -99,7 +95,7 @@ static Value own_bit(Reader *r, Piece word, uint32_t half, uint32_t depth)
     Value bit = balloted_bit(r, word, half);
     if (bit || is_plain_mask(word))
         return bit ? bit : constant_bool(r->module, word.index);
-    if (depth && is_code(r, word.value, OP_SELECT)) {
+    if (depth && is_made_by(&r->b, word.value, OP_SELECT)) {
         Value parts[3];
         memcpy(parts, inst_operands(inst_of(b, word.value)), sizeof parts);
         for (uint32_t i = 0; i < 2; i++)
@@ -281,16 +277,27 @@ void write_word(Reader *r, const Operand *operand, uint32_t word, Value value)
     write_piece(r, operand, word, piece_of(&r->b, value, 0));
 }
 
-Value unmasked(Reader *r, Value value)
+/* With NO_VALUE, through any mask. */
+static Value written_under(Reader *r, Value value, Value mask)
 {
     while (value_is_code(value)) {
         const Inst *inst = inst_of(&r->b, value);
         bool is_cast = keeps_word(r->module, r->b.function, inst);
-        if (!is_cast && !(inst->op == OP_SELECT && inst->flags & INST_MASKED))
+        if (!is_cast && !(inst->op == OP_SELECT && inst->flags & INST_MASKED && (!mask || inst->many[2] == mask)))
             break;
         value = inst_operands(inst)[!is_cast];
     }
     return value;
+}
+
+Value unmasked(Reader *r, Value value)
+{
+    return written_under(r, value, NO_VALUE);
+}
+
+Value as_written(Reader *r, Value value)
+{
+    return written_under(r, value, r->exec);
 }
 
 Value open_guard(Reader *r, Value condition)

@@ -304,6 +304,42 @@ static void the_base_vertex_cancels(void **state)
     assert_contains(keep_output(recompile(*assemble_waves(&text, 1, 32), info, WEFT_WGSL)).data, "vertex_index");
 }
 
+static void the_ancillary_register_has_the_layer(void **state)
+{
+    (void)state;
+    const char *text = "v_bfe_u32 v8, v0, 16, 11" EXPORT;
+    weft_shader_info info = {.stage = WEFT_STAGE_FRAGMENT, .ps_input_addr = 0x2000};
+    assert_contains(keep_output(recompile(*assemble_waves(&text, 1, 32), info, WEFT_GLSL)).data, "gl_Layer");
+}
+
+static void an_input_attachment_differs_between_lanes(void **state)
+{
+    (void)state;
+    const char *text = "image_load v8, v[0:1], s[4:11] dmask:1 dim:SQ_RSRC_IMG_2D\n v_readlane_b32 s0, v8, 3\n"
+                       "v_mov_b32 v8, s0" EXPORT;
+    weft_shader_info info = image_info((weft_shader_descriptor){.kind = WEFT_INPUT_ATTACHMENT});
+    info.stage = WEFT_STAGE_FRAGMENT;
+    assert_contains(recompile(*assemble_waves(&text, 1, 32), info, WEFT_SPIRV).message, "the wave's other lanes");
+}
+
+static void far_push_constants_are_indexed(void **state)
+{
+    (void)state;
+    static const weft_register sgprs[] = {{.reg = 0, .holds = WEFT_HOLDS_DESCRIPTOR},
+                                          {.reg = 4, .holds = WEFT_HOLDS_PUSH_CONSTANT_POINTER}};
+    const char *text = "s_buffer_load_dword s6, s[0:3], 0\n s_load_dword s6, s[4:5], s6 offset:0xa0\n"
+                       "v_mov_b32 v0, s6\n buffer_store_dword v0, off, s[0:3], 0";
+    weft_shader_info info = image_info((weft_shader_descriptor){.kind = WEFT_SAMPLER});
+    info.sgprs = sgprs;
+    Blob spirv = keep_output(recompile(*assemble_waves(&text, 1, 32), info, WEFT_SPIRV));
+    uint32_t word = 8, constants[64] = {[42] = 7};
+    weft_dispatch dispatch = {&(weft_buffer){.data = &word, .size = sizeof word}, 1, constants,
+                              .push_constant_size = sizeof constants};
+    assert_int_equal(weft_run(test_context(), &(weft_source){spirv.data, .size = spirv.size}, NULL, &dispatch).status,
+                     WEFT_OK);
+    assert_int_equal(word, 7);
+}
+
 static void what_a_host_lacks_is_refused(void **state)
 {
     (void)state;
@@ -333,6 +369,9 @@ int main(void)
         test_in_folder(texel_buffers_and_records_are_indexed),
         test_in_folder(pixels_are_drawn),
         test_in_folder(the_base_vertex_cancels),
+        test_in_folder(the_ancillary_register_has_the_layer),
+        test_in_folder(an_input_attachment_differs_between_lanes),
+        test_in_folder(far_push_constants_are_indexed),
         test_in_folder(what_a_host_lacks_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
