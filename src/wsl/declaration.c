@@ -196,6 +196,7 @@ void wsl_resolve_declarations(Reader *r)
         if ((*declaration)->kind == DECLARATION_STRUCT)
             resolve_fields(r, *declaration);
     }
+    wsl_index_overloads(r);
     array_for (Declaration *const, declaration, &r->declarations)
         check_declaration(r, *declaration);
     wsl_settle_obligations(r);

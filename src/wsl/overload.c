@@ -190,15 +190,49 @@ static Callee *winner(Reader *r, const Contest *contest)
     return count == 1 ? best : NULL;
 }
 
+/* An overload is filed under its first parameter, or a cast under its result, if only that very type will do. */
+static uint32_t key_of(const WslType *type)
+{
+    return type && !type->is_generic && type->form >= FORM_ENUM && !is_reference(type) ? type->id : 0;
+}
+
+void wsl_index_overloads(Reader *r)
+{
+    for (uint32_t i = 0; i < r->declarations.count; i++) {
+        Declaration *function = r->declarations.items[i];
+        if (!function->body || function->is_entry_point)
+            continue;
+        const WslType *first = function->member_count ? function->member_types[0] : NULL;
+        uint32_t *last = map_at(r->arena, &r->overloads, PURPOSE_COUNT * function->name + function->purpose,
+                                key_of(function->name == WORD_OPERATOR ? function->type : first));
+        function->next_alike = *last ? r->declarations.items[*last - 1] : NULL;
+        *last = i + 1;
+    }
+}
+
+static void offer_filed(Reader *r, Contest *contest, uint32_t key)
+{
+    uint32_t last = map_get(&r->overloads, PURPOSE_COUNT * contest->query->name + contest->query->purpose, key);
+    for (Declaration *function = last ? r->declarations.items[last - 1] : NULL; function;
+         function = function->next_alike)
+        offer(r, contest, function);
+}
+
 Callee *wsl_resolve_global(Reader *r, const Query *query)
 {
     Contest contest = {.query = query};
     if (!query->type_argument_count)
         wsl_offer_library(r, &contest);
-    for (Declaration *function = r->meanings[query->name].functions[query->purpose]; function;
-         function = function->next)
-        if (!function->is_entry_point || r->is_in_invocation)
-            offer(r, &contest, function);
+    /* A caller may name an entry point, and give a list or a number for any type. */
+    Declaration *overloads = r->meanings[query->name].functions[query->purpose];
+    for (Declaration *function = overloads; function && r->is_in_invocation; function = function->next)
+        offer(r, &contest, function);
+    if (overloads && !r->is_in_invocation) {
+        uint32_t key = key_of(query->cast ? query->cast : query->count ? query->arguments[0].type : NULL);
+        offer_filed(r, &contest, 0);
+        if (key)
+            offer_filed(r, &contest, key);
+    }
     return winner(r, &contest);
 }
 

@@ -137,6 +137,7 @@ struct Declaration {
     WslType *base;           /* Of an enum. */
     Declaration *signatures; /* A protocol's own. */
     Declaration *next;       /* The next overload, or the next signature. */
+    Declaration *next_alike; /* The next overload with the same key: see overload.c. */
     uint32_t visit;          /* The last search to pass this protocol. */
 
     ARRAY(Variable) variables; /* The parameters come first. */
@@ -238,6 +239,7 @@ typedef struct Reader {
     ARRAY(Binding) bindings;
     Scope scope;
     Map members;      /* From a declaration and a name to a position, plus one. */
+    Map overloads;    /* From a name with its purpose, and a key, to an index in `declarations`, plus one. */
     Map conformances; /* From a type and a protocol to a Verdict. */
     Map adoptions;    /* From a type and a protocol to an index in `adopted`, plus one. */
     ARRAY(Declaration *) adopted;
@@ -387,7 +389,9 @@ Declaration *wsl_library_protocol(Reader *r, Name name);
 /* Makes the type that a protocol's name stands for inside it. */
 WslType *wsl_conforming_type(Reader *r, Declaration *protocol);
 
-/* overload.c. Each gives NULL if no candidate wins. The last tries the current function's protocols first. */
+/* overload.c */
+void wsl_index_overloads(Reader *r);
+/* Each gives NULL if no candidate wins. The last tries the current function's protocols first. */
 Callee *wsl_resolve_global(Reader *r, const Query *query);
 Callee *wsl_resolve_signature(Reader *r, WslType *parameter, const Query *query);
 Callee *wsl_resolve(Reader *r, const Query *query);
