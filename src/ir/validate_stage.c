@@ -155,6 +155,8 @@ static const char *take_locations(Checker *c, const Global *global, Space space,
     uint32_t words = type_lanes(type) * (type_width(type) == 64 ? 2 : 1), first = global->varying.component;
     if (first && first + words > 4)
         return "does not fit in its location";
+    if (global->varying.blend_source && (space == SPACE_INPUT || c->entry->stage != STAGE_FRAGMENT))
+        return "is a blend source, which only a fragment shader's output can be";
     uint32_t kind = 8 * c->number + (space == SPACE_INPUT ? 4 : 0) + (global->varying.blend_source == 2 ? 2 : 0) +
                     (global->flags & GLOBAL_PATCH ? 1 : 0);
     for (spend_budget(c->module, count); count; count--)

@@ -24,7 +24,7 @@ static Cell *transfer(Machine *m, Address address, Type type, Cell *cells, bool 
 {
     const TypeInfo *info = type_info(m->module, type);
     if (info->kind != KIND_SCALAR) {
-        for (uint32_t i = 0; i < info->count; i++)
+        for (uint32_t i = 0; i < info->count && cell_count(m, type); i++)
             cells =
                 transfer(m, part_address(m->module, address, type, i), type_part(m->module, type, i), cells, is_store);
         return cells;
@@ -124,7 +124,7 @@ Address global_address(Machine *m, uint32_t index, uint64_t lane)
 static uint64_t length_at(const Module *module, Address address, Type type)
 {
     const TypeInfo *info = type_info(module, type);
-    return info->count ? info->count : (address.end - address.offset) / info->stride;
+    return info->count ? info->count : (address.end - address.offset) / max_u32(info->stride, 1);
 }
 
 static Address accessed(Machine *m, const Inst *inst, Address base, Type pointee, uint64_t lane)

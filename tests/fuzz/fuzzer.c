@@ -129,6 +129,15 @@ static void read_back(const Trial *trial, const weft_target *target, weft_result
     free(copy);
 }
 
+/* IR text can promise to obey WebGPU's rules, and nothing checks that. */
+static bool may_break_promise(const Trial *trial, weft_language target)
+{
+    for (size_t at = 0; parser->language == WEFT_IR && target == WEFT_WGSL && at + 6 <= trial->size; at++)
+        if (!memcmp(trial->input + at, "webgpu", 6))
+            return true;
+    return false;
+}
+
 static weft_target draw_target(Trial *trial, weft_language language)
 {
     static const uint64_t rare_flags[] = {WEFT_NO_BOUNDS_CHECKS, WEFT_FLIP_Y,         WEFT_DENSE_BINDINGS,  WEFT_MINIFY,
@@ -183,7 +192,8 @@ static void write_everything(Trial *trial, const weft_module *module)
         target = draw_target(trial, language);
         target.entry_point = pick(&trial->seed, 2) || language == WEFT_GLSL ? entry_point : NULL;
         result = weft_write(context, module, &target);
-        if (succeeds(trial, &target, result) && weft_language_traits(language) & WEFT_READABLE)
+        if (succeeds(trial, &target, result) && weft_language_traits(language) & WEFT_READABLE &&
+            !may_break_promise(trial, language))
             read_back(trial, &target, result);
     }
     if (!pick(&trial->seed, 8))

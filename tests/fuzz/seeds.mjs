@@ -52,6 +52,9 @@ async function codeObjects(folder) {
   return objects;
 }
 
+/** WGSL is read back only from a text that promises nothing. @param {string} text @param {number} index */
+const withoutPromise = (text, index) => (index % 4 ? text.replace('\nwebgpu\n', '\n') : text);
+
 /** What the other readers make, so that every stage and instruction is there. @param {string} folder */
 async function irTexts(folder) {
   const sources = [shaders('wgsl', '.wgsl', 300), shaders('spirv', '.spv', 300), shaders('dxbc', '.dxbc', 100),
@@ -60,7 +63,7 @@ async function irTexts(folder) {
   // Files of one name would meet in the output folder, and some are invalid on purpose.
   const byName = new Map(sources.map((file) => [file.replace(/^.*\/|\.\w+$/g, ''), file]));
   await run(join(folder, '../../weft'), ['-f', 'ir', '--out-dir', join(folder, 'text'), ...byName.values()]);
-  return [...texts, ...sample(join(folder, 'text'), '.ir').map(withoutComments)];
+  return [...texts, ...sample(join(folder, 'text'), '.ir').map(withoutComments).map(withoutPromise)];
 }
 
 /** @type {Record<string, (folder: string) => (string | Buffer)[] | Promise<(string | Buffer)[]>>} */

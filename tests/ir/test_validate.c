@@ -214,6 +214,7 @@ static void stage_rules(void **state)
         {INPUT("x", "array<vec3<f64>, 2>", "location 0") INPUT("y", "f32", "location 3 component <<2|1>>")
              ENTRY("", "vertex") "interface @x, @y",
          "shares a location"},
+        {INPUT("x", "f32", "location 0 <<|blend_source 0>>") ENTRY("", "fragment") "interface @x", "a blend source"},
         {INPUT("x", "vec2<f32>", "location 0 component <<2|3>>") ENTRY("", "vertex") "interface @x", "does not fit"},
     };
     check_rules("", "", rules, COUNT_OF(rules));

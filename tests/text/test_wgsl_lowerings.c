@@ -81,6 +81,26 @@ static void a_vertex_shader_has_no_subgroups(void **state)
         "in a vertex shader");
 }
 
+static void constants_stay_in_range(void **state)
+{
+    (void)state;
+    assert_contains(to_wgsl("@compute @workgroup_size(1, 2147483648u) fn main() {}"), "(1, 0x80000000u)");
+    assert_contains(to_wgsl("weft-ir 1 fn &main () -> void { %a: f32 = shuffle f32(1), i32(-1)"
+                            "  %b: f32 = quad_broadcast %a, u32(6)  return }" COMPUTE),
+                    "127");
+}
+
+static void outputs_that_wgsl_lacks_are_refused(void **state)
+{
+    (void)state;
+    assert_unsupported("weft-ir 1 @a: ptr<output, f32, read_write> = global location 0 blend_source 1"
+                       " fn &main () -> void { return } entry fragment \"main\" &main interface @a",
+                       "dual-source blending");
+    assert_unsupported("weft-ir 1 @a: ptr<output, array<f32, 9>, read_write> = global builtin clip_distances"
+                       " fn &main () -> void { keep @a return } entry vertex \"main\" &main interface @a",
+                       "more than 8 clip distances");
+}
+
 #define FENCE_IN_A_BRANCH(before) \
     "weft-ir 1 @i: ptr<input, u32, read> = global builtin local_invocation_index\n" \
     "@s: ptr<workgroup, u32, read_write> = global\n" \
@@ -136,6 +156,8 @@ int main(void)
         cmocka_unit_test(overrides_may_share_an_id),
         cmocka_unit_test(floats_over_overrides_wait_for_run_time),
         cmocka_unit_test(a_vertex_shader_has_no_subgroups),
+        cmocka_unit_test(constants_stay_in_range),
+        cmocka_unit_test(outputs_that_wgsl_lacks_are_refused),
         cmocka_unit_test(a_wait_does_the_work_of_a_fence),
         cmocka_unit_test(long_chains_do_not_nest),
         cmocka_unit_test(an_output_belongs_to_the_entry_point_that_writes_it),

@@ -41,6 +41,8 @@ static Type builtin_type(Printer *p, const Global *global, bool is_used)
     if (is_lacking)
         fail_unsupported(p->module, job_format(p->module->job, "the built-in value '%s'%s", builtin_names[builtin],
                                                builtins[builtin].type ? " as an input" : ""));
+    if (builtin == BUILTIN_CLIP_DISTANCES && type_info(p->module, pointer->element)->count - 1 >= 8)
+        fail_unsupported(p->module, "more than 8 clip distances, or a number that can be specialized");
     writer_of(p)->needs |= builtins[builtin].needs;
     return builtin == BUILTIN_CLIP_DISTANCES ? pointer->element : builtins[builtin].type;
 }
@@ -56,6 +58,20 @@ static void put_step(Printer *p, Type whole, uint32_t index)
 }
 
 static const SlotRules slot_rules = {.language = "WGSL", .builtin_type = builtin_type, .step = put_step};
+
+static void check_blend_sources(Module *module, const Side *outputs)
+{
+    uint32_t count = 0;
+    const Slot *first = NULL;
+    bool is_pair = true;
+    array_for (const Slot, slot, &outputs->slots)
+        if (slot->varying.blend_source) {
+            first = count++ ? first : slot;
+            is_pair &= !slot->varying.location && slot->type == first->type;
+        }
+    if (count && (count != 2 || !is_pair))
+        fail_unsupported(module, "dual-source blending other than of two outputs of one type at location 0");
+}
 
 static void put_interpolation(Printer *p, const Slot *slot)
 {
@@ -232,7 +248,7 @@ static void put_stage_attributes(WgslWriter *w, const EntryPoint *entry)
     uint32_t axes = entry->stage != STAGE_COMPUTE ? 0 : size[2] != one ? 3 : size[1] != one ? 2 : 1;
     for (uint32_t axis = 0; axis < axes; axis++) {
         put(p, axis ? ", " : " @workgroup_size(");
-        if (is_constant(p->module, size[axis]))
+        if (is_constant(p->module, size[axis]) && constant_lane(p->module, size[axis], 0) <= INT32_MAX)
             text_unsigned(&p->out, constant_lane(p->module, size[axis], 0));
         else
             put_module_value(p, size[axis], UP_TO_SUM);
@@ -309,6 +325,7 @@ void put_entry_point(WgslWriter *w, const EntryPoint *entry)
     w->stage = &stage;
     p->function = NULL;
     gather_interface(p, &slot_rules, &stage);
+    check_blend_sources(p->module, &stage.outputs);
     if (stage.outputs.slots.count > 1)
         put_output_struct(w, &stage);
     put_stage_attributes(w, entry);

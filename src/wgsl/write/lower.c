@@ -25,6 +25,9 @@ static Value lower_subgroup_operation(Builder *b, Inst *inst)
 {
     if ((inst->op == OP_SUBGROUP_BROADCAST) && !is_constant(b->module, inst->few[1]))
         inst->op = OP_SHUFFLE;
+    /* WGSL refuses a constant lane that no subgroup has. Elsewhere only the result is undefined. */
+    if (inst->count == 2 && is_constant(b->module, inst->few[1]))
+        inst->few[1] = build_with(b, OP_AND, inst->few[1], inst->op == OP_QUAD_BROADCAST ? 3 : 127);
     if (inst->op < OP_SUBGROUP_BROADCAST || !type_in(inst->type, CLASS_BOOL))
         return NO_VALUE;
     Type number = type_with_scalar(inst->type, TYPE_U32);
