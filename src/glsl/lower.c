@@ -21,23 +21,27 @@ static bool is_copied_by_parts(const Builder *b, Value pointer)
     return global->varying.builtin || glsl_is_per_vertex(b->module, global) || profile_of(b->module)->version.is_es;
 }
 
-/* The step that picks from an array of colors at run time, which ES forbids; or NULL. */
-static const Inst *varying_color_step(const Builder *b, Value pointer)
+/* Only a constant may index an array of colors in ES, or a vertex's distances, which GLSL gives no length. Returns the
+ * step of the pointer that breaks this rule, or NULL. */
+static const Inst *forbidden_step(const Builder *b, Value pointer)
 {
     const Profile *profile = profile_of(b->module);
-    if (!profile->version.is_es || profile->stage != STAGE_FRAGMENT || space_of(b, pointer) != SPACE_OUTPUT)
-        return NULL;
     const Inst *step = inst_of(b, pointer);
-    while (step->op == OP_ACCESS && !value_is_module(step->few[0]))
-        step = inst_of(b, step->few[0]);
-    return step->op == OP_ACCESS && !is_constant(b->module, step->few[1]) &&
-                   type_kind(b->module, pointee_of(b, step->few[0])) == KIND_ARRAY
-               ? step
-               : NULL;
+    Space space = space_of(b, pointer);
+    if (step->op != OP_ACCESS || (space != SPACE_INPUT && space != SPACE_OUTPUT))
+        return NULL;
+    const Global *global = value_global(b->module, pointer_root(b->function, pointer));
+    bool is_in_global = value_is_module(step->few[0]);
+    if (profile->version.is_es && profile->stage == STAGE_FRAGMENT && space == SPACE_OUTPUT && !global->varying.builtin)
+        step = is_in_global ? step : inst_of(b, step->few[0]);
+    else if (is_in_global || !global->varying.builtin || !glsl_is_per_vertex(b->module, global))
+        return NULL;
+    bool is_array = type_kind(b->module, pointee_of(b, step->few[0])) == KIND_ARRAY;
+    return is_array && !is_constant(b->module, step->few[1]) ? step : NULL;
 }
 
 /* Makes a load or a store at each element in turn, and lets the one at the index count. */
-static void try_each_color(Rewriter *w, Inst step)
+static void try_each_element(Rewriter *w, Inst step)
 {
     Builder *b = &w->b;
     Inst last = *inst_of(b, w->inst.few[0]);
@@ -45,8 +49,8 @@ static void try_each_color(Rewriter *w, Inst step)
     uint32_t count = type_info(w->module, pointee_of(b, step.few[0]))->count;
     spend_budget(w->module, count);
     for (uint32_t i = 0; i < count; i++) {
-        Value is_chosen = build_with(b, OP_EQ, step.few[1], i), color = build_member(b, step.few[0], i);
-        Value place = last.few[0] == step.few[0] ? color : build_access(b, color, last.few[1], 0);
+        Value is_chosen = build_with(b, OP_EQ, step.few[1], i), element = build_member(b, step.few[0], i);
+        Value place = last.few[0] == step.few[0] ? element : build_access(b, element, last.few[1], 0);
         if (w->inst.op == OP_LOAD) {
             Value loaded = build_load(b, place);
             result = i ? build_select(b, is_chosen, loaded, result) : loaded;
@@ -63,9 +67,9 @@ static bool lower_copy(Rewriter *w)
 {
     Builder *b = &w->b;
     Value pointer = w->inst.few[0];
-    const Inst *step = varying_color_step(b, pointer);
+    const Inst *step = forbidden_step(b, pointer);
     if (step) {
-        try_each_color(w, *step);
+        try_each_element(w, *step);
         return true;
     }
     Type type = w->inst.op == OP_LOAD ? w->inst.type : type_of(b, w->inst.few[1]);

@@ -161,6 +161,20 @@ static void vulkans_features_are_kept(void **state)
     }
 }
 
+static void distances_are_indexed_at_run_time(void **state)
+{
+    (void)state;
+    save_text("source.tesc", "#version 450\nlayout(vertices = 3) out;"
+                             "in gl_PerVertex { float gl_ClipDistance[2]; } gl_in[];"
+                             "out gl_PerVertex { float gl_ClipDistance[2]; } gl_out[];"
+                             "void main() { int i = gl_PrimitiveID;"
+                             "gl_out[gl_InvocationID].gl_ClipDistance[i] = gl_in[i].gl_ClipDistance[1 - i]; }");
+    assert_int_equal(shell("glslangValidator -V source.tesc").status, 0);
+    const char *text = gl_translate(load_blob("tesc.spv"), "tesc.spv", (weft_target){0}).text;
+    assert_compiles(text, "tesc", false);
+    assert_contains(text, " == 1) {\n    gl_out[gl_InvocationID].gl_ClipDistance[1] = ");
+}
+
 static void inner_coverage_is_kept(void **state)
 {
     (void)state;
@@ -183,6 +197,7 @@ int main(void)
                                        test_in_folder(reserved_names_are_avoided),
                                        cmocka_unit_test(long_arrays_of_zeros_stay_short),
                                        test_in_folder(vulkans_features_are_kept),
+                                       test_in_folder(distances_are_indexed_at_run_time),
                                        test_in_folder(inner_coverage_is_kept)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
