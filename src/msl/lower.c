@@ -1,5 +1,6 @@
 /* Builds the operations that Metal lacks, as part of lower_instructions. */
 #include "msl/writer.h"
+#include "pass/images.h"
 #include "text/c_lower.h"
 
 /* Only an atomic access is sure to reach memory that other workgroups see. */
@@ -96,30 +97,18 @@ static Value add_texels(Builder *b, Value coordinate, Value offset)
     return build_binary(b, OP_ADD, coordinate, build_convert(b, type, offset));
 }
 
-/* Metal takes no offset in one dimension, and none outside -8 to 7. These read only the first level. */
-static bool must_move_coordinate(const Builder *b, Op op, const TypeInfo *image, Value offset)
+/* Metal takes no offset on a read, none outside -8 to 7 on a gather, and none in one dimension, which has one level. */
+static void move_offset(Rewriter *w, const TypeInfo *image, ImageOperands *operands)
 {
-    bool is_small = is_constant(b->module, offset);
-    for (uint32_t lane = 0; is_small && lane < type_lanes(type_of(b, offset)); lane++)
-        is_small = (uint64_t)(constant_lane_integer(b->module, offset, lane) + 8) < 16;
-    return image->dimension == DIM_1D || (op == OP_GATHER && !is_small);
-}
-
-static void lower_offset(Builder *b, Op op, const TypeInfo *image, ImageOperands *operands)
-{
-    Value *coordinate = &operands->role[ROLE_COORDINATE], offset = operands->role[ROLE_OFFSET];
-    Type type = type_of(b, *coordinate);
-    if (op == OP_IMAGE_LOAD) {
-        *coordinate = add_texels(b, *coordinate, offset);
-    } else if (must_move_coordinate(b, op, image, offset)) {
-        ImageOperands query = {operands->image, .role[ROLE_LEVEL] = constant_u32(b->module, 0)};
-        Value size = build_convert(b, type, build_image(b, OP_IMAGE_SIZE, 0, type_with_scalar(type, TYPE_U32), &query));
-        *coordinate =
-            build_binary(b, OP_ADD, *coordinate, build_binary(b, OP_DIV, build_convert(b, type, offset), size));
-    } else {
-        return;
+    Value *role = operands->role;
+    if (w->inst.op == OP_IMAGE_LOAD) {
+        role[ROLE_COORDINATE] = add_texels(&w->b, role[ROLE_COORDINATE], role[ROLE_OFFSET]);
+        role[ROLE_OFFSET] = NO_VALUE;
+    } else if (image->dimension == DIM_1D) {
+        add_offset_at_first_level(&w->b, operands);
+    } else if (w->inst.op == OP_GATHER) {
+        lower_offset(w, OP_GATHER, operands);
     }
-    operands->role[ROLE_OFFSET] = NO_VALUE;
 }
 
 /* Leaves the instruction for the guards, with operands that Metal takes. */
@@ -136,7 +125,7 @@ static void lower_image_operands(Lowerer *l)
             add_texels(b, role[ROLE_COORDINATE], build_swizzle(b, position, SWIZZLE_IDENTITY & 15, 2));
     }
     if (role[ROLE_OFFSET])
-        lower_offset(b, inst->op, &image, &operands);
+        move_offset(&l->w, &image, &operands);
     if (role[ROLE_LAYER] && inst->op <= OP_GATHER && type_of(b, role[ROLE_LAYER]) != TYPE_U32) {
         bool is_float = type_of(b, role[ROLE_LAYER]) == TYPE_F32;
         Value layer = is_float ? build_unary(b, OP_ROUND, role[ROLE_LAYER]) : role[ROLE_LAYER];

@@ -39,6 +39,18 @@ static Value build_base_size(Builder *b, const ImageOperands *operands)
     return build_convert(b, type, build_image(b, OP_IMAGE_SIZE, 0, type_with_scalar(type, TYPE_U32), &query));
 }
 
+static void add_to_coordinate(Builder *b, Value *role, Value step)
+{
+    role[ROLE_COORDINATE] = build_binary(b, OP_ADD, role[ROLE_COORDINATE], step);
+    role[ROLE_OFFSET] = NO_VALUE;
+}
+
+void add_offset_at_first_level(Builder *b, ImageOperands *operands)
+{
+    Value texels = build_convert(b, type_of(b, operands->role[ROLE_COORDINATE]), operands->role[ROLE_OFFSET]);
+    add_to_coordinate(b, operands->role, build_binary(b, OP_DIV, texels, build_base_size(b, operands)));
+}
+
 /* An offset counts texels of the level that is read, so it can join the coordinate only when that is known. */
 void lower_offset(Rewriter *w, Op op, ImageOperands *operands)
 {
@@ -46,13 +58,12 @@ void lower_offset(Rewriter *w, Op op, ImageOperands *operands)
     Value *role = operands->role;
     if (!role[ROLE_OFFSET] || (op != OP_IMAGE_LOAD && is_small_offset(w->module, role[ROLE_OFFSET])))
         return;
-    Value step = build_convert(b, type_of(b, role[ROLE_COORDINATE]), role[ROLE_OFFSET]);
-    if (op == OP_GATHER || (op == OP_SAMPLE_LEVEL && is_at_most_zero(w->module, role[ROLE_LEVEL])))
-        step = build_binary(b, OP_DIV, step, build_base_size(b, operands));
-    else if (op != OP_IMAGE_LOAD)
+    if (op == OP_IMAGE_LOAD)
+        add_to_coordinate(b, role, build_convert(b, type_of(b, role[ROLE_COORDINATE]), role[ROLE_OFFSET]));
+    else if (op == OP_GATHER || (op == OP_SAMPLE_LEVEL && is_at_most_zero(w->module, role[ROLE_LEVEL])))
+        add_offset_at_first_level(b, operands);
+    else
         fail_image_feature(w->module, "texel offsets that vary or lie outside -8 to 7, except on the first mip level");
-    role[ROLE_COORDINATE] = build_binary(b, OP_ADD, role[ROLE_COORDINATE], step);
-    role[ROLE_OFFSET] = NO_VALUE;
 }
 
 /* Drops what is spelt out but changes nothing, and refuses the rest. */

@@ -11,6 +11,8 @@ Value build_image_form(Rewriter *w, ImageOperands *operands);
 
 /* Leaves an offset only if it is a small constant, and not that of a fetch. */
 void lower_offset(Rewriter *w, Op op, ImageOperands *operands);
+/* Moves the offset of a sample or a gather into its coordinate. */
+void add_offset_at_first_level(Builder *b, ImageOperands *operands);
 
 /* texel_buffers.c */
 /* The array that holds texels of this format. */

@@ -5,7 +5,7 @@ const BATCH = 200;
 
 /** Runs in the page. @param {{text: string, stage: string}[]} shaders */
 function compileAll(shaders) {
-  const gl = new OffscreenCanvas(1, 1).getContext('webgl2');
+  const gl = new globalThis.OffscreenCanvas(1, 1).getContext('webgl2');
   if (!gl) throw new Error('Chromium has no WebGL 2');
   gl.getSupportedExtensions()?.forEach((name) => gl.getExtension(name));
   return shaders.map(({ text, stage }) => {
