@@ -109,7 +109,11 @@ static Value is_misaligned(Reader *r, Value offset, uint32_t bytes)
 Value load_bytes(Reader *r, const Area *area, Value offset, uint32_t bytes)
 {
     Builder *b = &r->b;
-    Value value = build_load(b, word_pointer(r, area, offset)), word = value;
+    /* Outside a kernel it may be an address of the host's, and an idle lane's may lead anywhere. */
+    Value guard = !area->array && r->exec && !r->program->arguments.count ? open_guard(r, NO_VALUE) : NO_VALUE;
+    Value value = build_load(b, word_pointer(r, area, offset));
+    close_guard(r, guard, &value, 1);
+    Value word = value;
     if (bytes < 4)
         value = build_binary(b, OP_SHR, value, byte_shift(r, offset));
     if (area->is_unaligned && bytes > 1) {

@@ -82,6 +82,7 @@ static Value add_binding(Reader *r, const Descriptor *descriptor)
     global->group = descriptor->set;
     global->binding = descriptor->binding;
     global->flags = is_array && is_buffer(descriptor) ? GLOBAL_ARRAYED : 0;
+    global->flags |= r->is_coherent && (is_storage || descriptor->flags & IMAGE_STORAGE) ? GLOBAL_COHERENT : 0;
     return global->value;
 }
 

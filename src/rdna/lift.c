@@ -152,6 +152,7 @@ static void survey(Reader *r)
     r->barrier_flags = BARRIER_WAIT_WORKGROUP | BARRIER_WORKGROUP_MEMORY;
     array_for (const Instruction, inst, &r->code) {
         bool writes = action_of(inst) == A_STORE || has_trait(inst, R_ATOMIC);
+        r->is_coherent |= action_of(inst) == A_LOAD && inst->flags & I_GLC && inst->encoding != E_SCRATCH;
         if (writes && inst->encoding > E_DS && inst->encoding != E_SCRATCH)
             r->barrier_flags |= inst->encoding == E_MIMG ? BARRIER_IMAGE_MEMORY : BARRIER_STORAGE_MEMORY;
     }

@@ -64,6 +64,7 @@ typedef struct Reader {
     bool is_scc_dead;              /* Nothing reads the SCC that the current instruction sets. */
     uint32_t masked_writes;
     uint32_t barrier_flags; /* What s_barrier orders. */
+    bool is_coherent;       /* Some load bypasses the cache, to see what other workgroups have written. */
 
     Memory *memory;
     Graphics *graphics;

@@ -340,6 +340,20 @@ static void far_push_constants_are_indexed(void **state)
     assert_int_equal(word, 7);
 }
 
+static void memory_is_reached_with_care(void **state)
+{
+    (void)state;
+    const char *texts[] = {
+        with_buffer("buffer_load_dword v8, off, s[0:3], 0 glc"),
+        with_buffer("v_cmpx_ne_u32 0, v1\n global_load_dword v8, v[0:1], off\n s_mov_b32 exec_lo, 1")};
+    const Blob *code = assemble_waves(texts, COUNT_OF(texts), 32);
+    weft_shader_info info = image_info((weft_shader_descriptor){.kind = WEFT_SAMPLER});
+    assert_contains(keep_output(recompile(code[0], info, WEFT_IR)).data, "coherent");
+    /* A null address is not followed. */
+    const char *text = keep_output(recompile(code[1], info, WEFT_IR)).data, *branch = strstr(text, "if ^");
+    assert_true(branch && branch < strstr(text, "to_pointer"));
+}
+
 static void what_a_host_lacks_is_refused(void **state)
 {
     (void)state;
@@ -372,6 +386,7 @@ int main(void)
         test_in_folder(the_ancillary_register_has_the_layer),
         test_in_folder(an_input_attachment_differs_between_lanes),
         test_in_folder(far_push_constants_are_indexed),
+        test_in_folder(memory_is_reached_with_care),
         test_in_folder(what_a_host_lacks_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -49,6 +49,16 @@ static void a_ratio_of_refraction_may_have_another_width(void **state)
     assert_int_equal(words[0], 1);
 }
 
+static void elements_may_have_no_size(void **state)
+{
+    (void)state;
+    const char *text = "weft-ir 1 @all: ptr<handle, array<sampler>, read> = global group 0 binding 0"
+                       " fn &f () -> void { %one: ptr<handle, sampler, read> = access @all, u32(1) keep %one return }"
+                       " entry compute \"main\" &f workgroup_size u32(1), u32(1), u32(1)";
+    weft_source source = {.data = text, .size = strlen(text)};
+    assert_int_equal(weft_run(test_context(), &source, NULL, &(weft_dispatch){0}).status, WEFT_OK);
+}
+
 static void features_are_refused_by_name(void **state)
 {
     (void)state;
@@ -162,13 +172,11 @@ static void the_command_reads_assembly(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(wrong_code_is_refused),
-                                       cmocka_unit_test(a_ratio_of_refraction_may_have_another_width),
-                                       cmocka_unit_test(features_are_refused_by_name),
-                                       cmocka_unit_test(the_header_is_checked),
-                                       cmocka_unit_test(byte_order_does_not_matter),
-                                       cmocka_unit_test(every_truncation_is_refused),
-                                       cmocka_unit_test(changed_words_never_break_weft),
-                                       test_in_folder(the_command_reads_assembly)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(wrong_code_is_refused),       cmocka_unit_test(a_ratio_of_refraction_may_have_another_width),
+        cmocka_unit_test(elements_may_have_no_size),   cmocka_unit_test(features_are_refused_by_name),
+        cmocka_unit_test(the_header_is_checked),       cmocka_unit_test(byte_order_does_not_matter),
+        cmocka_unit_test(every_truncation_is_refused), cmocka_unit_test(changed_words_never_break_weft),
+        test_in_folder(the_command_reads_assembly)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
