@@ -85,9 +85,15 @@ static void constants_stay_in_range(void **state)
 {
     (void)state;
     assert_contains(to_wgsl("@compute @workgroup_size(1, 2147483648u) fn main() {}"), "(1, 0x80000000u)");
-    assert_contains(to_wgsl("weft-ir 1 fn &main () -> void { %a: f32 = shuffle f32(1), i32(-1)"
-                            "  %b: f32 = quad_broadcast %a, u32(6)  return }" COMPUTE),
+    assert_contains(to_wgsl("weft-ir 1 @o: ptr<storage, f32, read_write> = global group 0 binding 0"
+                            " fn &main () -> void { %a: f32 = shuffle f32(1), i32(-1)"
+                            "  %b: f32 = quad_broadcast %a, u32(6)  store @o, %b  return }" COMPUTE),
                     "127");
+    assert_contains(to_wgsl("weft-ir 1 @a: ptr<storage, vec2<u32>, read_write> = global group 0 binding 0"
+                            " fn &main () -> void {"
+                            "  %p: ptr<storage, u32, read_write> = access.checked @a, i32(2)"
+                            "  store %p, u32(1)  return }" COMPUTE),
+                    "[at_run_time(2)]");
 }
 
 static void outputs_that_wgsl_lacks_are_refused(void **state)

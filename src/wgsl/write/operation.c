@@ -39,7 +39,8 @@ static uint32_t operand_to_hide(const Printer *p, const Inst *inst)
 {
     const Value *operands = inst_operands(inst);
     uint32_t constrained = constrained_operands(inst->op);
-    if (inst->flags & INST_CHECKED || !inst->count)
+    bool is_checked = inst->flags & INST_CHECKED; /* What overrides decide is meant to be refused. */
+    if (!inst->count)
         return UINT32_MAX;
     /* The builder folds whatever has a result that WGSL would accept. */
     bool is_refused =
@@ -49,7 +50,7 @@ static uint32_t operand_to_hide(const Printer *p, const Inst *inst)
             fail_unsupported(p->module, "an override's expression that is undefined or not finite");
         return UINT32_MAX;
     }
-    if (is_refused || (are_early(p, operands, inst->count) && may_leave_range(inst)))
+    if (is_refused || (!is_checked && are_early(p, operands, inst->count) && may_leave_range(inst)))
         return constrained ? lowest_bit(constrained) : 0;
     bool is_known = true;
     for (uint32_t rest = constrained; rest; rest &= rest - 1) {
@@ -57,7 +58,7 @@ static uint32_t operand_to_hide(const Printer *p, const Inst *inst)
             return UINT32_MAX;
         is_known &= is_constant(p->module, operands[lowest_bit(rest)]);
     }
-    if (!constrained || inst->op == OP_SUBGROUP_BROADCAST || inst->op == OP_QUAD_BROADCAST)
+    if (!constrained || (is_checked && !is_known) || inst->op == OP_SUBGROUP_BROADCAST || inst->op == OP_QUAD_BROADCAST)
         return UINT32_MAX;
     bool is_safe = is_known
                        ? !constraint_violation(p->module, inst->op, inst_at(p, operands[0])->type, operands)
