@@ -23,7 +23,8 @@ ALIAS(take_output, "output", text)
 ALIAS(take_source, "from", text)
 ALIAS(take_msl, "format", "msl")
 ALIAS(take_hlsl, "format", "hlsl")
-
+ALIAS(take_overrides, "override", text)
+ALIAS(take_shader_model, "shader-model", text)
 ALIAS(take_metal_version, "msl-version", text)
 ALIAS(take_vulkan, "glsl-version", "vulkan")
 
@@ -60,26 +61,24 @@ static void take_profile(Options *options, char *text)
     bool is_es = !strncmp(text, "es", 2);
     if (!is_es && strncmp(text, "core", 4) != 0)
         fail_usage("--profile needs es or core and then a version, not '%s'", text);
-    take_part_of_version(options, text + (is_es ? 2 : 4), is_es);
-}
-
-static void take_overrides(Options *options, char *text)
-{
-    for (char *item = strtok(text, ","); item; item = strtok(NULL, ","))
-        take_as(options, "override", item);
+    const char *number = text + (is_es ? 2 : 4);
+    take_part_of_version(options, *number ? number : is_es ? "310" : "330", is_es);
 }
 
 const Option alias_options[] = {
     {"entry", "NAME", take_entry, .help = "--entry-point"},
     {"output-name", "FILE", take_output, .help = "--output"},
     {"input-kind", "SOURCE", take_source, .help = "--from"},
-    {"overrides", "A=1,B=2", take_overrides, .help = "--override, for each"},
+    {"overrides", "A=1,B=2", take_overrides, .help = "--override"},
     {"msl", NULL, take_msl, .help = "--format msl"},
     {"hlsl", NULL, take_hlsl, .help = "--format hlsl"},
     {"es", NULL, take_es, .help = "--format glsl --glsl-version 310es; add --version N for another"},
     {"profile", "es310", take_profile, .help = "--glsl-version 310es; core330 is 330"},
-    {"vulkan-semantics", NULL, take_vulkan, .help = "--glsl-version vulkan"},
+    {"vulkan-semantics", NULL, take_vulkan, .letter = 'V', .help = "--glsl-version vulkan"},
     {"metal-version", "X.Y", take_metal_version, .help = "--msl-version"},
+    {"hlsl-shader-model", "VERSION", take_shader_model, .help = "--shader-model"},
+    {"msl-argument-buffers", .flag = WEFT_ARGUMENT_BUFFERS, .help = "--argument-buffers"},
+    {"use-argument-buffers", .flag = WEFT_ARGUMENT_BUFFERS, .help = "--argument-buffers"},
     {"flip-vert-y", .flag = WEFT_FLIP_Y, .help = "--flip-y"},
     {"disable-robustness", .flag = WEFT_NO_BOUNDS_CHECKS, .help = "--no-bounds-checks"},
     {0},

@@ -234,6 +234,8 @@ static void check_outputs(Options *options)
         return;
     if (!options->target.language)
         options->target.language = language_of_output(options);
+    if (!options->target.language && options->target.glsl_version) /* As in `--version 330 --output a.frag`. */
+        options->target.language = WEFT_GLSL;
     if (!options->target.language && options->output)
         fail_usage("'%s' does not show what to write; choose a target with -f", options->output);
     if (!options->target.language)

@@ -8,10 +8,12 @@
 
 const char *scan_number(const char *text, uint32_t *number, char separator)
 {
-    char *end;
-    if (!text || *text < '0' || *text > '9')
+    const char *end = text;
+    uint64_t value = 0;
+    for (; end && *end >= '0' && *end <= '9' && value <= UINT32_MAX; end++)
+        value = 10 * value + (uint64_t)(*end - '0');
+    if (end == text)
         return NULL;
-    unsigned long long value = strtoull(text, &end, 10);
     *number = (uint32_t)value;
     return value <= UINT32_MAX && *end == separator ? end + 1 : NULL;
 }
@@ -61,6 +63,18 @@ static void add_override(Options *options, char *text)
     weft_override *list = reallocate((void *)target->overrides, (target->override_count + 1) * sizeof *list);
     list[target->override_count++] = override;
     target->overrides = list;
+}
+
+/* A comma parts two overrides only between a value and another name. */
+static void add_overrides(Options *options, char *text)
+{
+    for (char *next; text; text = next) {
+        char *value = strchr(text, '='), *comma = value ? strchr(value, ',') : NULL;
+        next = comma && strchr(comma, '=') ? comma + 1 : NULL;
+        if (next)
+            *comma = 0;
+        add_override(options, text);
+    }
 }
 
 static void set_slot(const weft_slot **option, const char *text, const char *complaint)
@@ -184,7 +198,7 @@ const Option translation_options[] = {
     {"format", "TARGET", set_format, .letter = 'f', .help = "the target, whatever the extension"},
     {"from", "SOURCE", set_from, .help = "the source language, whatever the content and extension"},
     {"entry-point", "NAME", set_entry_point, .letter = 'e', .help = "translate only this entry point"},
-    {"override", "NAME=VALUE", add_override, .help = "set an override, by name or id; may be repeated"},
+    {"override", "NAME=VALUE", add_overrides, .help = "set an override, by name or id; may be repeated"},
     {"optimize", .flag = WEFT_OPTIMIZE, .letter = 'O', .help = "inline, fold, and remove dead code"},
     {"no-bounds-checks", .flag = WEFT_NO_BOUNDS_CHECKS, .help = "trust the shader's indices"},
     {"flip-y", .flag = WEFT_FLIP_Y, .help = "negate the y of the output position"},

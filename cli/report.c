@@ -116,7 +116,7 @@ void report_progress(size_t done, size_t count)
     funlockfile(stderr);
 }
 
-/* A script or a build system hears nothing of a batch that went well. */
+/* A script hears nothing of a check that went well. */
 void report_count(Command command, size_t failures, size_t count)
 {
     if (count < 2 || wants_json)
@@ -124,7 +124,7 @@ void report_count(Command command, size_t failures, size_t count)
     start_message();
     if (failures)
         (void)fprintf(stderr, "weft: %zu of %zu files failed\n", failures, count);
-    else if (isatty(STDERR_FILENO))
+    else if (command != COMMAND_CHECK || isatty(STDERR_FILENO))
         (void)fprintf(stderr, "weft: %zu files %s\n", count, command == COMMAND_CHECK ? "checked" : "written");
     funlockfile(stderr);
 }

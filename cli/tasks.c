@@ -167,15 +167,20 @@ static int compare_outputs(const void *a, const void *b)
     return strcmp(((const Task *)a)->output, ((const Task *)b)->output);
 }
 
-static bool has_clashing_outputs(const Tasks *tasks)
+static int compare_array_names(const void *a, const void *b)
+{
+    return strcmp(((const Task *)a)->array_name, ((const Task *)b)->array_name);
+}
+
+static bool has_clashes(const Tasks *tasks, int (*compare)(const void *a, const void *b))
 {
     Task *sorted = memcpy(reallocate(NULL, tasks->count * sizeof(Task)), tasks->items, tasks->count * sizeof(Task));
-    qsort(sorted, tasks->count, sizeof(Task), compare_outputs);
+    qsort(sorted, tasks->count, sizeof(Task), compare);
     bool has_clash = false;
     for (size_t i = 1; i < tasks->count; i++)
-        if (!compare_outputs(&sorted[i - 1], &sorted[i])) {
+        if (!compare(&sorted[i - 1], &sorted[i])) {
             report_error("'%s' and '%s' would both be written to '%s'", sorted[i - 1].input, sorted[i].input,
-                         sorted[i].output);
+                         compare == compare_outputs ? sorted[i].output : sorted[i].array_name);
             has_clash = true;
         }
     free(sorted);
@@ -224,7 +229,8 @@ ExitStatus plan_tasks(const Options *options, Tasks *tasks)
     for (size_t i = 0; i < options->input_count; i++)
         status = worse(status, add_input(options, tasks, options->inputs[i]));
     if (!tasks->count || !(would_replace_an_input(options, tasks) || is_depfile_taken(options, tasks) ||
-                           (options->out_dir && has_clashing_outputs(tasks))))
+                           (options->out_dir && has_clashes(tasks, compare_outputs)) ||
+                           (options->c_array && has_clashes(tasks, compare_array_names))))
         return status;
     free_tasks(tasks);
     return EXIT_USAGE;

@@ -23,6 +23,8 @@ static void a_batch_names_each_array_after_its_input(void **state)
     (void)state;
     succeeds("mkdir -p in/post && cp blur.wgsl in/post/soft-blur.wgsl && weft -f spirv --c-array spv --out-dir out in");
     assert_contains(load_blob("out/post/soft-blur.spv.h").data, "uint32_t spv_post_soft_blur[] = {\n    0x07230203,");
+    fails("cp sum.wgsl in/post_soft_blur.wgsl && weft -f spirv --c-array spv --out-dir out in", 2,
+          "would both be written to 'spv_post_soft_blur'");
 }
 
 static void make_and_ninja_read_a_depfile(void **state)
@@ -35,8 +37,8 @@ static void make_and_ninja_read_a_depfile(void **state)
     assert_int_equal(shell("touch -d tomorrow a\\ *.wgsl; make -q").status, 1);
     save_text("build.ninja", "rule r\n  command = true\n  depfile = a.d\n  deps = gcc\nbuild a$ out.spv: r\n");
     assert_contains(succeeds("ninja && ninja -t deps").data, "    a b#$:c.wgsl\n");
-    assert_string_equal(succeeds("weft -f ir --out-dir out sum.wgsl lit.wgsl --depfile b.d && cat b.d").data,
-                        "out/sum.ir: sum.wgsl\nout/lit.ir: lit.wgsl\n");
+    fails("weft -f ir --out-dir out sum.wgsl lit.wgsl --depfile b.d", 0, "weft: 2 files written\n");
+    assert_string_equal(load_blob("b.d").data, "out/sum.ir: sum.wgsl\nout/lit.ir: lit.wgsl\n");
 }
 
 static void a_depfile_replaces_nothing_and_follows_no_failure(void **state)
@@ -71,6 +73,13 @@ static void other_translators_spellings_mean_the_same(void **state)
     static const char *const pairs[][2] = {
         {"lit.wgsl -f ir --entry place --flip-vert-y", "lit.wgsl -f ir -e place --flip-y"},
         {"two.wgsl -f ir --overrides a=3,b=4", "two.wgsl -f ir --override a=3 --override b=4"},
+        {"two.wgsl -f ir --override a=3,b=4", "two.wgsl -f ir --override a=3 --override b=4"},
+        {"sum.wgsl -f hlsl --hlsl-shader-model 66", "sum.wgsl -f hlsl --shader-model 6.6"},
+        {"sum.wgsl --msl --msl-argument-buffers", "sum.wgsl -f msl --argument-buffers"},
+        {"sum.wgsl -f msl --use-argument-buffers", "sum.wgsl -f msl --argument-buffers"},
+        {"sum.wgsl --profile es", "sum.wgsl -f glsl --glsl-version 310es"},
+        {"sum.wgsl -V", "sum.wgsl -f glsl --glsl-version vulkan"},
+        {"sum.wgsl --version 450 --output a.comp && cat a.comp", "sum.wgsl -f glsl --glsl-version 450"},
         {"sum.wgsl -f spirv --disable-robustness", "sum.wgsl -f spirv --no-bounds-checks"},
         {"--msl sum.wgsl --metal-version 3.0", "sum.wgsl -f msl --msl-version 3.0"},
         {"--hlsl sum.wgsl --shader-model 62", "sum.wgsl -f hlsl --shader-model 6.2"},

@@ -7,10 +7,10 @@ static void a_folder_keeps_its_shape(void **state)
     succeeds("mkdir -p in/deep/er in/.hidden && cp sum.wgsl in/SUM.WGSL && cp lit.wgsl in/deep/er/a.b.wgsl && "
              "cp bad.wgsl in/.hidden/ && touch in/notes.txt in/old.spv && ln -s .. in/deep/cycle");
     const char *listing = "in/out/SUM.spv\nin/out/blur.spv\nin/out/deep/er/a.b.spv\n";
-    for (int round = 0; round < 2; round++)
-        assert_string_equal(
-            succeeds("weft -f spirv --out-dir in/out blur.wgsl in/ && find in/out -type f | LC_ALL=C sort").data,
-            listing);
+    for (int round = 0; round < 2; round++) {
+        fails("weft -f spirv --out-dir in/out blur.wgsl in/", 0, "weft: 3 files written\n");
+        assert_string_equal(succeeds("find in/out -type f | LC_ALL=C sort").data, listing);
+    }
     assert_same_blob(load_blob("in/out/deep/er/a.b.spv"), translated_file("lit.wgsl", WEFT_SPIRV));
     fails("mkdir empty && weft check empty", 2, "holds no shaders");
 }
