@@ -25,17 +25,23 @@ forEachCodePoint('DerivedAge.txt', (codePoint, age) => {
   if (parseFloat(age) > WGSL_UNICODE_VERSION) classes[codePoint] = 0;
 });
 
-const runs = [...classes.keys()]
-  .filter((codePoint) => classes[codePoint] !== classes[codePoint - 1])
-  .map((codePoint) => `0x${(codePoint * 4 + classes[codePoint]).toString(16).padStart(6, '0')}`);
+const BLOCK = 1 << 14;
+const starts = [...classes.keys()].filter((it) => it % BLOCK === 0 || classes[it] !== classes[it - 1]);
+const runs = starts.map((it) => `0x${((it % BLOCK) * 4 + classes[it]).toString(16).padStart(4, '0')}`);
+const blocks = [...starts.flatMap((it, index) => (it % BLOCK ? [] : [index])), starts.length];
 
 console.log(`/* Made by tools/xid-table.mjs from the Unicode Character Database, for Unicode ${WGSL_UNICODE_VERSION}.
- * Each entry is the first code point of a run, times four, plus its class: 2 XID_Start, 1 XID_Continue, 0 neither. */
+ * A run is its offset in its block of code points, times four, plus its class: 2 XID_Start, 1 XID_Continue, 0 neither.
+ * xid_blocks says where each block's runs start. */
 #ifndef WEFT_BASE_XID_TABLE_H
 #define WEFT_BASE_XID_TABLE_H
 
 #include <stdint.h>
 
-static const uint32_t xid_runs[] = {${runs.join(', ')},};
+enum { XID_BLOCK_SIZE = ${BLOCK} };
+
+static const uint16_t xid_blocks[] = {${blocks.join(', ')},};
+
+static const uint16_t xid_runs[] = {${runs.join(', ')},};
 
 #endif`);

@@ -25,10 +25,13 @@ CodePoint utf8_decode(const char *at, const char *end)
 
 static uint32_t xid_class(uint32_t code_point)
 {
-    uint32_t low = 0, high = COUNT_OF(xid_runs);
+    uint32_t block = code_point / XID_BLOCK_SIZE;
+    if (block >= COUNT_OF(xid_blocks) - 1)
+        return 0;
+    uint32_t low = xid_blocks[block], high = xid_blocks[block + 1];
     while (high - low > 1) {
         uint32_t middle = (low + high) / 2;
-        if (xid_runs[middle] >> 2 <= code_point)
+        if ((uint32_t)xid_runs[middle] >> 2 <= code_point % XID_BLOCK_SIZE)
             low = middle;
         else
             high = middle;
