@@ -15,10 +15,14 @@ const FEATURES = ['bulk-memory', 'sign-ext', 'mutable-globals', 'nontrapping-fpt
   (names) => names.split(' '),
 );
 const TARGET = ['--target=wasm32-wasi', '-mcpu=mvp', ...FEATURES.map(([name]) => `-m${name}`)];
+/** @param {string[]} options */
+const forLlvm = (...options) => options.flatMap((option) => ['-mllvm', `-${option}`]);
 const COMPILE = [
   ...[IS_QUICK ? '-O0' : '-Oz', '-std=c11', '-D_XOPEN_SOURCE=700', '-Wall', '-Wextra', '-Werror'],
-  // The library asks for some functions to be inlined everywhere, which would swell the download.
-  ...['-Dalways_inline=', '-D__builtin_constant_p(value)=0'],
+  // Each of these would add locals and code, for a saving that the engine can find by itself.
+  ...forLlvm('disable-lsr', 'enable-pre=0', 'enable-load-pre=0', 'disable-licm-promotion'),
+  // Or every literal string would be copied by code of its own.
+  '-D__builtin_constant_p(value)=0',
   ...['web/wasm/include', 'include', 'cli'].map((folder) => `-I${join(ROOT, folder)}`),
 ];
 // With the stack first, running out of it is a trap and not damage to the data. Unoptimised frames are far larger.
@@ -28,7 +32,14 @@ const LINK = [
   `--allow-undefined-file=${join(ROOT, 'web/wasm/imports.txt')}`,
 ].map((option) => `-Wl,${option}`);
 
-const SHRINK = ['-Oz', '--low-memory-unused', '--zero-filled-memory', '--strip-producers'];
+const SHRINK = ['-Oz', '--low-memory-unused', '--zero-filled-memory', '--strip-producers', '--strip-target-features'];
+/** The small module gives up some speed for size: a call counts as cheaper than LLVM's 25, so less is inlined. */
+const SMALL = [
+  ...['-DWEFT_ONLY_CHOSEN', '-DWEFT_READ_SPIRV=1', '-DWEFT_WRITE_WGSL=1', '-DWEFT_NO_OPTIMIZER'],
+  ...forLlvm('inline-call-penalty=10'),
+];
+/** This takes three times as long, and saves under 1%. */
+const SHRINK_AGAIN = ['--flatten', '--rereloop', '-Oz', '-Oz'];
 
 /** @param {string} folder @param {string} extension */
 const filesIn = (folder, extension) =>
@@ -71,12 +82,12 @@ async function compileFolder(folder) {
 }
 
 /** @param {string} name @param {string[]} objects @param {string[]} extra */
-async function link(name, objects, extra) {
+async function link(name, objects, extra, passes = SHRINK) {
   const flags = [...TARGET, ...LINK, ...extra];
-  const made = await cached(name, objects, flags, async (file) => {
+  const made = await cached(name, objects, [...flags, ...passes], async (file) => {
     await output('clang-19', [...flags, ...objects, '-o', file]);
     const features = FEATURES.map((names) => `--enable-${names.at(-1)}`);
-    if (!IS_QUICK) await output('wasm-opt', [...SHRINK, ...features, file, '-o', file]);
+    if (!IS_QUICK) await output('wasm-opt', [...passes, ...features, file, '-o', file]);
   });
   copyFileSync(made, join(DIST, name));
 }
@@ -102,19 +113,14 @@ async function writeTypes() {
 mkdirSync(DIST, { recursive: true });
 amalgamate(WORK);
 const library = [join(WORK, 'weft.c'), join(WORK, 'weft.h'), ...filesIn('web/wasm/include', '.h')];
-const [full, small] = await Promise.all([
-  compile('full', library),
-  compile('small', library, [
-    '-DWEFT_ONLY_CHOSEN',
-    '-DWEFT_READ_SPIRV=1',
-    '-DWEFT_WRITE_WGSL=1',
-    '-DWEFT_NO_OPTIMIZER',
-  ]),
-]);
+const [full, small] = await Promise.all([compile('full', library), compile('small', library, SMALL)]);
 const [cli, wasm] = await Promise.all([compileFolder('cli'), compileFolder('web/wasm')]);
-const binding = [wasm.binding, wasm.json, cli.options, cli.json, cli.memory, cli.shader_info, cli.source];
+const binding = [
+  ...[wasm.binding, wasm.json, wasm.math, wasm.heap, wasm.lean_libc],
+  ...[cli.options, cli.json, cli.memory, cli.shader_info, cli.source],
+];
 await link('weft.wasm', [full, ...binding], ['-mexec-model=reactor', '-Wl,--export=set_shader_info']);
-await link('spirv-to-wgsl.wasm', [small, ...binding], ['-mexec-model=reactor']);
-await link('command.wasm', [full, ...Object.values(cli), wasm.json, wasm.working_folder], []);
+await link('spirv-to-wgsl.wasm', [small, ...binding], ['-mexec-model=reactor'], [...SHRINK, ...SHRINK_AGAIN]);
+await link('command.wasm', [full, ...Object.values(cli), wasm.json, wasm.math, wasm.working_folder], []);
 await writeTypes();
 copyFileSync(join(ROOT, 'LICENSE'), join(DIST, 'LICENSE'));

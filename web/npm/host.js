@@ -1,6 +1,7 @@
 // What Weft's WebAssembly needs from JavaScript, and how to reach into its memory.
 
 const UNWIND = Symbol('longjmp');
+const NUMERAL = /^\s*([+-]?)(0x[\da-f]+|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)/i;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
@@ -72,6 +73,11 @@ export class Host {
         if (thrown !== UNWIND) throw thrown;
         this.exports.__stack_pointer.value = stack;
       }
+    },
+    host_number: (/** @type {number} */ at, /** @type {number} */ length) => {
+      const [whole = '', sign, digits = ''] = this.text(at).match(NUMERAL) ?? [];
+      new DataView(this.exports.memory.buffer).setUint32(length, whole.length, true);
+      return sign === '-' ? -digits : +digits;
     },
     host_print: (/** @type {number} */ item, /** @type {number} */ isIndented) =>
       this.copy(JSON.stringify(this.fromJson(item), null, isIndented ? '\t' : '')).at,

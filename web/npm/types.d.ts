@@ -23,9 +23,9 @@ export interface Options {
   overrides?: Record<string, number | boolean>;
   /** The source's file name, for messages and for its extension. */
   name?: string;
-    /** For raw RDNA code, as JSON or as its object. docs/rdna-info.md defines it. */
+  /** For raw RDNA code, as JSON or as its object. docs/rdna-info.md defines it. */
   shaderInfo?: string | object;
-    /** A fragment shader, whose interpolation a vertex shader's outputs are given. */
+  /** A fragment shader, whose interpolation a vertex shader's outputs are given. */
   link?: Source;
   /** Whether a translation also gives its reflection. */
   reflect?: boolean;

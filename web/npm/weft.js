@@ -19,7 +19,7 @@ export class WeftError extends Error {
 
 /** What the command would be given for an option, once for each time that it would be given. @param {any} value */
 function wordsOf(value) {
-    if (value === undefined || value === null || value === false) return [];
+  if (value === undefined || value === null || value === false) return [];
   if (typeof value !== 'object') return [`${value}`];
   return Array.isArray(value) ? value.map(String) : Object.entries(value).map((pair) => pair.join('='));
 }
@@ -36,6 +36,7 @@ class Weft {
   #module;
   #host = new Host();
   #stack = 0;
+  #defaultFormat;
 
   /** @param {WebAssembly.Module} module */
   constructor(module) {
@@ -45,6 +46,8 @@ class Weft {
     this.version = version;
     /** @type {import('./types.js').Language[]} */
     this.languages = languages.filter((/** @type {any} */ { readable, writable }) => readable || writable);
+    const targets = this.languages.filter(({ writable }) => writable);
+    this.#defaultFormat = (targets.find(({ binary }) => binary) ?? targets[0]).name;
     /** @type {import('./types.js').OptionInfo[]} */
     this.options = options.map((/** @type {{name: string}} */ option) => ({
       ...option,
@@ -64,6 +67,7 @@ class Weft {
       };
       const imports = {
         env: { ...host.imports, host_refuse: refuse },
+        Math: /** @type {any} */ (Math),
         wasi_snapshot_preview1: new Proxy({}, { get: () => exit }),
       };
       host.exports = new WebAssembly.Instance(this.#module, imports).exports;
@@ -89,7 +93,6 @@ class Weft {
       for (const [key, value] of Object.entries(options)) {
         const index = this.options.findIndex((option) => option.name === key);
         if (index < 0) throw new WeftError(`'${key}' is not an option`, 'bad option');
-        
         for (const word of wordsOf(value)) host.exports.set_option(index, copy(word).at);
       }
       if (shaderInfo) {
@@ -98,7 +101,10 @@ class Weft {
       }
       if (link) host.exports.set_link(...Object.values(copy(bytesOrText(link))));
       const { at, size } = copy(bytesOrText(source));
-      return host.fromJson(host.exports.finish_call(command, at, size, copy(name).at, reflect));
+      const ending = host.exports.finish_call(command, at, size, copy(name).at, reflect);
+      const words = new Uint32Array(host.exports.memory.buffer, ending, 4);
+      const more = words[3] ? host.fromJson(words[3]) : { kind: 'ok', diagnostics: [] };
+      return { data: words[0], size: words[1], binary: words[2], ...more };
     } catch (error) {
       // Anything else may have stopped the C code half way, so the next call gets a new instance.
       if (!(error instanceof WeftError && error.kind === 'bad option')) this.#stack = 0;
@@ -117,8 +123,7 @@ class Weft {
 
   /** @param {Source} source @param {Options} options */
   translate(source, options = {}) {
-    const targets = this.languages.filter(({ writable }) => writable);
-    const format = options.format ?? (targets.find(({ binary }) => binary) ?? targets[0]).name;
+    const format = options.format ?? this.#defaultFormat;
     const { data, size, binary, diagnostics, reflections } = this.#succeed(TRANSLATE, source, { ...options, format });
     const output = binary ? this.#host.bytes(data, size).slice() : this.#host.text(data, size);
     return { output, diagnostics, reflection: reflections?.[0] };

@@ -5,7 +5,7 @@ import { webgpuRenderer } from './webgpu.js';
 
 /**
  * @typedef {(frame: import('./scene.js').Frame) => Promise<unknown> | void} Draw
-  * @typedef {{output: string, reflection: import('../npm/types.js').Reflection}} Translation
+ * @typedef {{output: string, reflection: import('../npm/types.js').Reflection}} Translation
  * @typedef {(options: object, wgsl?: string) => Translation} Translate Of the shader, unless WGSL is given instead.
  * @typedef {{name: string, prepare: (translate: Translate) => Promise<Draw>}} Renderer
  */

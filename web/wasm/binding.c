@@ -33,7 +33,7 @@ void EXPORT(start_call)(void)
     free_shader_info(&shader);
     shader = (ShaderInfo){0};
     cJSON_Delete(answer);
-    answer = cJSON_CreateObject();
+    answer = NULL;
     free(complaint);
     complaint = NULL;
 }
@@ -48,6 +48,7 @@ static cJSON *add_object(cJSON *list, const char *name)
 
 cJSON *EXPORT(describe)(void)
 {
+    answer = cJSON_CreateObject();
     cJSON_AddStringToObject(answer, "version", weft_version());
     cJSON *list = cJSON_AddArrayToObject(answer, "languages");
     for (weft_language language = WEFT_WGSL; weft_language_name(language); language++) {
@@ -89,22 +90,37 @@ void set_shader_info(const char *text, size_t size)
         host_refuse(complaint);
 }
 
-cJSON *EXPORT(finish_call)(Command command, char *data, size_t size, const char *name, bool reflects)
+static cJSON *describe_result(const weft_result *result, const char *name)
 {
+    answer = cJSON_CreateObject();
+    cJSON_AddStringToObject(answer, "kind", weft_status_name(result->status));
+    cJSON_AddStringToObject(answer, "message", result->message);
+    cJSON *list = cJSON_AddArrayToObject(answer, "diagnostics");
+    for (const weft_diagnostic *diagnostic = result->diagnostics; diagnostic; diagnostic = diagnostic->next)
+        cJSON_AddItemToArray(list, diagnostic_json(name, diagnostic, result->status));
+    if (result->reflection)
+        cJSON_AddItemToArray(cJSON_AddArrayToObject(answer, "reflections"), reflection_tree(result->reflection));
+    return answer;
+}
+
+/* Four words. JSON would cost as much as translating a small shader, so there is none if the output says it all. */
+typedef struct Ending {
+    const void *data;
+    size_t size;
+    uint32_t is_binary;
+    cJSON *more;
+} Ending;
+
+const Ending *EXPORT(finish_call)(Command command, char *data, size_t size, const char *name, bool reflects)
+{
+    static Ending ending;
     weft_source source = describe_source(&options, (Bytes){data, size}, name, &shader);
     options.target.flags |= reflects ? WEFT_REFLECT : 0;
     weft_result result = command == COMMAND_CHECK     ? weft_check(context, &source)
                          : command == COMMAND_REFLECT ? weft_reflect(context, &source, &options.target)
                                                       : weft_translate(context, &source, &options.target);
-    cJSON_AddStringToObject(answer, "kind", weft_status_name(result.status));
-    cJSON_AddStringToObject(answer, "message", result.message);
-    cJSON_AddNumberToObject(answer, "data", (uintptr_t)result.data);
-    cJSON_AddNumberToObject(answer, "size", result.size);
-    cJSON_AddBoolToObject(answer, "binary", (weft_language_traits(options.target.language) & WEFT_BINARY) != 0);
-    cJSON *list = cJSON_AddArrayToObject(answer, "diagnostics");
-    for (const weft_diagnostic *diagnostic = result.diagnostics; diagnostic; diagnostic = diagnostic->next)
-        cJSON_AddItemToArray(list, diagnostic_json(name, diagnostic, result.status));
-    if (result.reflection)
-        cJSON_AddItemToArray(cJSON_AddArrayToObject(answer, "reflections"), reflection_tree(result.reflection));
-    return answer;
+    ending = (Ending){result.data, result.size, weft_language_traits(options.target.language) & WEFT_BINARY, NULL};
+    if (result.status != WEFT_OK || result.diagnostics || result.reflection)
+        ending.more = describe_result(&result, name);
+    return &ending;
 }

@@ -3,7 +3,8 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { COPY_PROJECT, languages, newUser, tryProject } from '../support.mjs';
 
-const CONFIGURE = 'cmake -S "$ROOT" -B made -G Ninja -DWEFT_WERROR=ON';
+// Unoptimised and with no debugging information, which is the quickest to compile.
+const CONFIGURE = 'cmake -S "$ROOT" -B made -G Ninja -DWEFT_WERROR=ON -DCMAKE_BUILD_TYPE=None';
 const HOST = '-I"$ROOT/include" "$ROOT/tests/packages/project/host.c"';
 
 test('FetchContent takes it from a git URL', async (t) => {
@@ -26,12 +27,12 @@ test("CPack's tarball and .deb each hold a working Weft", async (t) => {
 });
 
 test('clang builds it', async (t) => {
-  await newUser(t)(`${CONFIGURE} -DCMAKE_C_COMPILER=clang-19 -DCMAKE_BUILD_TYPE=Debug; cmake --build made
+  await newUser(t)(`${CONFIGURE} -DCMAKE_C_COMPILER=clang-19; cmake --build made
     made/weft lit.wgsl -o a.spv; same a.spv; cc ${HOST} made/libweft.a -lm -o host; ./host lit.wgsl a.spv; same a.spv`);
 });
 
 test('it builds for 32 bits', async (t) => {
-  await newUser(t)(`${CONFIGURE} -DCMAKE_C_FLAGS=-m32 -DCMAKE_BUILD_TYPE=Debug -DWEFT_BUILD_COMMAND=OFF
+  await newUser(t)(`${CONFIGURE} -DCMAKE_C_FLAGS=-m32 -DWEFT_BUILD_COMMAND=OFF
     cmake --build made; cc -m32 ${HOST} made/libweft.a -lm -o host; ./host lit.wgsl a.spv; same a.spv`);
 });
 
@@ -43,7 +44,7 @@ test('MinGW builds it, and it runs under Wine', async (t) => {
     echo 'void abort(void); void host_print(void) { abort(); } void host_parse(void) { abort(); }' >host.c
     x86_64-w64-mingw32-gcc -shared -Ijson -I"$ROOT"/{cli,include} "$ROOT"/{web/wasm/json,cli/memory}.c host.c \\
       -o cjson.dll -Wl,--out-implib,cjson.a
-    ${CONFIGURE} -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc -DCMAKE_BUILD_TYPE=Debug \\
+    ${CONFIGURE} -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc \\
       -DCMAKE_EXE_LINKER_FLAGS=-static -DCJSON_INCLUDE_DIR="$PWD/json" -DCJSON_LIBRARY="$PWD/cjson.a"
     cmake --build made; cp cjson.dll made
     x86_64-w64-mingw32-gcc ${HOST} made/libweft.dll.a -o made/host.exe
@@ -62,7 +63,7 @@ test('each reader and writer links with no other, and a build says what it lacks
   const sh = newUser(t);
   /** @param {string} readers @param {string} writers */
   const build = (readers, writers) =>
-    sh(`${CONFIGURE} -DCMAKE_BUILD_TYPE=None -DWEFT_READERS='${readers}' -DWEFT_WRITERS='${writers}'
+    sh(`${CONFIGURE} -DWEFT_READERS='${readers}' -DWEFT_WRITERS='${writers}'
       cmake --build made --target weft`);
   for (const reader of await languages('Sources')) await build(reader, 'asm');
   for (const writer of await languages('Targets')) await build('', writer);
