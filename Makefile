@@ -4,9 +4,9 @@
 .NOTPARALLEL:
 .PHONY: fuzz threads
 
-# Node 20 or later: the machine's own, or else the one that tools/install.sh takes from conda-forge.
+# Tests need Node 20 or later: the machine's own, or else the one that tools/install.sh takes from conda-forge.
 ifneq ($(shell node -p 'parseInt(process.versions.node) >= 20' 2>/dev/null),true)
-amalgamation npm playground packages packages-quick fuzz: export PATH := $(CURDIR)/.tools/conda/bin:$(PATH)
+packages packages-quick fuzz: export PATH := $(CURDIR)/.tools/conda/bin:$(PATH)
 endif
 
 # One file at a time, since several build web/npm/dist.
@@ -22,6 +22,7 @@ run: all
 	@ls -l build/blur.spv
 
 test: sanitized
+	@tools/install.sh rdna
 	cd build-asan && ctest --output-on-failure --no-tests=error -j "$$(getconf _NPROCESSORS_ONLN)"
 
 lint: strict
@@ -60,15 +61,15 @@ bench: all strict
 	.tools/conda/bin/node bench/main.mjs $(ARGS)
 
 amalgamation:
-	@tools/install.sh build node
+	@tools/install.sh build nodejs
 	node tools/amalgamate.mjs build/amalgamation
 
 npm:
-	@tools/install.sh build node wasm
+	@tools/install.sh build nodejs wasm
 	mkdir -p build-web && cd build-web && npm pack ../web/npm
 
 playground:
-	@tools/install.sh build node wasm npm
+	@tools/install.sh build nodejs wasm npm
 	node web/build-wasm.mjs
 	node web/build-playground.mjs
 	node tools/serve.mjs build-web/playground

@@ -2,6 +2,7 @@
 # Installs what is missing from each named group of tools.
 #   conda, npm   checkers, peers and the playground's libraries, into .tools/
 #   node         nothing if Node 20 or later is here, and otherwise conda
+#   nodejs       nothing if any Node is here, and otherwise Debian's
 #   the rest     Debian packages, as root or with sudo
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -39,7 +40,7 @@ install_conda() {
   local stamp=.tools/conda/weft-packages
   [[ -f $stamp && $(<"$stamp") == "${conda_packages[*]}" ]] && return 0
   command -v micromamba >/dev/null ||
-    fail "'make corpus' and 'make bench' need micromamba on the PATH, to install ${conda_packages[*]}" \
+    fail "this needs micromamba on the PATH, to install ${conda_packages[*]}" \
       "from conda-forge into .tools/conda. Install micromamba and try again; 'make' and 'make test' work without it."
   echo "Installing ${conda_packages[*]}"
   rm -rf .tools/conda
@@ -51,12 +52,16 @@ has_recent_node() {
   command -v npm >/dev/null && node -e 'process.exit(parseInt(process.versions.node) < 20)' 2>/dev/null
 }
 
+install_any_node() {
+  command -v npm >/dev/null || install_debian nodejs npm
+}
+
 # Node finds packages only in a node_modules above the script, hence the link.
 install_npm() {
   local stamp=.tools/node_modules/weft-lock.json
   ln -sfn .tools/node_modules node_modules
   cmp -s package-lock.json "$stamp" && return 0
-  command -v npm >/dev/null || install_debian nodejs npm
+  install_any_node
   mkdir -p .tools
   cp package.json package-lock.json .tools/
   (cd .tools && npm ci --ignore-scripts --no-audit --no-fund)
@@ -79,6 +84,7 @@ for group; do
         gcc-mingw-w64-x86-64-win32
       ;;
     node) has_recent_node || install_conda ;;
+    nodejs) install_any_node ;;
     rdna) install_debian clang-19 lld-19 llvm-19 ;;
     msl) install_debian clang-19 spirv-cross ;;
     conda) install_conda ;;
