@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { output, ROOT, shared } from '../tools/lib/programs.mjs';
 import { load } from '../web/npm/index.js';
+import { load as loadSmall } from '../web/npm/spirv-to-wgsl.js';
 
 const WORK = join(ROOT, 'build-web/bench');
 const WARM_UP_SECONDS = 2;
@@ -38,8 +39,14 @@ async function wasmRows(routes, calls) {
     const bytes = readFileSync(join(ROOT, 'web/npm/dist', name));
     return [name, `${kilobytes(bytes.length)}; ${kilobytes(gzipSync(bytes).length)} gzipped`];
   });
-  const weft = await load();
-  for (const { title, target, files, times } of routes) {
+  const [full, small] = [await load(), await loadSmall()];
+  const runs = [
+    ...routes.map((route) => ({ ...route, weft: full })),
+    ...routes
+      .filter(({ target }) => target === 'wgsl')
+      .map((route) => ({ ...route, title: `${route.title}, by the small module,`, weft: small })),
+  ];
+  for (const { title, target, files, times, weft } of runs) {
     const translations = files.map((file) => readFileSync(file)).map((bytes) => () => {
       weft.translate(bytes, { format: /** @type {any} */ (target) });
     });

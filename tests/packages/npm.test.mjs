@@ -65,6 +65,19 @@ test('an error is located, and any number of them does no harm', () => {
   assert.deepEqual(weft.translate(read('lit.wgsl')).output, good);
 });
 
+test("numbers and functions that JavaScript serves have the C library's values", async () => {
+  const functions = 'exp exp2 log log2 sin cos tan asin acos atan sinh cosh tanh asinh atanh'.split(' ');
+  const values = [...functions.map((name) => `${name}(0.3)`), 'acosh(2.5)', 'atan2(1.0, -3.0)', 'pow(2.5, 1.5)'];
+  const shader = `override a: f32; override b: i32; override c: f32; var<private> v = array(${values}, 1.2345678e-30);
+    @fragment fn f() -> @location(0) f32 { return v[b + 17] + a + c; }`;
+  writeFileSync(join(sh.folder, 'numbers.wgsl'), shader);
+  const overrides = ['a=-.5e-3f', 'b=-0x10', 'c=+7.'];
+  assert.equal(
+    weft.translate(shader, /** @type {any} */ ({ format: 'wgsl', overrides })).output,
+    `${await native(`numbers.wgsl -f wgsl --override ${overrides}`)}`,
+  );
+});
+
 test('shader info and a linked fragment shader reach the translation', async () => {
   const code = Uint32Array.of(0xbf810000); // s_endpgm
   const shaderInfo = { stage: 'compute', wave_size: 32, workgroup_size: [8, 4, 2] };
