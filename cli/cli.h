@@ -147,6 +147,7 @@ ExitStatus assemble(const char *path, Bytes *bytes);
 void report_as_json(bool is_json);
 void report_error(const char *format, ...) FORMATS;
 _Noreturn void fail_usage(const char *format, const char *argument);
+_Noreturn void fail_for_memory(void);
 void report_result(const char *name, const weft_result *result);
 void report_progress(size_t done, size_t count);
 void report_count(Command command, size_t failures, size_t count);

@@ -8,10 +8,8 @@
 void *reallocate(void *memory, size_t size)
 {
     void *resized = realloc(memory, size);
-    if (!resized) {
-        (void)fputs("weft: error: out of memory\n", stderr);
-        _Exit(EXIT_SHADER);
-    }
+    if (!resized)
+        fail_for_memory();
     return resized;
 }
 

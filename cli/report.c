@@ -75,6 +75,12 @@ void fail_usage(const char *format, const char *argument)
     exit(EXIT_USAGE);
 }
 
+void fail_for_memory(void)
+{
+    (void)fputs("weft: error: out of memory\n", stderr);
+    _Exit(EXIT_SHADER);
+}
+
 static void report_in_colour(const char *name, const weft_diagnostic *diagnostic)
 {
     static const char *const severities[] = {

@@ -116,7 +116,7 @@ const library = [join(WORK, 'weft.c'), join(WORK, 'weft.h'), ...filesIn('web/was
 const [full, small] = await Promise.all([compile('full', library), compile('small', library, SMALL)]);
 const [cli, wasm] = await Promise.all([compileFolder('cli'), compileFolder('web/wasm')]);
 const binding = [
-  ...[wasm.binding, wasm.json, wasm.math, wasm.heap, wasm.lean_libc],
+  ...[wasm.binding, wasm.json, wasm.math, wasm.heap, wasm.format, wasm.lean_libc],
   ...[cli.options, cli.json, cli.memory, cli.shader_info, cli.source],
 ];
 await link('weft.wasm', [full, ...binding], ['-mexec-model=reactor', '-Wl,--export=set_shader_info']);

@@ -78,6 +78,20 @@ test("numbers and functions that JavaScript serves have the C library's values",
   );
 });
 
+test('doubles and the numbers in messages are printed as the C library does', async () => {
+  const doubles = ['5e-324', '1.7976931348623157e308', '0.1234567890123456', '9.5367431640625e-7', '0.50000762939453125'];
+  const stores = doubles.map((value) => `data[0] = ${value}lf;`).join(' ');
+  const header = '#version 450\nlayout(binding = 0) buffer B { double data[]; };';
+  writeFileSync(join(sh.folder, 'doubles.comp'), `${header} void main() { ${stores} }`);
+  await sh('glslangValidator -V doubles.comp -o doubles.spv');
+  assert.equal(weft.translate(read('doubles.spv'), { format: 'ir' }).output, `${await native('doubles.spv -f ir')}`);
+  for (const bad of ['const a = array(1)[-5000000000];', 'const \u{1}', 'const a = 1u << 40u;']) {
+    writeFileSync(join(sh.folder, 'bad.wgsl'), bad);
+    const message = (await sh('! "$BUILD/weft" check bad.wgsl 2>&1')).trimEnd();
+    assert.throws(() => weft.translate(bad, { name: 'bad.wgsl' }), { message });
+  }
+});
+
 test('shader info and a linked fragment shader reach the translation', async () => {
   const code = Uint32Array.of(0xbf810000); // s_endpgm
   const shaderInfo = { stage: 'compute', wave_size: 32, workgroup_size: [8, 4, 2] };

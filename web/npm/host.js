@@ -9,6 +9,14 @@ const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 const [FALSE, TRUE, NULL, NUMBER, STRING, ARRAY, OBJECT] = [1, 2, 4, 8, 16, 32, 64];
 const FIELDS = { next: 0, child: 8, type: 12, string: 16, number: 24, key: 32 };
 
+/** C's %e, which takes a tie to the even digit, where JavaScript takes it up. @param {number} value @param {number} n */
+function withExponent(value, n) {
+  const [digits, exponent] = value.toExponential(100).split('e');
+  const kept = digits.slice(0, n + 2).replace(/\.$/, '');
+  const staysDown = /^50*$/.test(digits.slice(n + 2)) && /[02468]$/.test(kept);
+  return (staysDown ? `${kept}e${exponent}` : value.toExponential(n)).replace(/(?<=e.)\d$/, '0$&');
+}
+
 export class Host {
   /** @type {Record<string, any>} */
   exports = {};
@@ -79,6 +87,8 @@ export class Host {
       new DataView(this.exports.memory.buffer).setUint32(length, whole.length, true);
       return sign === '-' ? -digits : +digits;
     },
+    host_float: (/** @type {number} */ value, /** @type {number} */ precision, /** @type {number} */ hasExponent) =>
+      this.copy(hasExponent ? withExponent(value, precision) : `${BigInt(value)}`).at,
     host_print: (/** @type {number} */ item, /** @type {number} */ isIndented) =>
       this.copy(JSON.stringify(this.fromJson(item), null, isIndented ? '\t' : '')).at,
     host_parse: (/** @type {number} */ at, /** @type {number} */ size, /** @type {number} */ goodSize) => {

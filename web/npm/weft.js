@@ -61,15 +61,11 @@ class Weft {
       const refuse = (/** @type {number} */ message) => {
         throw new WeftError(host.text(message), 'bad option');
       };
-      // The C library's only calls of the system are to say that memory has run out, and then to exit.
-      const exit = () => {
+      const lackMemory = () => {
         throw new WeftError('out of memory', 'out of memory');
       };
-      const imports = {
-        env: { ...host.imports, host_refuse: refuse },
-        Math: /** @type {any} */ (Math),
-        wasi_snapshot_preview1: new Proxy({}, { get: () => exit }),
-      };
+      const env = { ...host.imports, host_refuse: refuse, host_lacks_memory: lackMemory };
+      const imports = { env, Math: /** @type {any} */ (Math) };
       host.exports = new WebAssembly.Instance(this.#module, imports).exports;
       host.exports._initialize();
       this.#stack = host.exports.__stack_pointer.value;

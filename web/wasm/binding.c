@@ -7,8 +7,9 @@
 
 #define EXPORT(name) __attribute__((export_name(#name))) name
 
-/* Throws a WeftError. */
+/* Each throws a WeftError. */
 _Noreturn void host_refuse(const char *message);
+_Noreturn void host_lacks_memory(void);
 
 /* An instance serves one call at a time. Each answer lasts until the next call starts. */
 static weft_context *context;
@@ -21,6 +22,11 @@ static char *complaint;
 void fail_usage(const char *format, const char *argument)
 {
     host_refuse(complaint = format_string(format, argument));
+}
+
+void fail_for_memory(void)
+{
+    host_lacks_memory();
 }
 
 void EXPORT(start_call)(void)

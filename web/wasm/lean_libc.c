@@ -1,4 +1,4 @@
-/* Stands in for 11 KB of the C library, in the modules that a page downloads. heap.c does the same for malloc. */
+/* Stands in for 9 KB of the C library, in the modules that a page downloads, as heap.c and format.c do for more. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,12 +24,5 @@ void *memcpy(void *restrict to, const void *restrict from, size_t size)
 void *memset(void *to, int byte, size_t size)
 {
     return __builtin_memset(to, byte, size);
-}
-
-/* Only printf's %m would call this. */
-char *strerror(int error)
-{
-    (void)error;
-    return "";
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

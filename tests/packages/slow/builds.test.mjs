@@ -41,7 +41,8 @@ test('MinGW builds it, and it runs under Wine', async (t) => {
   const wine = 'export WINEPREFIX=$ROOT/build-web/wine WINEDEBUG=-all WINEDLLOVERRIDES="mscoree=;mshtml="';
   // Debian has no cJSON for Windows. What stands in for it can neither print nor parse, so no JSON is tried here.
   await sh(`mkdir -p "$ROOT/build-web" json; cp -r /usr/include/cjson json
-    echo 'void abort(void); void host_print(void) { abort(); } void host_parse(void) { abort(); }' >host.c
+    echo 'void abort(void); void host_print(void) { abort(); } void host_parse(void) { abort(); }
+      void fail_for_memory(void) { abort(); }' >host.c
     x86_64-w64-mingw32-gcc -shared -Ijson -I"$ROOT"/{cli,include} "$ROOT"/{web/wasm/json,cli/memory}.c host.c \\
       -o cjson.dll -Wl,--out-implib,cjson.a
     ${CONFIGURE} -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc \\
