@@ -5,7 +5,7 @@ import { bracketMatching, indentOnInput, indentUnit, StreamLanguage, syntaxHighl
 import { clike } from '@codemirror/legacy-modes/mode/clike';
 import { lintGutter, setDiagnostics } from '@codemirror/lint';
 import { searchKeymap } from '@codemirror/search';
-import { Compartment, EditorState } from '@codemirror/state';
+import { Compartment, EditorState, Transaction } from '@codemirror/state';
 import { EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from '@codemirror/view';
 import { classHighlighter } from '@lezer/highlight';
 
@@ -68,6 +68,8 @@ export class Editor {
       changes: { from: 0, to: this.view.state.doc.length, insert: text },
       effects: this.#locking.reconfigure([EditorState.readOnly.of(isLocked), wraps ? EditorView.lineWrapping : []]),
       userEvent: 'load',
+      // Or undoing would bring back the last file, or a binary's listing, under this one's name.
+      annotations: Transaction.addToHistory.of(false),
     });
     this.view.scrollDOM.scrollTop = scrollTop;
   }

@@ -142,6 +142,8 @@ test('a dropped binary is listed, and a link brings back it and the settings', a
   const other = await open(t, { address: page.url() });
   assert.deepEqual(await download(other), { name: 'lit.wgsl', bytes: read('small.wgsl') });
   await other.click('#edit');
+  await other.click('#source .cm-content');
+  await other.keyboard.press('ControlOrMeta+Z');
   await shows(other, '#source', 'struct Scene');
   await shows(await open(t, { address: page.url().slice(0, -9) }), '#name', 'weave.wgsl');
 });
@@ -167,6 +169,7 @@ for (const [name, width, height] of /** @type {const} */ ([['desktop', 1360, 820
   test(`it fits a ${name}`, async (t) => {
     const page = await open(t, { viewport: { width, height } });
     await page.waitForSelector('canvas[data-drawn]');
+    await page.click('[data-view=output]'); // The first translation's time includes compiling the WebAssembly.
     await page.screenshot({ path: join(ROOT, `build-web/${name}.png`), fullPage: true });
     for (const control of await page.locator('button:visible, select:visible').all()) {
       const { x = -1, width: wide = 0 } = (await control.boundingBox()) ?? {};
