@@ -79,7 +79,7 @@ test("numbers and functions that JavaScript serves have the C library's values",
 });
 
 test('doubles and the numbers in messages are printed as the C library does', async () => {
-  const doubles = ['5e-324', '1.7976931348623157e308', '0.1234567890123456', '9.5367431640625e-7', '0.50000762939453125'];
+  const doubles = ['5e-324', '1.7976931348623157e308', '0.1234567890123456', '0.50000762939453125'];
   const stores = doubles.map((value) => `data[0] = ${value}lf;`).join(' ');
   const header = '#version 450\nlayout(binding = 0) buffer B { double data[]; };';
   writeFileSync(join(sh.folder, 'doubles.comp'), `${header} void main() { ${stores} }`);

@@ -23,7 +23,8 @@ const system = Object.entries(wasi.wasiImport).map(([name, call]) => [
 ]);
 
 const host = new Host();
-const imports = { env: host.imports, Math: /** @type {any} */ (Math), wasi_snapshot_preview1: Object.fromEntries(system) };
+/** @type {any} */
+const imports = { env: host.imports, Math, wasi_snapshot_preview1: Object.fromEntries(system) };
 const { instance } = await WebAssembly.instantiate(
   readFileSync(new URL('dist/command.wasm', import.meta.url)),
   imports,

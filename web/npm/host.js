@@ -9,7 +9,7 @@ const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 const [FALSE, TRUE, NULL, NUMBER, STRING, ARRAY, OBJECT] = [1, 2, 4, 8, 16, 32, 64];
 const FIELDS = { next: 0, child: 8, type: 12, string: 16, number: 24, key: 32 };
 
-/** C's %e, which takes a tie to the even digit, where JavaScript takes it up. @param {number} value @param {number} n */
+/** C's %e, which takes a tie to the even digit. JavaScript takes it up. @param {number} value @param {number} n */
 function withExponent(value, n) {
   const [digits, exponent] = value.toExponential(100).split('e');
   const kept = digits.slice(0, n + 2).replace(/\.$/, '');

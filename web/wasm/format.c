@@ -70,7 +70,7 @@ static const char *put_conversion(Sink *sink, const char *format, va_list *argum
         const char *text = va_arg(*arguments, const char *);
         put_field(sink, text, strnlen(text, precision));
     } else if (conversion == 'c' || conversion == '%') {
-        put(sink, conversion == 'c' ? (char)va_arg(*arguments, int) : '%');
+        put(sink, (char)(conversion == 'c' ? va_arg(*arguments, int) : '%'));
     } else if ((conversion == 'e' && precision != SIZE_MAX) || (conversion == 'f' && !precision)) {
         char *text = host_float(va_arg(*arguments, double), precision, conversion == 'e');
         put_field(sink, text, strlen(text));
