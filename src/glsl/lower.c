@@ -21,55 +21,71 @@ static bool is_copied_by_parts(const Builder *b, Value pointer)
     return global->varying.builtin || glsl_is_per_vertex(b->module, global) || profile_of(b->module)->version.is_es;
 }
 
-/* Only a constant may index an array of colors in ES, or a vertex's distances, which GLSL gives no length. Returns the
- * step of the pointer that breaks this rule, or NULL. */
-static const Inst *forbidden_step(const Builder *b, Value pointer)
+static bool has_variable_index(const Builder *b, Value pointer)
 {
-    const Profile *profile = profile_of(b->module);
     const Inst *step = inst_of(b, pointer);
-    Space space = space_of(b, pointer);
-    if (step->op != OP_ACCESS || (space != SPACE_INPUT && space != SPACE_OUTPUT))
-        return NULL;
-    const Global *global = value_global(b->module, pointer_root(b->function, pointer));
-    bool is_in_global = value_is_module(step->few[0]);
-    if (profile->version.is_es && profile->stage == STAGE_FRAGMENT && space == SPACE_OUTPUT && !global->varying.builtin)
-        step = is_in_global ? step : inst_of(b, step->few[0]);
-    else if (is_in_global || !global->varying.builtin || !glsl_is_per_vertex(b->module, global))
-        return NULL;
-    bool is_array = type_kind(b->module, pointee_of(b, step->few[0])) == KIND_ARRAY;
-    return is_array && !is_constant(b->module, step->few[1]) ? step : NULL;
+    return step->op == OP_ACCESS && (!is_constant(b->module, step->few[1]) || has_variable_index(b, step->few[0]));
 }
 
-/* Makes a load or a store at each element in turn, and lets the one at the index count. */
-static void try_each_element(Rewriter *w, Inst step)
+/* Only constants may index a color in ES, or a vertex's distances, which GLSL gives no length. Gives what a pointer
+ * leads into, if it is one of those and breaks the rule. */
+static Value wrongly_indexed(const Builder *b, Value pointer)
+{
+    const Profile *profile = profile_of(b->module);
+    Space space = space_of(b, pointer);
+    if (space != SPACE_INPUT && space != SPACE_OUTPUT)
+        return NO_VALUE;
+    const Global *global = value_global(b->module, pointer_root(b->function, pointer));
+    Builtin builtin = global->varying.builtin;
+    if (profile->version.is_es && profile->stage == STAGE_FRAGMENT && space == SPACE_OUTPUT && !builtin)
+        /* A whole array would otherwise be copied in a loop. */
+        return has_variable_index(b, pointer) || !type_is_basic(pointee_of(b, pointer)) ? global->value : NO_VALUE;
+    const Inst *step = inst_of(b, pointer);
+    bool is_distance = builtin >= BUILTIN_CLIP_DISTANCES && glsl_is_per_vertex(b->module, global) &&
+                       step->op == OP_ACCESS && step->few[0] != global->value;
+    return is_distance && !is_constant(b->module, step->few[1]) ? step->few[0] : NO_VALUE;
+}
+
+static Value build_same_part(Builder *b, Value pointer, Value whole, Value copy)
+{
+    Inst step = *inst_of(b, pointer);
+    return pointer == whole ? copy : build_access(b, build_same_part(b, step.few[0], whole, copy), step.few[1], 0);
+}
+
+static void copy_unrolled(Builder *b, Value to, Value from)
+{
+    TypeInfo info = *type_info(b->module, pointee_of(b, to));
+    builder_check_budget(b);
+    if (info.kind != KIND_ARRAY)
+        build_store(b, to, build_load(b, from));
+    for (uint32_t i = 0; info.kind == KIND_ARRAY && i < info.count; i++) {
+        Value element = build_member(b, to, i);
+        copy_unrolled(b, element, build_member(b, from, i));
+    }
+}
+
+/* Makes a load or a store in a copy of the whole. */
+static void access_through_copy(Rewriter *w, Value whole)
 {
     Builder *b = &w->b;
-    Inst last = *inst_of(b, w->inst.few[0]);
-    Value result = NO_VALUE;
-    uint32_t count = type_info(w->module, pointee_of(b, step.few[0]))->count;
-    spend_budget(w->module, count);
-    for (uint32_t i = 0; i < count; i++) {
-        Value is_chosen = build_with(b, OP_EQ, step.few[1], i), element = build_member(b, step.few[0], i);
-        Value place = last.few[0] == step.few[0] ? element : build_access(b, element, last.few[1], 0);
-        if (w->inst.op == OP_LOAD) {
-            Value loaded = build_load(b, place);
-            result = i ? build_select(b, is_chosen, loaded, result) : loaded;
-        } else {
-            build_if(b, is_chosen);
-            build_store(b, place, w->inst.few[1]);
-            build_end_if(b);
-        }
+    Value copy = add_variable(b, NO_NAME, pointee_of(b, whole));
+    copy_unrolled(b, copy, whole);
+    Value part = build_same_part(b, w->inst.few[0], whole, copy);
+    if (w->inst.op == OP_LOAD) {
+        rewrite_as(w, build_load(b, part));
+        return;
     }
-    rewrite_as(w, result);
+    build_store(b, part, w->inst.few[1]);
+    copy_unrolled(b, whole, copy);
 }
 
 static bool lower_copy(Rewriter *w)
 {
     Builder *b = &w->b;
     Value pointer = w->inst.few[0];
-    const Inst *step = forbidden_step(b, pointer);
-    if (step) {
-        try_each_element(w, *step);
+    Value whole = wrongly_indexed(b, pointer);
+    if (whole) {
+        access_through_copy(w, whole);
         return true;
     }
     Type type = w->inst.op == OP_LOAD ? w->inst.type : type_of(b, w->inst.few[1]);

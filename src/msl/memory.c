@@ -167,7 +167,7 @@ bool msl_put_statement(CWriter *c, Value value, const Inst *inst)
     Value pointer = inst->few[0];
     TypeInfo info = *pointer_info(p, pointer);
     bool is_in_buffer = space_has_layout(info.space);
-    if (!is_in_buffer && info.space != SPACE_WORKGROUP)
+    if ((!is_in_buffer && info.space != SPACE_WORKGROUP) || !type_is_basic(info.element))
         return false;
     bool is_packed = is_in_buffer && type_is_vector(info.element) && layout_at(w, pointer) != info.element;
     if (is_component(p, inst_at(p, pointer))) {

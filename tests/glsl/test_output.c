@@ -172,7 +172,7 @@ static void distances_are_indexed_at_run_time(void **state)
     assert_int_equal(shell("glslangValidator -V source.tesc").status, 0);
     const char *text = gl_translate(load_blob("tesc.spv"), "tesc.spv", (weft_target){0}).text;
     assert_compiles(text, "tesc", false);
-    assert_contains(text, " == 1) {\n    gl_out[gl_InvocationID].gl_ClipDistance[1] = ");
+    assert_contains(text, "gl_out[gl_InvocationID].gl_ClipDistance[1] = ");
 }
 
 static void inner_coverage_is_kept(void **state)

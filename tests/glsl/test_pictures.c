@@ -102,9 +102,9 @@ static void stages_link_by_location(void **state)
 static void es_picks_a_colour_at_run_time(void **state)
 {
     (void)state;
-    Blob fragment = compiled("frag", "layout(location = 0) out vec4 colours[3];"
+    Blob fragment = compiled("frag", "layout(location = 0) out vec4 colours[5];"
                                      "void main() { ivec2 at = ivec2(gl_FragCoord) % 3;"
-                                     "colours = vec4[](gl_FragCoord, vec4(1), vec4(2));"
+                                     "colours = vec4[](gl_FragCoord, vec4(1), vec4(2), vec4(3), vec4(4));"
                                      "colours[at.x] += colours[at.y].yxzw; colours[at.y][at.x] = colours[at.x].y; }");
     assert_same(compare_glsl_pictures((Blob){0}, fragment, "300es"), "300es");
 }
