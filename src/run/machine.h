@@ -71,7 +71,6 @@ typedef struct Machine {
 /* Zeroed memory, counted against the interpreter's limit. */
 void *machine_allocate(Machine *m, Arena *arena, uint64_t size);
 uint32_t cell_count(Machine *m, Type type);
-uint32_t part_cell(Machine *m, Type type, uint32_t index);
 /* Makes a function the current one, giving the subgroup a frame for it if it has none. */
 void select_function(Machine *m, uint32_t function);
 const Cell *module_cells(Machine *m, Value value, uint64_t lane, Cell scratch[ADDRESS_CELLS]);

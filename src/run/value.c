@@ -52,7 +52,7 @@ uint32_t cell_count(Machine *m, Type type)
     return m->cell_counts[type];
 }
 
-uint32_t part_cell(Machine *m, Type type, uint32_t index)
+static uint32_t part_cell(Machine *m, Type type, uint32_t index)
 {
     const TypeInfo *info = type_info(m->module, type);
     if (info->kind != KIND_STRUCT)

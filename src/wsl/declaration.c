@@ -33,7 +33,7 @@ uint32_t wsl_member(const Reader *r, const WslType *type, Name name)
     return map_get(&r->members, type->declaration->id, name);
 }
 
-Declaration *wsl_find_protocol(Reader *r, const Node *name)
+static Declaration *find_protocol(Reader *r, const Node *name)
 {
     Declaration *protocol = name->name == WORD_ADDABLE || name->name == WORD_EQUATABLE
                                 ? wsl_library_protocol(r, name->name)
@@ -54,7 +54,7 @@ static void resolve_generics(Reader *r, Declaration *declaration)
         WslType parameter = {.form = FORM_PARAMETER, .is_generic = true, .count = position, .name = syntax->name};
         parameter.parts = declaration->generics;
         parameter.constant_type = syntax->first ? wsl_resolve_type(r, syntax->first) : NULL;
-        parameter.declaration = syntax->second ? wsl_find_protocol(r, syntax->second) : NULL;
+        parameter.declaration = syntax->second ? find_protocol(r, syntax->second) : NULL;
         declaration->generics[position] = wsl_unique_type(r, parameter);
         wsl_bind(r, (Binding){.name = syntax->name, .parameter = declaration->generics[position++]}, syntax->offset);
     }
@@ -125,7 +125,7 @@ static void resolve_signature(Reader *r, Declaration *function)
 static void resolve_protocol(Reader *r, Declaration *protocol)
 {
     for_each_node (extended, protocol->members)
-        wsl_resolve_head(r, wsl_find_protocol(r, extended), extended->offset);
+        wsl_resolve_head(r, find_protocol(r, extended), extended->offset);
     wsl_bind(r, (Binding){.name = protocol->name, .parameter = wsl_conforming_type(r, protocol)}, protocol->offset);
     for (Declaration *signature = protocol->signatures; signature; signature = signature->next)
         resolve_signature(r, signature);

@@ -373,7 +373,6 @@ void wsl_resolve_declarations(Reader *r);
 /* What a use of it needs, which for a struct is not its fields. */
 void wsl_resolve_head(Reader *r, Declaration *declaration, uint32_t offset);
 void wsl_bind_generics(Reader *r, const Declaration *declaration);
-Declaration *wsl_find_protocol(Reader *r, const Node *name);
 /* A field's or an enum member's position, plus one, or 0. */
 uint32_t wsl_member(const Reader *r, const WslType *type, Name name);
 
