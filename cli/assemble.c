@@ -70,7 +70,9 @@ static void report_refusal(const char *path, char *message)
     for (char *at = message; *at; at++)
         if (*at < ' ' || *at > '~')
             *at = '?';
-    report_error("spirv-as refuses '%s': %s", path, message);
+    char *text = format_string("spirv-as refuses '%s': %s", path, message);
+    report_fault(path, WEFT_INVALID, text);
+    free(text);
 }
 
 static ExitStatus assemble_through(FILE *const *streams, const char *path, Bytes *bytes)

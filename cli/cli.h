@@ -145,6 +145,8 @@ ExitStatus assemble(const char *path, Bytes *bytes);
 
 /* report.c */
 void report_as_json(bool is_json);
+/* For what the library did not find. Only JSON shows the name, which may be NULL, and the status. */
+void report_fault(const char *name, weft_status status, const char *text);
 void report_error(const char *format, ...) FORMATS;
 _Noreturn void fail_usage(const char *format, const char *argument);
 _Noreturn void fail_for_memory(void);

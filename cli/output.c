@@ -77,7 +77,8 @@ bool write_depfile(const Options *options, const Tasks *tasks)
         at = put_path(at, extra, *link ? " " : "");
         at = put_path(at, link, "\n");
     }
-    bool is_written = write_file(options->depfile, text, (size_t)(at - text));
+    bool is_written =
+        write_file(strcmp(options->depfile, "-") != 0 ? options->depfile : NULL, text, (size_t)(at - text));
     free(text);
     return is_written;
 }

@@ -52,18 +52,23 @@ static void report_in_json(const char *name, const weft_diagnostic *diagnostic, 
     cJSON_Delete(object);
 }
 
+void report_fault(const char *name, weft_status status, const char *text)
+{
+    start_message();
+    if (wants_json)
+        report_in_json(name, &(weft_diagnostic){.text = text}, status);
+    else
+        (void)fprintf(stderr, wants_colour() ? BOLD "weft: " RED "error: " PLAIN "%s\n" : "weft: error: %s\n", text);
+    funlockfile(stderr);
+}
+
 void report_error(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     char *text = format_string_with(format, arguments);
     va_end(arguments);
-    start_message();
-    if (wants_json)
-        report_in_json(NULL, &(weft_diagnostic){.text = text}, WEFT_BAD_OPTION);
-    else
-        (void)fprintf(stderr, wants_colour() ? BOLD "weft: " RED "error: " PLAIN "%s\n" : "weft: error: %s\n", text);
-    funlockfile(stderr);
+    report_fault(NULL, WEFT_BAD_OPTION, text);
     free(text);
 }
 

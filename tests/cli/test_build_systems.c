@@ -37,6 +37,7 @@ static void make_and_ninja_read_a_depfile(void **state)
     assert_int_equal(shell("touch -d tomorrow a\\ *.wgsl; make -q").status, 1);
     save_text("build.ninja", "rule r\n  command = true\n  depfile = a.d\n  deps = gcc\nbuild a$ out.spv: r\n");
     assert_contains(succeeds("ninja && ninja -t deps").data, "    a b#$:c.wgsl\n");
+    assert_string_equal(succeeds("weft sum.wgsl -o a.spv --depfile -").data, "a.spv: sum.wgsl\n");
     fails("weft -f ir --out-dir out sum.wgsl lit.wgsl --depfile b.d", 0, "weft: 2 files written\n");
     assert_string_equal(load_blob("b.d").data, "out/sum.ir: sum.wgsl\nout/lit.ir: lit.wgsl\n");
 }
@@ -64,6 +65,8 @@ static void each_diagnostic_can_be_a_line_of_json(void **state)
                         "{\"severity\":\"error\",\"kind\":\"bad option\","
                         "\"message\":\"cannot read 'missing.wgsl': No such file or directory\"}\n");
     succeeds("weft check --diagnostics json sum.wgsl");
+    fails("echo OpOops >a.spvasm; weft check --diagnostics json a.spvasm", 1,
+          "{\"file\":\"a.spvasm\",\"severity\":\"error\",\"kind\":\"invalid\",");
     fails("weft check --diagnostics xml sum.wgsl", 2, "needs text or json");
 }
 
