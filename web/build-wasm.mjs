@@ -19,6 +19,9 @@ const TARGET = ['--target=wasm32-wasi', '-mcpu=mvp', ...FEATURES.map(([name]) =>
 const forLlvm = (...options) => options.flatMap((option) => ['-mllvm', `-${option}`]);
 const COMPILE = [
   ...[IS_QUICK ? '-O0' : '-Oz', '-std=c11', '-D_XOPEN_SOURCE=700', '-Wall', '-Wextra', '-Werror'],
+  '-Wno-pragma-clang-attribute', // Some files are all tables, and have no function to take it.
+  // LLVM prices a call as on a CPU, at 25, and so inlines code that is longer here than the call.
+  ...forLlvm('inline-call-penalty=10'),
   // Each of these would add locals and code, for a saving that the engine can find by itself.
   ...forLlvm('disable-lsr', 'enable-pre=0', 'enable-load-pre=0', 'disable-licm-promotion'),
   // Or every literal string would be copied by code of its own.
@@ -33,11 +36,9 @@ const LINK = [
 ].map((option) => `-Wl,${option}`);
 
 const SHRINK = ['-Oz', '--low-memory-unused', '--zero-filled-memory', '--strip-producers', '--strip-target-features'];
-/** The small module gives up some speed for size: a call counts as cheaper than LLVM's 25, so less is inlined. */
-const SMALL = [
-  ...['-DWEFT_ONLY_CHOSEN', '-DWEFT_READ_SPIRV=1', '-DWEFT_WRITE_WGSL=1', '-DWEFT_NO_OPTIMIZER'],
-  ...forLlvm('inline-call-penalty=10'),
-];
+/** Only code without `minsize` is then inlined freely, and `inline` no longer asks for six times as much. */
+const FULL = IS_QUICK ? [] : ['-Os', ...forLlvm('inlinehint-threshold=60')];
+const SMALL = ['-DWEFT_ONLY_CHOSEN', '-DWEFT_READ_SPIRV=1', '-DWEFT_WRITE_WGSL=1', '-DWEFT_NO_OPTIMIZER'];
 /** This takes three times as long, and saves under 1%. */
 const SHRINK_AGAIN = ['--flatten', '--rereloop', '-Oz', '-Oz'];
 
@@ -92,6 +93,19 @@ async function link(name, objects, extra, passes = SHRINK) {
   copyFileSync(made, join(DIST, name));
 }
 
+/** Gives -Oz's attribute to the files that the native build does not optimise for speed. @param {string} source */
+function markColdFiles(source) {
+  const lists = readFileSync(join(ROOT, 'cmake/Tuning.cmake'), 'utf8').matchAll(/^keep_fast\((\S+) ([^)]*)\)/gm);
+  const hot = [...lists].flatMap(([, folder, names]) => names.split(/\s+/).map((name) => `${folder}/${name}.c`));
+  if (!hot.length) throw new Error('cmake/Tuning.cmake names no file to keep fast');
+  const push = '#pragma clang attribute push(__attribute__((minsize)), apply_to = function)';
+  const parts = source.split(/^(?=\/\* ======== )/m).map((part) => {
+    const name = part.split(' ', 3)[2];
+    return name.endsWith('.c') && !hot.includes(name) ? `${push}\n${part}\n#pragma clang attribute pop\n` : part;
+  });
+  return parts.join('');
+}
+
 /** @param {import('./npm/types.js').OptionInfo} option */
 function optionType({ value }) {
   if (!value) return 'boolean';
@@ -113,7 +127,8 @@ async function writeTypes() {
 mkdirSync(DIST, { recursive: true });
 amalgamate(WORK);
 const library = [join(WORK, 'weft.c'), join(WORK, 'weft.h'), ...filesIn('web/wasm/include', '.h')];
-const [full, small] = await Promise.all([compile('full', library), compile('small', library, SMALL)]);
+if (!IS_QUICK) writeFileSync(library[0], markColdFiles(readFileSync(library[0], 'utf8')));
+const [full, small] = await Promise.all([compile('full', library, FULL), compile('small', library, SMALL)]);
 const [cli, wasm] = await Promise.all([compileFolder('cli'), compileFolder('web/wasm')]);
 const binding = [
   ...[wasm.binding, wasm.json, wasm.math, wasm.heap, wasm.format, wasm.lean_libc],
