@@ -166,8 +166,10 @@ static void put_qualifiers(HlslWriter *w, const Side *side, const Slot *slot)
     put_line(p, slot->is_invariant && !side->is_input ? "precise " : "");
     if (entry->stage != (side->is_input ? STAGE_FRAGMENT : STAGE_VERTEX))
         return;
-    /* Direct3D asks this of the position in a shader that promises which way it moves the depth. */
-    if (!rank_of(slot) && entry->modes & (BIT(MODE_DEPTH_GREATER) | BIT(MODE_DEPTH_LESS)))
+    /* Direct3D wants one of these on the position in a shader that promises which way it moves the depth. */
+    if (!rank_of(slot) && varying->sampling == SAMPLING_SAMPLE)
+        put(p, "noperspective sample ");
+    else if (!rank_of(slot) && entry->modes & (BIT(MODE_DEPTH_GREATER) | BIT(MODE_DEPTH_LESS)))
         put(p, "noperspective centroid ");
     if (varying->builtin)
         return;

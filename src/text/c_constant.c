@@ -132,7 +132,16 @@ static void put_listed_zeros(CWriter *w, Type type)
 
 static void declare_table(CWriter *w, Value value);
 
-/* glslang casts 0 only to a struct, and DXC takes a member only from one that has a name. */
+/* DXC takes a member only from a struct that has a name. */
+static void put_named_zeros(CWriter *w, Type type)
+{
+    Value zero = constant_zero(w->p.module, type);
+    if (!*value_name(&w->p, zero))
+        declare_table(w, zero);
+    put_name(&w->p, *value_name(&w->p, zero));
+}
+
+/* glslang casts 0 only to a struct. */
 static void put_wrapped_zeros(CWriter *w, Type array)
 {
     Printer *p = &w->p;
@@ -162,12 +171,12 @@ static void put_zeros(CWriter *w, Type type, uint32_t place)
         put(p, "{}");
     } else if (type_kind(p->module, type) == KIND_ARRAY) {
         put_wrapped_zeros(w, type);
+    } else if (place == BINDS_PRIMARY) {
+        put_named_zeros(w, type);
     } else {
-        bool is_open = open_bracket(p, BINDS_PREFIX, place);
         put(p, "(");
         c_put_type(w, type);
         put(p, ")0");
-        close_bracket(p, is_open);
     }
 }
 
