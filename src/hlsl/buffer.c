@@ -246,7 +246,11 @@ void put_atomic(CWriter *w, Value value, const Inst *inst)
     put(p, is_view && is_wide ? "64(" : "(");
     for (uint32_t i = 0; i < inst->count; i++) {
         put(p, i ? ", " : "");
-        c_put_operand(w, is_view && !i ? place.few[1] : operands[i], ANYTHING);
+        /* Bytes have no sign, and nor has a bare literal. */
+        if (i && is_view && inst->type == TYPE_I32 && (inst->op == OP_ATOMIC_MIN || inst->op == OP_ATOMIC_MAX))
+            c_put_construction(w, TYPE_I32, &operands[i], 1);
+        else
+            c_put_operand(w, is_view && !i ? place.few[1] : operands[i], ANYTHING);
     }
     if (has_result) {
         put(p, ", ");

@@ -205,8 +205,6 @@ static Value lower_atomic(Builder *b, Inst *inst)
             build_bitcast(b, type, build_unary(b, OP_NEG, build_bitcast(b, type_unsigned(type), operands[1])));
     } else if (inst->op == OP_ATOMIC_STORE) {
         *inst = (Inst){OP_ATOMIC_EXCHANGE, 0, 2, type, 0, inst->offset, {{operands[0], operands[1]}}};
-    } else if (inst->op == OP_ATOMIC_MIN || inst->op == OP_ATOMIC_MAX) {
-        give_type(b, &operands[1]);
     }
     return NO_VALUE;
 }
@@ -235,16 +233,6 @@ static Value lower_switch(Rewriter *w)
     Value scope = build_control(&w->b, OP_SCOPE, NO_VALUE);
     w->values.items[w->next++] = build_block(&w->b);
     return scope;
-}
-
-/* DXC assumes that signed arithmetic does not overflow, and FXC that `abs` is never negative. */
-static bool lower_integer_operation(Lowerer *l)
-{
-    Rewriter *w = &l->w;
-    Inst *inst = &w->inst;
-    if (inst->op == OP_SHR && !is_constant(w->module, inst->few[1]))
-        give_type(&w->b, &inst->few[0]);
-    return lower_wrapping(l);
 }
 
 /* The compilers would compute these in single precision, with no more than a warning. */
@@ -305,8 +293,9 @@ bool lower_for_hlsl(Lowerer *l)
     Op op = w->inst.op;
     if (op == OP_STORE)
         return lower_store(w);
+    /* DXC assumes that signed arithmetic does not overflow, and FXC that `abs` is never negative. */
     if (type_in(w->inst.type, CLASS_INTEGER) && ((op >= OP_ADD && op <= OP_ABS) || op == OP_DOT))
-        return lower_integer_operation(l);
+        return lower_wrapping(l);
     Value value = lowered_value(l, &w->inst);
     rewrite_as(w, value);
     return value != NO_VALUE;

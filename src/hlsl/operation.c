@@ -95,6 +95,17 @@ static bool put_selection(CWriter *w, Value value, const Inst *inst, uint32_t pl
     return true;
 }
 
+/* A shift has the type of its left side, and DXC gives 64 bits to one that is made of bare literals. */
+static bool put_signed_shift(CWriter *w, Value value, const Inst *inst, uint32_t place)
+{
+    static const Rule left = {.text = "int($0) << #1", .binds = BINDS_SHIFT},
+                      right = {.text = "int($0) >> #1", .binds = BINDS_SHIFT};
+    if (inst->type != TYPE_I32 || (inst->op == OP_SHR && !is_constant(w->p.module, inst->few[0])))
+        return false;
+    c_put_rule(w, inst->op == OP_SHL ? &left : &right, value, inst, place);
+    return true;
+}
+
 static void put_interpolation(CWriter *w, Value value, const Inst *inst)
 {
     static const Rule centroid = {.text = "EvaluateAttributeCentroid"}, sample = {.text = "EvaluateAttributeAtSample"},
@@ -138,6 +149,8 @@ bool put_hlsl_operation(CWriter *w, Value value, const Inst *inst, uint32_t plac
         put_buffer_access(w, inst);
         return true;
     case OP_CONVERT: return put_round_trip(p, inst, place);
+    case OP_SHL:
+    case OP_SHR: return put_signed_shift(w, value, inst, place);
     case OP_SELECT: return put_selection(w, value, inst, place);
     case OP_ARRAY_LENGTH: put_byte_length(w, inst->few[0]); return true;
     case OP_INTERPOLATE: put_interpolation(w, value, inst); return true;

@@ -189,6 +189,7 @@ static void shapes_suit_both_compilers(void **state)
         {"for (var i = 0u; i < 4; i++) { switch words[i] { case 1 { continue; } default {} } words[i]++; }",
          "[loop]|switch (|going = 1u;|break;|continue;"},
         {"loop { switch words[1] { case 1 { return; } default {} } words[1]--; }", "going = 1u;|break;|}\n|return;"},
+        {"words[0] = u32(extractBits(0x7fffffffi, words[1], 2));", "int(2147483647) <<"},
         {"let i = i32(words[1]); words[0] = u32(i + 1 > i);", "int(uint(i) + 1u) > i"},
         {"let i = i32(words[1]); words[0] = u32(abs(i) < 0);", "max(i, int(-uint(i))) < 0"}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
