@@ -32,7 +32,7 @@ keep_fast(wgsl vocabulary)
 keep_fast(wgsl/write constant layout lower module operation type)
 
 if(NOT WEFT_SPEED_ONLY)
-  set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS -Os)
+  set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS "-Os;-fno-ipa-sra")
   # Unwind tables are a tenth of the library. Errors do without them, and -g gives a debugger its own.
   target_compile_options(weft_objects PRIVATE -fno-asynchronous-unwind-tables)
 endif()

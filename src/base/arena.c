@@ -127,32 +127,40 @@ char *arena_string(Arena *arena, const char *text, size_t length)
     return copy;
 }
 
-void *array_grow(Arena *arena, void *items, uint32_t count, uint32_t *capacity, uint32_t extra, size_t item_size)
+/* Every ARRAY has this layout but its own type, so it is copied in and out as bytes. */
+typedef ARRAY(char) AnyArray;
+
+void array_grow(Arena *arena, void *array, uint32_t extra, uint32_t item_size)
 {
-    uint32_t first = item_size <= FIRST_ITEM_BYTES / FIRST_ITEMS ? FIRST_ITEMS : FIRST_ITEM_BYTES / (uint32_t)item_size;
-    uint64_t wanted = (uint64_t)count + max_u32(extra, max_u32(count, first));
-    if (wanted > INT32_MAX)
+    AnyArray old;
+    memcpy(&old, array, sizeof old);
+    uint32_t first = item_size <= FIRST_ITEM_BYTES / FIRST_ITEMS ? FIRST_ITEMS : FIRST_ITEM_BYTES / item_size;
+    uint64_t wanted = (uint64_t)old.count + max_u32(extra, max_u32(old.count, first));
+    if (wanted > INT32_MAX || wanted * item_size > SIZE_MAX / 2)
         job_out_of_memory(arena->job);
-    void *grown = arena_allocate(arena, array_bytes((size_t)wanted, item_size));
-    if (count)
-        memcpy(grown, items, count * item_size);
-    *capacity = (uint32_t)wanted;
-    return grown;
+    AnyArray grown = {arena_allocate(arena, (size_t)wanted * item_size), old.count, (uint32_t)wanted};
+    memcpy(array, &grown, sizeof grown);
+    if (old.count)
+        memcpy(grown.items, old.items, (size_t)old.count * item_size);
 }
 
-void *array_extend(Arena *arena, void *items, uint32_t count, uint32_t *capacity, uint32_t extra, size_t item_size)
+void array_extend(Arena *arena, void *array, uint32_t extra, uint32_t item_size)
 {
-    PoolBlock *block = own_block(arena, items, *capacity * item_size);
+    AnyArray any;
+    memcpy(&any, array, sizeof any);
+    size_t size = (size_t)any.capacity * item_size;
+    PoolBlock *block = own_block(arena, any.items, size);
     /* An array may be only the first part of an allocation, as a function's code often is. */
-    if (block && block->asked == padded_size(*capacity * item_size)) {
+    if (block && block->asked == padded_size(size)) {
         /* With nothing to copy, small steps are cheap. */
-        uint64_t wanted = (uint64_t)count + max_u32(extra, count / 8);
+        uint64_t wanted = (uint64_t)any.count + max_u32(extra, any.count / 8);
         if (wanted <= INT32_MAX / item_size && pool_resize(block, padded_size((size_t)wanted * item_size))) {
-            *capacity = (uint32_t)wanted;
-            ASAN_UNPOISON_MEMORY_REGION(items, *capacity * item_size);
-            return items;
+            any.capacity = (uint32_t)wanted;
+            ASAN_UNPOISON_MEMORY_REGION(any.items, (size_t)wanted * item_size);
+            memcpy(array, &any, sizeof any);
+            return;
         }
         block->is_outgrown = true;
     }
-    return array_grow(arena, items, count, capacity, extra, item_size);
+    array_grow(arena, array, extra, item_size);
 }

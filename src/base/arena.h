@@ -68,14 +68,13 @@ char *arena_string(Arena *arena, const char *text, size_t length);
 
 typedef ARRAY(uint32_t) Words;
 
-/* Both make room for `extra` more items. The first always makes a copy; the second only if it must. */
-void *array_grow(Arena *arena, void *items, uint32_t count, uint32_t *capacity, uint32_t extra, size_t item_size);
-void *array_extend(Arena *arena, void *items, uint32_t count, uint32_t *capacity, uint32_t extra, size_t item_size);
+/* Both make room for `extra` more items in an ARRAY. The first always makes a copy; the second only if it must. */
+void array_grow(Arena *arena, void *array, uint32_t extra, uint32_t item_size);
+void array_extend(Arena *arena, void *array, uint32_t extra, uint32_t item_size);
 
 #define array_reserve(arena, array, extra) \
     (UNLIKELY((array)->capacity - (array)->count < (extra)) \
-         ? (void)((array)->items = array_extend(arena, (array)->items, (array)->count, &(array)->capacity, extra, \
-                                                sizeof *(array)->items)) \
+         ? array_extend(arena, array, extra, sizeof *(array)->items) \
          : (void)0)
 /* Adds an uninitialised item and points to it. What is assigned to it must not touch the same array. */
 #define array_add(arena, array) (array_reserve(arena, array, 1), &(array)->items[(array)->count++])

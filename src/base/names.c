@@ -17,16 +17,22 @@ void names_unshare(Arena *arena, Names *names)
     hash_index_unshare(arena, &names->index);
 }
 
+Name name_from_spelling(Arena *arena, Names *names, Spelling spelling)
+{
+    if (!spelling.length)
+        return NO_NAME;
+    uint32_t hash = spelling_hash(names, spelling);
+    HashSlot *slot = name_find(names, spelling, hash);
+    return slot->id ? slot->id : name_add(arena, names, slot, spelling, hash);
+}
+
 Name name_from_bytes(Arena *arena, Names *names, const char *text, size_t length)
 {
     if (!length)
         return NO_NAME;
-    char *padded = memcpy(arena_allocate(arena, length + 8), text, length);
+    char *padded = arena_allocate(arena, length + 8);
     memset(padded + length, 0, 8);
-    Spelling spelling = {padded, (uint32_t)length};
-    uint32_t hash = spelling_hash(names, spelling);
-    HashSlot *slot = name_find(names, spelling, hash);
-    return slot->id ? slot->id : name_add(arena, names, slot, spelling, hash);
+    return name_from_spelling(arena, names, (Spelling){memcpy(padded, text, length), (uint32_t)length});
 }
 
 const char *name_printable(Job *job, const Names *names, Name name)

@@ -25,6 +25,9 @@ void names_unshare(Arena *arena, Names *names);
 /* Interns a copy of any bytes. */
 Name name_from_bytes(Arena *arena, Names *names, const char *text, size_t length);
 
+/* Interns bytes that outlive the table, and are padded like a Spelling. */
+Name name_from_spelling(Arena *arena, Names *names, Spelling spelling);
+
 static inline Name name_from_string(Arena *arena, Names *names, const char *string)
 {
     return name_from_bytes(arena, names, string, strlen(string));

@@ -15,14 +15,30 @@ void text_grow(Text *text, size_t extra)
     text->capacity = capacity;
 }
 
-/* Most pieces are a few bytes, which two overlapping moves copy in less time than a call takes. */
-void text_bytes(Text *text, const char *bytes, size_t count)
+/* The usual way through each of these makes no call, and so needs no frame. */
+static ALWAYS_INLINE bool has_room(const Text *text, size_t extra)
+{
+    return text->capacity - text->size > extra;
+}
+
+static NOINLINE void put_bytes_slowly(Text *text, const char *bytes, size_t count)
 {
     char *end = text_reserve(text, count);
     text->size += count;
-    if (count > 16) {
+    if (count)
         memcpy(end, bytes, count);
-    } else if (count >= 8) {
+}
+
+/* Most pieces are a few bytes, which two overlapping moves copy in less time than a call takes. */
+void text_bytes(Text *text, const char *bytes, size_t count)
+{
+    if (count > 16 || !has_room(text, 16)) {
+        put_bytes_slowly(text, bytes, count);
+        return;
+    }
+    char *end = text->data + text->size;
+    text->size += count;
+    if (count >= 8) {
         memcpy(end, bytes, 8);
         memcpy(end + count - 8, bytes + count - 8, 8);
     } else if (count >= 4) {
@@ -38,27 +54,41 @@ void text_bytes(Text *text, const char *bytes, size_t count)
 /* Strings from tables are mostly shorter than this, and quicker to copy than to measure. */
 enum { SHORT_STRING = 32 };
 
+static NOINLINE void put_string_slowly(Text *text, const char *string)
+{
+    put_bytes_slowly(text, string, strlen(string));
+}
+
 void text_characters(Text *text, const char *string)
 {
-    char *end = text_reserve(text, SHORT_STRING);
-    size_t count = 0;
-    for (; count < SHORT_STRING && string[count]; count++)
-        end[count] = string[count];
+    if (has_room(text, SHORT_STRING)) {
+        char *end = text->data + text->size;
+        for (size_t count = 0; count < SHORT_STRING; count++)
+            if (!(end[count] = string[count])) {
+                text->size += count;
+                return;
+            }
+    }
+    put_string_slowly(text, string);
+}
+
+static NOINLINE void repeat_slowly(Text *text, char c, size_t count)
+{
+    memset(text_reserve(text, count), c, count);
     text->size += count;
-    if (UNLIKELY(count == SHORT_STRING))
-        text_bytes(text, string + count, strlen(string) - count);
 }
 
 void text_repeat(Text *text, char c, size_t count)
 {
-    char *end = text_reserve(text, count + SHORT_STRING);
-    memset(end, c, SHORT_STRING);
-    if (count > SHORT_STRING)
-        memset(end, c, count);
+    if (UNLIKELY(count > SHORT_STRING || !has_room(text, SHORT_STRING))) {
+        repeat_slowly(text, c, count);
+        return;
+    }
+    memset(text->data + text->size, c, SHORT_STRING);
     text->size += count;
 }
 
-void text_unsigned(Text *text, uint64_t value)
+static NOINLINE void put_digits(Text *text, uint64_t value)
 {
     size_t length = 1;
     for (uint64_t rest = value; rest >= 10; rest /= 10)
@@ -67,6 +97,43 @@ void text_unsigned(Text *text, uint64_t value)
     text->size += length;
     for (; length; value /= 10)
         digits[--length] = (char)('0' + value % 10);
+}
+
+/* Works out four digits at once, a byte each, and drops the leading zeros. */
+static ALWAYS_INLINE void put_few_digits(Text *text, uint32_t value)
+{
+    uint32_t hundreds = value * 5243 >> 19, pairs = hundreds | (value - 100 * hundreds) << 16;
+    uint32_t tens = (pairs * 103 >> 10) & 0xf000f, digits = tens | (pairs - 10 * tens) << 8;
+    uint32_t zeros = lowest_bit(digits | BIT(24)) / 8;
+    digits = (digits | 0x30303030) >> 8 * zeros;
+    char *end = text->data + text->size;
+    text->size += 4 - zeros;
+    const char bytes[4] = {(char)digits, (char)(digits >> 8), (char)(digits >> 16), (char)(digits >> 24)};
+    memcpy(end, bytes, sizeof bytes);
+}
+
+void text_unsigned(Text *text, uint64_t value)
+{
+    if (value < 10000 && has_room(text, 4))
+        put_few_digits(text, (uint32_t)value);
+    else
+        put_digits(text, value);
+}
+
+static NOINLINE void put_numbered_slowly(Text *text, char prefix, uint32_t number)
+{
+    text_char(text, prefix);
+    put_digits(text, number);
+}
+
+void text_numbered(Text *text, char prefix, uint32_t number)
+{
+    if (UNLIKELY(number >= 10000 || !has_room(text, 5))) {
+        put_numbered_slowly(text, prefix, number);
+        return;
+    }
+    text->data[text->size++] = prefix;
+    put_few_digits(text, number);
 }
 
 void text_signed(Text *text, int64_t value)

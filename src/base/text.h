@@ -44,6 +44,8 @@ static ALWAYS_INLINE void text_string(Text *text, const char *string)
 
 void text_repeat(Text *text, char c, size_t count);
 void text_unsigned(Text *text, uint64_t value);
+/* A character, then the number. */
+void text_numbered(Text *text, char prefix, uint32_t number);
 void text_signed(Text *text, int64_t value);
 
 /* For messages. These are slow, and floats would depend on the locale. */

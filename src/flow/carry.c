@@ -41,22 +41,32 @@ static void note_use(Carrier *c, Value value, uint32_t at)
         *array_add(c->w.scratch, &c->strays) = (Use){value, at};
 }
 
+static NOINLINE void note_uses(Carrier *c, const Inst *inst, uint32_t at)
+{
+    /* The first operand of these is a construct that they are in, or have just left. */
+    for (uint32_t i = inst->op >= OP_BLOCK && inst->op <= OP_BREAK_IF; i < inst->count; i++)
+        note_use(c, inst_operands(inst)[i], at);
+}
+
+/* Most operands are made since the last boundary, or are not code. */
+static ALWAYS_INLINE bool is_near(Value value, uint32_t boundary, uint32_t at)
+{
+    return value - 1 >= VALUE_MODULE - 1 || (value >= boundary && value < at);
+}
+
 static void find_strays(Carrier *c, uint32_t count)
 {
     const Inst *code = c->code;
     uint32_t *homes = c->homes, block = homes[0] = 0;
     for (uint32_t at = 1, run = 0; at < count; at++) {
         const Inst *inst = &code[at];
-        const Value *operands = inst_operands(inst);
-        if (inst->op == OP_BLOCK || inst->op == OP_END) {
-            block = inst->op == OP_BLOCK ? at : homes[operands[0]];
+        if (UNLIKELY(inst->op == OP_BLOCK || inst->op == OP_END)) {
+            block = inst->op == OP_BLOCK ? at : homes[inst->few[0]];
             run = at;
         }
         homes[at] = block;
-        /* Most operands are made since the last boundary, or are not code. */
-        for (uint32_t i = 0, operand_count = inst->count; i < operand_count; i++)
-            if (operands[i] - run >= at - run && value_is_code(operands[i]))
-                note_use(c, operands[i], at);
+        if (inst->count > INLINE_OPERANDS || !is_near(inst->few[0], run, at) || !is_near(inst->few[1], run, at))
+            note_uses(c, inst, at);
     }
 }
 

@@ -108,11 +108,8 @@ static bool mentions_replaced(const Rewriter *w)
 static void combine_in(Combiner *c, uint32_t function)
 {
     Rewriter *w = &c->w;
-    OpSet wanted = {0};
-    op_set_add_range(&wanted, OP_ACCESS, OP_LOAD);
-    op_set_add_range(&wanted, OP_SAMPLE, OP_IMAGE_SAMPLES);
     rewrite_begin(w, function);
-    while (rewrite_next_among(w, &wanted)) {
+    while (rewrite_next_with_handle(w)) {
         Value pair = op_is_image(w->inst.op) ? pair_for(c, w->old, &w->old->code.items[w->at]) : NO_VALUE;
         if (pair)
             use_pair(w, pair);

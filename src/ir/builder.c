@@ -12,6 +12,79 @@ void reserve_code(Module *module, uint32_t count)
         module->spare_code = (Insts){.items = NEW(module->arena, Inst, count), .capacity = count};
 }
 
+/* The functions that append are the most called of all. Each tests first for what is rare, and hands that on in a tail
+ * call, so that the usual way through needs no frame. */
+static ALWAYS_INLINE bool is_full(const Builder *b)
+{
+    return UNLIKELY(b->function->code.count == b->function->code.capacity);
+}
+
+static ALWAYS_INLINE Value append(Builder *b, Inst inst)
+{
+    Function *function = b->function;
+    op_set_add(&function->ops, inst.op);
+    function->flags |= inst.flags;
+    Value value = function->code.count++;
+    function->code.items[value] = inst;
+    return value;
+}
+
+static NOINLINE Value emit_slowly(Builder *b, Op op, uint32_t flags, Type type, uint32_t immediate,
+                                  const Value *operands, uint32_t count)
+{
+    Inst inst = {(uint8_t)op, (uint8_t)flags, 0, type, immediate, b->module->offset, {{0}}};
+    inst_set_operands(b->module, &inst, operands, count);
+    return emit_copy(b, &inst);
+}
+
+static NOINLINE Value emit_few_slowly(Builder *b, Op op, Type type, Value first, Value second)
+{
+    return emit_slowly(b, op, 0, type, 0, (Value[]){first, second}, second ? 2 : first != NO_VALUE);
+}
+
+static NOINLINE Value grow_and_append(Builder *b, const Inst *inst)
+{
+    array_reserve(b->module->arena, &b->function->code, 1);
+    return append(b, *inst);
+}
+
+Value emit_copy(Builder *b, const Inst *inst)
+{
+    return is_full(b) ? grow_and_append(b, inst) : append(b, *inst);
+}
+
+static ALWAYS_INLINE Value emit_inline(Builder *b, Op op, uint32_t flags, Type type, uint32_t immediate,
+                                       const Value *operands, uint32_t count)
+{
+    if (count > INLINE_OPERANDS || is_full(b))
+        return emit_slowly(b, op, flags, type, immediate, operands, count);
+    return append(b, (Inst){(uint8_t)op,
+                            (uint8_t)flags,
+                            (uint16_t)count,
+                            type,
+                            immediate,
+                            b->module->offset,
+                            {{count ? operands[0] : NO_VALUE, count > 1 ? operands[1] : NO_VALUE}}});
+}
+
+Value emit(Builder *b, Op op, uint32_t flags, Type type, uint32_t immediate, const Value *operands, uint32_t count)
+{
+    return emit_inline(b, op, flags, type, immediate, operands, count);
+}
+
+static ALWAYS_INLINE Value emit_few_inline(Builder *b, Op op, Type type, Value first, Value second)
+{
+    if (is_full(b))
+        return emit_few_slowly(b, op, type, first, second);
+    uint16_t count = second ? 2 : first != NO_VALUE;
+    return append(b, (Inst){(uint8_t)op, 0, count, type, 0, b->module->offset, {{first, second}}});
+}
+
+Value emit_few(Builder *b, Op op, Type type, Value first, Value second)
+{
+    return emit_few_inline(b, op, type, first, second);
+}
+
 void builder_begin(Builder *b, Function *function)
 {
     Module *module = b->module;
@@ -21,7 +94,7 @@ void builder_begin(Builder *b, Function *function)
     module->spare_code = (Insts){0};
     b->function = function;
     b->open.count = 0;
-    append_inst(b, OP_BLOCK, 0, TYPE_VOID, 0);
+    emit_few(b, OP_BLOCK, TYPE_VOID, NO_VALUE, NO_VALUE);
 }
 
 static void require_budget(const Module *module, uint32_t amount)
@@ -113,7 +186,8 @@ static Value simplify(const Builder *b, Op op, Type type, uint32_t immediate, co
     }
 }
 
-Value build(Builder *b, Op op, uint32_t flags, Type type, uint32_t immediate, const Value *operands, uint32_t count)
+static NOINLINE Value fold_or_emit(Builder *b, Op op, uint32_t flags, Type type, uint32_t immediate,
+                                   const Value *operands, uint32_t count)
 {
     if (!op_has(op, OP_PURE))
         return emit(b, op, flags, type, immediate, operands, count);
@@ -130,6 +204,21 @@ Value build(Builder *b, Op op, uint32_t flags, Type type, uint32_t immediate, co
         return simpler;
     return b->function ? emit(b, op, flags, type, immediate, operands, count)
                        : module_value(b->module, op, flags, type, immediate, operands, count);
+}
+
+/* Whether `simplify` could find something, given that the first operand is this instruction of the code. */
+static ALWAYS_INLINE bool may_simplify(Op op, Type type, const Inst *first)
+{
+    if (op == OP_EXTRACT)
+        return first->op == OP_CONSTRUCT || first->op == OP_SPLAT;
+    return op >= OP_BITCAST && op <= OP_SHR && (op <= OP_SELECT || !type_in(type, CLASS_FLOAT));
+}
+
+Value build(Builder *b, Op op, uint32_t flags, Type type, uint32_t immediate, const Value *operands, uint32_t count)
+{
+    if (!count || !value_is_code(operands[0]) || !b->function || may_simplify(op, type, inst_of(b, operands[0])))
+        return fold_or_emit(b, op, flags, type, immediate, operands, count);
+    return emit_inline(b, op, flags, type, immediate, operands, count);
 }
 
 Value build_operation(Builder *b, Op op, uint32_t flags, const Value *operands, uint32_t count)
@@ -223,12 +312,12 @@ Value build_member(Builder *b, Value pointer, uint32_t index)
 
 Value build_load(Builder *b, Value pointer)
 {
-    return emit(b, OP_LOAD, 0, pointee_of(b, pointer), 0, &pointer, 1);
+    return emit_few_inline(b, OP_LOAD, pointee_of(b, pointer), pointer, NO_VALUE);
 }
 
 void build_store(Builder *b, Value pointer, Value value)
 {
-    emit(b, OP_STORE, 0, TYPE_VOID, 0, (Value[]){pointer, value}, 2);
+    emit_few(b, OP_STORE, TYPE_VOID, pointer, value);
 }
 
 Value build_call(Builder *b, uint32_t callee, const Value *arguments, uint32_t count)
@@ -253,7 +342,7 @@ Value build_control(Builder *b, Op op, Value operand)
     if (b->open.count >= job_depth(b->module->job, LIMIT_CONTROL_DEPTH))
         job_fail(b->module->job, WEFT_LIMIT, b->module->offset, "control flow nests more than %u deep",
                  job_depth(b->module->job, LIMIT_CONTROL_DEPTH));
-    Value control = emit(b, op, 0, TYPE_VOID, 0, &operand, operand != NO_VALUE);
+    Value control = emit_few(b, op, TYPE_VOID, operand, NO_VALUE);
     *array_add(b->module->arena, &b->open) = (OpenControl){control, NO_VALUE};
     return control;
 }
@@ -267,7 +356,7 @@ static void close_block(Builder *b)
 }
 
 /* Emits an instruction whose operands are `head` and then `tail`. */
-static Value emit_with_head(Builder *b, Op op, uint32_t flags, Value head, const Value *tail, uint32_t count)
+static NOINLINE Value emit_with_head(Builder *b, Op op, uint32_t flags, Value head, const Value *tail, uint32_t count)
 {
     Value few[8];
     Value *operands = count < COUNT_OF(few) ? few : NEW(b->module->arena, Value, count + 1);
@@ -281,7 +370,9 @@ Value build_case(Builder *b, const Value *values, uint32_t count, bool is_defaul
 {
     close_block(b);
     OpenControl *open = array_last(&b->open);
-    open->block = emit_with_head(b, OP_BLOCK, is_default ? INST_DEFAULT : 0, open->control, values, count);
+    open->block = count || is_default
+                      ? emit_with_head(b, OP_BLOCK, is_default ? INST_DEFAULT : 0, open->control, values, count)
+                      : emit_few(b, OP_BLOCK, TYPE_VOID, open->control, NO_VALUE);
     return open->block;
 }
 
@@ -294,7 +385,7 @@ void build_end(Builder *b)
 {
     close_block(b);
     Value control = b->open.items[--b->open.count].control;
-    Value end = emit(b, OP_END, 0, TYPE_VOID, 0, &control, 1);
+    Value end = emit_few(b, OP_END, TYPE_VOID, control, NO_VALUE);
     b->function->code.items[control].immediate = end;
 }
 
@@ -317,7 +408,10 @@ Value build_result(Builder *b, Value owner, Type type)
 
 void build_jump(Builder *b, Op op, Value target, const Value *values, uint32_t count)
 {
-    emit_with_head(b, op, 0, target, values, count);
+    if (count)
+        emit_with_head(b, op, 0, target, values, count);
+    else
+        emit_few(b, op, TYPE_VOID, target, NO_VALUE);
 }
 
 void build_break_if(Builder *b, Value loop, Value condition, const Value *next, uint32_t next_count, const Value *exit,

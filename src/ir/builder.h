@@ -64,33 +64,14 @@ static inline bool is_terminated(const Builder *b)
     return op_has(array_last(&b->function->code)->op, OP_TERMINATOR);
 }
 
-/* Appends an instruction with no operands yet. It is the last of the function's code. */
-static inline Inst *append_inst(Builder *b, Op op, uint32_t flags, Type type, uint32_t immediate)
-{
-    Function *function = b->function;
-    Inst *inst = array_add(b->module->arena, &function->code);
-    *inst = (Inst){(uint8_t)op, (uint8_t)flags, 0, type, immediate, b->module->offset, {{0}}};
-    op_set_add(&function->ops, op);
-    function->flags |= (uint8_t)flags;
-    return inst;
-}
-
 /* Appends an instruction exactly as given. */
-static inline Value emit(Builder *b, Op op, uint32_t flags, Type type, uint32_t immediate, const Value *operands,
-                         uint32_t count)
-{
-    Inst *inst = append_inst(b, op, flags, type, immediate);
-    if (count > INLINE_OPERANDS) {
-        inst_set_operands(b->module, inst, operands, count);
-    } else if (count) {
-        inst->count = (uint16_t)count;
-        inst->few[0] = operands[0];
-        inst->few[1] = count > 1 ? operands[1] : NO_VALUE;
-    }
-    return b->function->code.count - 1;
-}
+Value emit(Builder *b, Op op, uint32_t flags, Type type, uint32_t immediate, const Value *operands, uint32_t count);
+/* The same with at most two operands. One that is absent is NO_VALUE. */
+Value emit_few(Builder *b, Op op, Type type, Value first, Value second);
+/* Appends a copy, with its own source offset. */
+Value emit_copy(Builder *b, const Inst *inst);
 
-/* The same, unless it folds to a value that already exists. */
+/* As emit, unless it folds to a value that already exists. */
 Value build(Builder *b, Op op, uint32_t flags, Type type, uint32_t immediate, const Value *operands, uint32_t count);
 
 /* For operations with a signature, which gives the result's type. */

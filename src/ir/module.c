@@ -109,23 +109,31 @@ typedef struct ValueKey {
     uint32_t count;
 } ValueKey;
 
-static bool scalar_matches(const void *key, uint32_t id)
+static NOINLINE Value add_scalar(Module *module, Type type, uint64_t bits, HashSlot *slot, uint32_t hash)
 {
-    const ValueKey *wanted = key;
+    Value value = add_value(module, (Inst){.op = OP_CONSTANT, .type = type, .bits = bits});
+    hash_index_fill(module->arena, &module->value_index, slot, hash, value);
+    return value;
+}
+
+typedef struct ScalarKey {
+    const Module *module;
+    Type type;
+    uint64_t bits;
+} ScalarKey;
+
+static ALWAYS_INLINE bool scalar_matches(const void *key, uint32_t id)
+{
+    const ScalarKey *wanted = key;
     const Inst *inst = module_inst(wanted->module, id);
-    return inst->op == OP_CONSTANT && inst->type == wanted->inst.type && inst->bits == wanted->inst.bits;
+    return inst->bits == wanted->bits && inst->type == wanted->type && inst->op == OP_CONSTANT;
 }
 
 Value module_scalar(Module *module, Type type, uint64_t bits)
 {
-    ValueKey key = {.module = module, .inst = {.op = OP_CONSTANT, .type = type, .bits = bits}};
     uint32_t hash = hash_finish(hash_mix(module->seed + ((uint64_t)type << 40), bits));
-    HashSlot *slot = hash_index_find(&module->value_index, hash, scalar_matches, &key);
-    if (slot->id)
-        return slot->id;
-    Value value = add_value(module, key.inst);
-    hash_index_fill(module->arena, &module->value_index, slot, hash, value);
-    return value;
+    HashSlot *slot = hash_index_find(&module->value_index, hash, scalar_matches, &(ScalarKey){module, type, bits});
+    return slot->id ? slot->id : add_scalar(module, type, bits, slot, hash);
 }
 
 static bool value_matches(const void *key, uint32_t id)

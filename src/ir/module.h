@@ -154,6 +154,7 @@ struct Module {
 
     uint64_t seed;
     HashIndex type_index, value_index;
+    Type recent_pointers[64]; /* Guesses for type_pointer, which it checks. */
     Map expression_depths;
     Insts spare_code;     /* Room for the next function's code. */
     uint64_t code_budget; /* How many more instructions may be made. */

@@ -356,6 +356,12 @@ static inline void op_set_add_range(OpSet *set, Op first, Op last)
         op_set_add(set, op);
 }
 
+static inline void op_set_add_all(OpSet *set, const OpSet *more)
+{
+    for (uint32_t i = 0; i < COUNT_OF(set->words); i++)
+        set->words[i] |= more->words[i];
+}
+
 static inline bool op_set_has(const OpSet *set, Op op)
 {
     return set->words[op / 64] >> op % 64 & 1;

@@ -160,10 +160,19 @@ Type type_array(Module *module, Type element, uint32_t count)
     return type_intern(module, (TypeInfo){.kind = KIND_ARRAY, .element = element, .count = count, .stride = stride});
 }
 
-Type type_pointer(Module *module, Space space, Access access, Type pointee)
+static NOINLINE Type intern_pointer(Module *module, Space space, Access access, Type pointee, Type *recent)
 {
     TypeInfo key = {.kind = KIND_POINTER, .space = (uint8_t)space, .access = (uint8_t)access, .element = pointee};
-    return intern(module, &key);
+    return *recent = intern(module, &key);
+}
+
+Type type_pointer(Module *module, Space space, Access access, Type pointee)
+{
+    Type *recent = &module->recent_pointers[(pointee + 13 * space) % COUNT_OF(module->recent_pointers)];
+    const TypeInfo *guess = type_info(module, *recent);
+    if (guess->element == pointee && guess->space == space && guess->access == access && guess->kind == KIND_POINTER)
+        return *recent;
+    return intern_pointer(module, space, access, pointee, recent);
 }
 
 Type type_struct(Module *module, Name name, const Member *members, uint32_t count, uint64_t size, uint32_t align)

@@ -10,12 +10,14 @@ typedef struct CallFrame {
 static const Inst *next_call(const Module *module, CallFrame *frame)
 {
     const Function *function = module->functions.items[frame->function];
-    if (op_set_has(&function->ops, OP_CALL))
-        for (uint32_t at = frame->at; at < function->code.count; at++)
-            if (function->code.items[at].op == OP_CALL) {
-                frame->at = at + 1;
-                return &function->code.items[at];
-            }
+    if (!op_set_has(&function->ops, OP_CALL))
+        return NULL;
+    const Inst *code = function->code.items;
+    for (const Inst *inst = code + frame->at, *end = code + function->code.count; inst < end; inst++)
+        if (inst->op == OP_CALL) {
+            frame->at = (uint32_t)(inst - code) + 1;
+            return inst;
+        }
     return NULL;
 }
 
@@ -168,7 +170,6 @@ OpSet operations_in(const Module *module, const Words *functions)
 {
     OpSet ops = {{0}};
     array_for (const uint32_t, index, functions)
-        for (uint32_t i = 0; i < COUNT_OF(ops.words); i++)
-            ops.words[i] |= module->functions.items[*index]->ops.words[i];
+        op_set_add_all(&ops, &module->functions.items[*index]->ops);
     return ops;
 }

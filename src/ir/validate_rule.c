@@ -341,7 +341,7 @@ static bool has_valid_immediate(const Inst *inst)
     }
 }
 
-bool follows_type_rule(const Module *module, const Function *function, const Inst *inst)
+static NOINLINE bool follows_any_rule(const Module *module, const Function *function, const Inst *inst)
 {
     Subject s = {module, function, inst, inst_operands(inst), {0}, NULL, type_info(module, inst->type)};
     for (uint32_t i = 0; i < min_u32(inst->count, COUNT_OF(s.types)); i++)
@@ -359,4 +359,20 @@ bool follows_type_rule(const Module *module, const Function *function, const Ins
     if (info->traits & OP_PURE)
         return type_is_data(module, inst->type) && type_is_data(module, s.types[0]) && is_valid_pure_operation(&s);
     return info->immediate == IMMEDIATE_IMAGE ? is_valid_image_operation(&s) : is_valid_memory_operation(&s);
+}
+
+/* Most operations with a signature take operands that are all of one type. */
+bool follows_type_rule(const Module *module, const Function *function, const Inst *inst)
+{
+    const OpInfo *info = &op_table[inst->op];
+    if (!info->signature || !inst->count || inst->immediate | inst->flags || info->immediate)
+        return follows_any_rule(module, function, inst);
+    const char *letters = signature_operands(info->signature);
+    Type generic = value_inst(module, function, inst_operands(inst)[0])->type;
+    for (uint32_t i = 0; i < inst->count; i++)
+        if ((letters[i] != 'T' && (letters[i] != 'V' || !type_is_vector(generic))) ||
+            (i && value_inst(module, function, inst_operands(inst)[i])->type != generic))
+            return follows_any_rule(module, function, inst);
+    return !letters[inst->count] && type_in(generic, info->scalars ? info->scalars : CLASS_ANY) &&
+           inst->type == signature_type(info->signature[0], generic);
 }

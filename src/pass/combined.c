@@ -112,13 +112,9 @@ static void separate(Module *module, Arena *scratch, const ResourceUses *uses, b
         return;
     Separator s = {rewriter(module, scratch), uses->globals, types_samplers,
                    arena_zeroed(scratch, array_bytes(module->globals.count, sizeof *s.samplers))};
-    OpSet wanted = {0};
-    op_set_add(&wanted, OP_ACCESS);
-    op_set_add(&wanted, OP_LOAD);
-    op_set_add_range(&wanted, OP_SAMPLE, OP_GATHER);
     array_for (const uint32_t, function, &uses->handle_users) {
         rewrite_begin(&s.w, *function);
-        while (rewrite_next_among(&s.w, &wanted))
+        while (rewrite_next_with_handle(&s.w))
             separate_instruction(&s);
         rewrite_finish(&s.w);
     }

@@ -235,11 +235,8 @@ static void record_pixel(ImageLowerer *l)
 static void lower_function(ImageLowerer *l, uint32_t function)
 {
     Rewriter *w = &l->w;
-    OpSet wanted = {0};
-    op_set_add_range(&wanted, OP_ACCESS, OP_LOAD);
-    op_set_add_range(&wanted, OP_SAMPLE, OP_IMAGE_SAMPLES);
     rewrite_begin(w, function);
-    while (rewrite_next_among(w, &wanted))
+    while (rewrite_next_with_handle(w))
         if (op_is_image(w->inst.op))
             rewrite_as(w, lower_image_instruction(l));
         else if (w->inst.op == OP_TEXEL_POINTER)

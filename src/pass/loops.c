@@ -86,7 +86,7 @@ static bool only_leaves(const LoopFinder *f, uint32_t block, Value loop)
     return f->code[block + 1].op == OP_EXIT && inst_operands(&f->code[block + 1])[0] == loop;
 }
 
-static void check_loop(LoopFinder *f, Value loop)
+static NOINLINE void check_loop(LoopFinder *f, Value loop)
 {
     static const Op opposites[] = {OP_GE, OP_GT, OP_LE, OP_LT}, mirrors[] = {OP_GT, OP_GE, OP_LT, OP_LE};
     f->test = f->body = next_block(f->function, loop + 1);
@@ -122,8 +122,10 @@ const uint8_t *find_finite_loops(const Module *module, Arena *arena, const Funct
                     .writes = NEW_ZEROED(arena, Writes, function->locals.count),
                     .passed = NEW_ZEROED(arena, Value, function->code.count),
                     .finite = NEW_ZEROED(arena, uint8_t, function->code.count)};
-    for (uint32_t at = 1; at < function->code.count; at++) {
-        const Inst *inst = &f.code[at];
+    const Inst *inst = f.code + 1;
+    for (uint32_t at = 1, count = function->code.count; at < count; at++, inst++) {
+        if (inst->op > OP_CALL && inst->op != OP_STORE)
+            continue;
         if (inst->op == OP_CONTINUE)
             note_continue(&f, inst);
         else if (inst->op == OP_END && f.code[inst->few[0]].op == OP_LOOP)

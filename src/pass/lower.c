@@ -66,9 +66,41 @@ static bool may_need_lowering(const Lowering *lowering, const Function *function
            op_set_has(&function->ops, OP_STORE);
 }
 
+static ALWAYS_INLINE bool is_own_variable(const Module *module, Value pointer)
+{
+    return pointer >= VALUE_LOCAL ||
+           (value_is_module(pointer) && type_info(module, module_inst(module, pointer)->type)->space == SPACE_PRIVATE);
+}
+
+static ALWAYS_INLINE bool may_be_lowered(const Rewriter *w, const Inst *old, const Inst *inst)
+{
+    Op op = old->op;
+    if (old->flags & INST_DEFINED || old->count > INLINE_OPERANDS)
+        return true;
+    if (op == OP_LOAD || op == OP_STORE) {
+        if (is_own_variable(w->module, old->few[0]) &&
+            type_is_basic(op == OP_LOAD ? old->type : type_of(&w->b, inst->few[1])))
+            return false;
+    } else if (op >= OP_CONSTRUCT) {
+        if (value_is_module(inst->few[0]) && (old->count == 1 || value_is_module(inst->few[1])))
+            return true;
+        if (op == OP_EXTRACT)
+            return inst_of(&w->b, inst->few[0])->op == OP_CONSTRUCT || inst_of(&w->b, inst->few[0])->op == OP_SPLAT;
+        if (op >= OP_ADD && op <= OP_DIV && type_in(old->type, CLASS_SINGLE))
+            return false;
+    }
+    return op_set_has(w->wanted, op);
+}
+
 void lower_instructions(Module *module, Arena *scratch, const Lowering *lowering)
 {
     Lowerer l = {.w = rewriter(module, scratch), .lowering = lowering};
+    OpSet wanted = lowering->lacks;
+    if (lowering->only)
+        op_set_add_all(&wanted, lowering->only);
+    if (lowering->splits_buffer_copies)
+        op_set_add_range(&wanted, OP_LOAD, OP_STORE);
+    l.w.wanted = &wanted;
     EntryPoint **entries = entry_points_by_function(module, scratch);
     Words live = module_live_functions(module, scratch);
     array_for (const uint32_t, function, &live) {
@@ -78,7 +110,7 @@ void lower_instructions(Module *module, Arena *scratch, const Lowering *lowering
         l.finite = NULL;
         if (entries[*function])
             start_entry_point(&l, entries[*function]);
-        while (lowering->only ? rewrite_next_among(&l.w, lowering->only) : rewrite_next(&l.w))
+        while (rewrite_next_if(&l.w, may_be_lowered))
             if (!lower_instruction(&l))
                 rewrite_copy(&l.w);
         rewrite_finish(&l.w);

@@ -60,8 +60,10 @@ typedef struct Lowerer Lowerer;
 typedef struct Lowering {
     /* The target's own lowering of the current instruction, if it has any. Returns whether it dealt with it. */
     bool (*lower_first)(Lowerer *l);
-    const OpSet *only;      /* If set, all that is to be lowered is among these, or may fold: see rewrite_next_among. */
-    bool has_defined_edges; /* The target gives WGSL's results, and clears workgroup memory, by itself. */
+    /* `lower_first` sees these opcodes, whatever may now fold, and maybe more. It need not see the sum, difference,
+     * product or quotient of f32s, or a scalar or vector that is copied to or from a local or private variable. */
+    const OpSet *only;
+    bool has_defined_edges;    /* The target gives WGSL's results, and clears workgroup memory, by itself. */
     bool splits_buffer_copies; /* An array or struct in a buffer is not the same type as one outside it. */
     bool needs_point_size;
     OpSet lacks; /* To be built from other operations. expand.c says which can be. */

@@ -51,11 +51,19 @@ static void rewrite_instruction(PlaceRewriter *r)
     }
 }
 
+static ALWAYS_INLINE bool may_use_place(const Rewriter *w, const Inst *old, const Inst *inst)
+{
+    (void)inst;
+    if (old->op < OP_CALL || old->op > OP_ATOMIC_TRY_EXCHANGE || !old->count)
+        return false;
+    Value pointer = inst_operands(old)[0];
+    return old->op == OP_TO_POINTER || value_is_module(pointer) ||
+           (value_is_code(pointer) && ((const PlaceRewriter *)w)->indices.items[pointer]);
+}
+
 void rewrite_places(PlaceRewriter *r, const Words *functions)
 {
     Rewriter *w = &r->w;
-    OpSet pointer_users = {0};
-    op_set_add_range(&pointer_users, OP_CALL, OP_ATOMIC_TRY_EXCHANGE);
     for (uint32_t i = 0; i < functions->count; i++) {
         if (!r->original_types &&
             !(r->addressed_type && op_set_has(&w->module->functions.items[functions->items[i]]->ops, OP_TO_POINTER)))
@@ -64,7 +72,7 @@ void rewrite_places(PlaceRewriter *r, const Words *functions)
         array_reserve(w->scratch, &r->indices, w->old->code.count);
         memset(r->indices.items, 0, w->old->code.count * sizeof(uint32_t));
         r->places.count = 0;
-        while (rewrite_next_among(w, &pointer_users))
+        while (rewrite_next_if(w, may_use_place))
             rewrite_instruction(r);
         rewrite_finish(w);
     }

@@ -6,7 +6,7 @@ uint32_t handle_global(const Module *module, const Function *function, Value han
     return module_inst(module, pointer_root(function, function->code.items[handle].few[0]))->immediate;
 }
 
-static void note_image_use(const Module *module, const Function *function, const Inst *inst, ResourceUse *uses)
+static NOINLINE void note_image_use(const Module *module, const Function *function, const Inst *inst, ResourceUse *uses)
 {
     const Value *operands = inst_operands(inst);
     ResourceUse *image = &uses[handle_global(module, function, operands[0])], *sampler = image;
@@ -31,7 +31,8 @@ static void note_image_use(const Module *module, const Function *function, const
 }
 
 /* For an instruction that takes a global's address, or one that leads into it. Returns whether that is a handle's. */
-static bool note_address_use(const Module *module, const Function *function, const Inst *inst, ResourceUse *uses)
+static NOINLINE bool note_address_use(const Module *module, const Function *function, const Inst *inst,
+                                      ResourceUse *uses)
 {
     const Global *global = value_global(module, pointer_root(function, inst_operands(inst)[0]));
     if (!global)
@@ -53,6 +54,10 @@ static bool note_uses(const Module *module, const Function *function, ResourceUs
     bool has_handle = false;
     for (const Inst *inst = function->code.items, *end = inst + function->code.count; inst < end; inst++) {
         Op op = inst->op;
+        if (op >= OP_CONSTRUCT ? op < OP_SAMPLE
+            : op == OP_LOAD    ? type_is_basic(inst->type)
+                               : op == OP_STORE && inst->few[0] >= VALUE_LOCAL)
+            continue;
         if (op == OP_LOAD ? is_handle(module, inst->type)
                           : op == OP_STORE || op == OP_KEEP || op == OP_TEXEL_POINTER || op_is_atomic(op))
             has_handle |= note_address_use(module, function, inst, uses);

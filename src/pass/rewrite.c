@@ -33,48 +33,79 @@ void rewrite_finish(Rewriter *w)
     builder_finish(&w->b);
 }
 
-void rewrite_many_operands(Rewriter *w)
+static NOINLINE bool map_operands(Rewriter *w)
 {
-    Value *operands = NEW(w->module->arena, Value, w->inst.count);
-    for (uint32_t i = 0; i < w->inst.count; i++)
-        operands[i] = rewritten(w, w->inst.many[i]);
-    w->inst.many = operands;
+    const Value *old = inst_operands(&w->old->code.items[w->at]);
+    if (w->inst.count > INLINE_OPERANDS)
+        w->inst.many = NEW(w->module->arena, Value, w->inst.count);
+    Value *operands = rewrite_operands(w);
+    for (uint32_t i = 0, count = w->inst.count; i < count; i++)
+        operands[i] = rewritten(w, old[i]);
+    return true;
 }
 
-void rewrite_copy_run(Rewriter *w, const OpSet *wanted)
+bool rewrite_next(Rewriter *w)
 {
-    Function *function = w->b.function;
-    const Inst *old = w->old->code.items;
-    Inst *code = function->code.items;
-    Value *values = w->values.items, made = function->code.count;
-    uint32_t at = w->next, end = min_u32(w->old->code.count, at + (function->code.capacity - made));
-    for (; at < end; at++) {
-        const Inst *inst = &old[at];
-        if (op_set_has(wanted, inst->op) || inst->count > INLINE_OPERANDS || (inst->op >= OP_IF && inst->op <= OP_END))
-            break;
-        Value first = value_is_code(inst->few[0]) ? values[inst->few[0]] : inst->few[0];
-        Value second = value_is_code(inst->few[1]) ? values[inst->few[1]] : inst->few[1];
-        if (value_is_module(first) && op_has(inst->op, OP_PURE) && (!second || value_is_module(second)))
-            break;
-        op_set_add(&function->ops, inst->op);
-        code[made] = *inst;
-        code[made].few[0] = first;
-        code[made].few[1] = second;
-        values[at] = made++;
-    }
-    function->flags |= w->old->flags;
-    function->code.count = made;
-    w->next = at;
+    if (w->next == w->old->code.count)
+        return false;
+    w->at = w->next++;
+    const Inst *old = &w->old->code.items[w->at];
+    w->inst = *old;
+    w->module->offset = old->offset;
+    if (old->count > INLINE_OPERANDS || w->locals || w->map_module_value)
+        return map_operands(w);
+    for (uint32_t i = 0; i < INLINE_OPERANDS; i++)
+        if (value_is_code(old->few[i]))
+            w->inst.few[i] = w->values.items[old->few[i]];
+    return true;
 }
 
-Value rewrite_structure(Rewriter *w)
+static NOINLINE Value copy_structure(Rewriter *w)
 {
+    Value value = NO_VALUE;
     if (w->inst.op == OP_BLOCK)
-        return build_case(&w->b, inst_operands(&w->inst) + 1, w->inst.count - 1u, w->inst.flags & INST_DEFAULT);
-    if (w->inst.op != OP_END)
-        return build_control(&w->b, w->inst.op, w->inst.few[0]);
-    build_end(&w->b);
-    return NO_VALUE;
+        value = build_case(&w->b, inst_operands(&w->inst) + 1, w->inst.count - 1u, w->inst.flags & INST_DEFAULT);
+    else if (w->inst.op != OP_END)
+        value = build_control(&w->b, w->inst.op, w->inst.few[0]);
+    else
+        build_end(&w->b);
+    rewrite_as(w, value);
+    return value;
+}
+
+Value rewrite_copy(Rewriter *w)
+{
+    if (op_is_structure(w->inst.op))
+        return copy_structure(w);
+    rewrite_as(w, w->b.function->code.count);
+    return emit_copy(&w->b, &w->inst);
+}
+
+static ALWAYS_INLINE bool has_wanted_opcode(const Rewriter *w, const Inst *old, const Inst *inst)
+{
+    (void)inst;
+    return op_set_has(w->wanted, old->op);
+}
+
+bool rewrite_next_among(Rewriter *w, const OpSet *wanted)
+{
+    w->wanted = wanted;
+    return rewrite_next_if(w, has_wanted_opcode);
+}
+
+static ALWAYS_INLINE bool involves_handle(const Rewriter *w, const Inst *old, const Inst *inst)
+{
+    (void)inst;
+    if (old->op > OP_LOAD)
+        return old->op >= OP_SAMPLE && old->op <= OP_IMAGE_SAMPLES;
+    if (old->op == OP_ACCESS)
+        return type_info(w->module, old->type)->space == SPACE_HANDLE;
+    return old->op == OP_LOAD ? !type_is_basic(old->type) : old->op == OP_KEEP || old->op == OP_TEXEL_POINTER;
+}
+
+bool rewrite_next_with_handle(Rewriter *w)
+{
+    return rewrite_next_if(w, involves_handle);
 }
 
 void rewrite_skip_block(Rewriter *w)

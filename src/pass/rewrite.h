@@ -24,6 +24,7 @@ typedef struct Rewriter {
     /* If set, these give the new value for each local and for each module-level value. */
     const Value *locals;
     Value (*map_module_value)(struct Rewriter *w, Value value);
+    const OpSet *wanted; /* For a Filter. */
 } Rewriter;
 
 static inline Rewriter rewriter(Module *module, Arena *scratch)
@@ -46,53 +47,68 @@ static inline Value rewritten(Rewriter *w, Value old)
     return w->locals ? w->locals[value_index(old)] : old;
 }
 
-void rewrite_many_operands(Rewriter *w);
-
-static inline bool rewrite_next(Rewriter *w)
-{
-    if (w->next == w->old->code.count)
-        return false;
-    w->at = w->next++;
-    w->inst = w->old->code.items[w->at];
-    w->module->offset = w->inst.offset;
-    if (w->inst.count > INLINE_OPERANDS) {
-        rewrite_many_operands(w);
-    } else {
-        /* An absent operand is NO_VALUE, which maps to itself. */
-        const Value *old = w->old->code.items[w->at].few;
-        memcpy(w->inst.few, (Value[]){rewritten(w, old[0]), rewritten(w, old[1])}, sizeof w->inst.few);
-    }
-    return true;
-}
-
-void rewrite_copy_run(Rewriter *w, const OpSet *wanted);
-
-/* For a pass that maps no locals or module-level values, and copies whatever is not `wanted`: this copies most of that
- * for it, and quickly. It still stops at structure, and at a pure operation that might now fold. */
-static inline bool rewrite_next_among(Rewriter *w, const OpSet *wanted)
-{
-    rewrite_copy_run(w, wanted);
-    return rewrite_next(w);
-}
+/* Moves to the next old instruction, if there is one. */
+bool rewrite_next(Rewriter *w);
 
 static inline void rewrite_as(Rewriter *w, Value value)
 {
     w->values.items[w->at] = value;
 }
 
-Value rewrite_structure(Rewriter *w);
-
 /* Appends the instruction, with whatever changes the pass has made to it. */
-static inline Value rewrite_copy(Rewriter *w)
+Value rewrite_copy(Rewriter *w);
+
+static inline bool op_is_structure(Op op)
 {
-    Value value = w->b.function->code.count;
-    if (w->inst.op >= OP_IF && w->inst.op <= OP_END)
-        value = rewrite_structure(w);
-    else
-        *append_inst(&w->b, w->inst.op, w->inst.flags, TYPE_VOID, 0) = w->inst;
-    rewrite_as(w, value);
-    return value;
+    return op >= OP_IF && op <= OP_END;
 }
+
+/* Says whether a pass needs to see an instruction, given as it was and with its new operands. */
+typedef bool Filter(const Rewriter *w, const Inst *old, const Inst *inst);
+
+/* For a pass that maps no locals or module-level values: copies what it does not want, and quickly, then moves to the
+ * next that it does. */
+static ALWAYS_INLINE bool rewrite_next_if(Rewriter *w, Filter *is_wanted)
+{
+    Function *function = w->b.function;
+    function->flags |= w->old->flags;
+    for (;; rewrite_copy(w)) {
+        Value *values = w->values.items, at = w->next, made = function->code.count;
+        const Inst *old = w->old->code.items + at;
+        Inst *inst = function->code.items + made;
+        uint32_t end = min_u32(w->old->code.count, at + (function->code.capacity - made));
+        for (; at < end && old->count <= INLINE_OPERANDS && !op_is_structure(old->op); old++, inst++) {
+            *inst = *old;
+            /* An absent operand is NO_VALUE, which maps to itself. */
+            if (value_is_code(old->few[0]))
+                inst->few[0] = values[old->few[0]];
+            if (value_is_code(old->few[1]))
+                inst->few[1] = values[old->few[1]];
+            if (is_wanted(w, old, inst)) {
+                function->code.count = made;
+                w->at = at;
+                w->next = at + 1;
+                w->module->offset = old->offset;
+                w->inst = *old;
+                w->inst.few[0] = inst->few[0];
+                w->inst.few[1] = inst->few[1];
+                return true;
+            }
+            op_set_add(&function->ops, old->op);
+            values[at++] = made++;
+        }
+        function->code.count = made;
+        w->next = at;
+        if (!rewrite_next(w))
+            return false;
+        if (is_wanted(w, old, &w->inst))
+            return true;
+    }
+}
+
+/* Two common filters: these opcodes, and whatever gives, takes or leads to an image or a sampler. */
+bool rewrite_next_among(Rewriter *w, const OpSet *wanted);
+bool rewrite_next_with_handle(Rewriter *w);
 
 /* The instruction's operands, which belong to the pass and may be changed. */
 static inline Value *rewrite_operands(Rewriter *w)

@@ -4,7 +4,7 @@
 #include "base/number.h"
 #include "text/c_writer.h"
 
-static void put_non_finite(CWriter *w, const Inst *inst, const char *from_bits)
+static NOINLINE void put_non_finite(CWriter *w, const Inst *inst, const char *from_bits)
 {
     Printer *p = &w->p;
     const char *hole = strchr(from_bits, '$');
@@ -28,11 +28,12 @@ static void put_signed(Printer *p, const Inst *inst, const char *suffix, uint32_
     bool is_open = open_bracket(p, is_lowest ? BINDS_SUM : number < 0 ? BINDS_PREFIX : BINDS_PRIMARY, place);
     text_signed(&p->out, number + is_lowest);
     put(p, suffix);
-    put(p, is_lowest ? " - 1" : "");
+    if (is_lowest)
+        put(p, " - 1");
     close_bracket(p, is_open);
 }
 
-static void put_scalar(CWriter *w, const Inst *inst, uint32_t place)
+static NOINLINE void put_scalar(CWriter *w, const Inst *inst, uint32_t place)
 {
     Printer *p = &w->p;
     const ScalarSpelling *spelling = &w->dialect->scalars[inst->type / 4];
@@ -88,13 +89,14 @@ void c_put_construction(CWriter *w, Type type, const Value *parts, uint32_t coun
     Aggregates form = is_aggregate(w, type) ? w->dialect->aggregates : AGGREGATES_CALLED;
     if (form != AGGREGATES_INITIALIZED)
         c_put_type(w, type);
-    put(p, form == AGGREGATES_CALLED ? "(" : "{");
+    text_char(&p->out, form == AGGREGATES_CALLED ? '(' : '{');
     for (uint32_t i = 0; i < count; i++) {
-        put(p, i ? ", " : "");
+        put_comma(p, i);
         put_part(w, type, i, parts[i]);
     }
-    put(p, !count && form != AGGREGATES_BRACED ? "0" : "");
-    put(p, form == AGGREGATES_CALLED ? ")" : "}");
+    if (!count && form != AGGREGATES_BRACED)
+        put(p, "0");
+    text_char(&p->out, form == AGGREGATES_CALLED ? ')' : '}');
 }
 
 void c_put_converted(CWriter *w, Value value, Type scalar)
@@ -121,7 +123,7 @@ static void put_listed_zeros(CWriter *w, Type type)
     put(p, "(");
     for (uint32_t i = 0; i < info.count; i++) {
         Value zero = constant_zero(p->module, type_part(p->module, type, i));
-        put(p, i ? ", " : "");
+        put_comma(p, i);
         if (w->dialect->part)
             w->dialect->part(w, type, i, zero);
         else
@@ -255,15 +257,24 @@ static void declare_table(CWriter *w, Value value)
     *value_name(p, value) = name;
 }
 
-void c_put_module_value(Printer *p, Value value, uint32_t place)
+static NOINLINE void put_compound_value(CWriter *w, Value value, uint32_t place)
 {
-    CWriter *w = c_writer_of(p);
-    const Inst *inst = module_inst(p->module, value);
-    if (inst->op == OP_CONSTANT || !deserves_name(w, inst)) {
+    Printer *p = &w->p;
+    if (!deserves_name(w, module_inst(p->module, value))) {
         put_module_definition(w, value, place);
         return;
     }
     if (!*value_name(p, value))
         declare_table(w, value);
     put_name(p, *value_name(p, value));
+}
+
+void c_put_module_value(Printer *p, Value value, uint32_t place)
+{
+    CWriter *w = c_writer_of(p);
+    const Inst *inst = module_inst(p->module, value);
+    if (inst->op == OP_CONSTANT)
+        put_scalar(w, inst, place);
+    else
+        put_compound_value(w, value, place);
 }

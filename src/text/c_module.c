@@ -140,7 +140,7 @@ static void put_parameter(CWriter *w, uint32_t index)
     const TypeInfo *info = type_info(p->module, type);
     bool is_pointer = info->kind == KIND_POINTER && info->space == SPACE_FUNCTION;
     type = is_pointer ? info->element : type;
-    put(p, index ? ", " : "");
+    put_comma(p, index);
     put(p, is_pointer ? w->dialect->pointer_prefix : "");
     c_put_base_type(w, type);
     put(p, is_pointer && w->dialect->pointer_suffix ? w->dialect->pointer_suffix : "");

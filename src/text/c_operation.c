@@ -27,7 +27,7 @@ void c_put_part(CWriter *w, Type whole, Value index)
     put(p, "]");
 }
 
-void c_put_reference(Printer *p, Value pointer, uint32_t place)
+static NOINLINE void put_reference(Printer *p, Value pointer, uint32_t place)
 {
     CWriter *w = c_writer_of(p);
     const Inst *inst = inst_at(p, pointer);
@@ -38,11 +38,19 @@ void c_put_reference(Printer *p, Value pointer, uint32_t place)
         c_put_part(w, type_info(p->module, inst_at(p, inst->few[0])->type)->element, inst->few[1]);
     } else if (inst->op == OP_GLOBAL) {
         put_name(p, *value_name(p, pointer));
-    } else if (inst->op == OP_VARIABLE || inst->op == OP_PARAMETER) {
+    } else if (inst->op == OP_PARAMETER) {
         put_value_name(p, pointer);
     } else {
         c_unsupported(w, inst->op == OP_TEXEL_POINTER ? "atomics on images" : "buffer addresses");
     }
+}
+
+void c_put_reference(Printer *p, Value pointer, uint32_t place)
+{
+    if (pointer >= VALUE_LOCAL && value_index(pointer) >= p->function->parameter_count)
+        put_value_name(p, pointer);
+    else
+        put_reference(p, pointer, place);
 }
 
 const char *c_compound_operator(const Printer *p, const Inst *inst)
@@ -51,13 +59,13 @@ const char *c_compound_operator(const Printer *p, const Inst *inst)
     return spelling && !c_find_rule((const CWriter *)p, inst) ? spelling : NULL;
 }
 
-static void put_call(CWriter *w, const Inst *inst)
+static NOINLINE void put_call(CWriter *w, const Inst *inst)
 {
     Printer *p = &w->p;
     put_name(p, p->function_names[inst->immediate]);
     put(p, "(");
     for (uint32_t i = 0; i < inst->count; i++) {
-        put(p, i ? ", " : "");
+        put_comma(p, i);
         c_put_operand(w, inst_operands(inst)[i], ANYTHING);
     }
     if (w->dialect->more_parameters)
@@ -65,7 +73,7 @@ static void put_call(CWriter *w, const Inst *inst)
     put(p, ")");
 }
 
-static void put_ternary(Printer *p, const Value *operands, uint32_t place)
+static NOINLINE void put_ternary(Printer *p, const Value *operands, uint32_t place)
 {
     bool is_open = open_bracket(p, BINDS_TERNARY, place);
     put_value(p, operands[2], UP_TO_OR);
@@ -76,7 +84,7 @@ static void put_ternary(Printer *p, const Value *operands, uint32_t place)
     close_bracket(p, is_open);
 }
 
-static void put_extraction(CWriter *w, const Inst *inst)
+static NOINLINE void put_extraction(CWriter *w, const Inst *inst)
 {
     Printer *p = &w->p;
     put_value(p, inst->few[0], BINDS_PRIMARY);
@@ -88,14 +96,17 @@ static void put_extraction(CWriter *w, const Inst *inst)
         put_constant_part(w, inst_at(p, inst->few[0])->type, inst->immediate);
 }
 
-void c_put_plain_operation(CWriter *w, Value value, const Inst *inst, uint32_t place)
+static NOINLINE void put_operator(CWriter *w, const Inst *inst, uint32_t place)
 {
     Printer *p = &w->p;
-    const Rule *rule = c_find_rule(w, inst);
-    if (rule) {
-        c_put_rule(w, rule, value, inst, place);
-        return;
-    }
+    if (!operators[inst->op].binds)
+        c_unsupported(w, job_format(p->module->job, "the operation '%s' in this form", op_table[inst->op].name));
+    put_infix(p, infix_of(p, inst, true), place);
+}
+
+static ALWAYS_INLINE void put_without_rule(CWriter *w, const Inst *inst, uint32_t place)
+{
+    Printer *p = &w->p;
     switch (inst->op) {
     case OP_LOAD: c_put_reference(p, inst->few[0], place); return;
     case OP_CONVERT:
@@ -108,16 +119,33 @@ void c_put_plain_operation(CWriter *w, Value value, const Inst *inst, uint32_t p
     case OP_NOT: put_prefixed(p, inst, place); return;
     case OP_SELECT: put_ternary(p, inst->many, place); return;
     case OP_CALL: put_call(w, inst); return;
-    default: break;
+    default: put_operator(w, inst, place);
     }
-    if (!operators[inst->op].spelling)
-        c_unsupported(w, job_format(p->module->job, "the operation '%s' in this form", op_table[inst->op].name));
-    put_infix(p, infix_of(p, inst, true), place);
+}
+
+void c_put_plain_operation(CWriter *w, Value value, const Inst *inst, uint32_t place)
+{
+    const Rule *rule = c_find_rule(w, inst);
+    if (rule)
+        c_put_rule(w, rule, value, inst, place);
+    else
+        put_without_rule(w, inst, place);
+}
+
+static NOINLINE void put_with_hook(CWriter *w, Value value, const Inst *inst, uint32_t place)
+{
+    if (!w->dialect->operation || !w->dialect->operation(w, value, inst, place))
+        c_put_plain_operation(w, value, inst, place);
 }
 
 void c_put_operation(Printer *p, Value value, const Inst *inst, uint32_t place)
 {
     CWriter *w = c_writer_of(p);
-    if (!w->dialect->operation || !w->dialect->operation(w, value, inst, place))
-        c_put_plain_operation(w, value, inst, place);
+    Op op = inst->op;
+    bool is_plain = op == OP_SWIZZLE || op == OP_CONSTRUCT || op == OP_SPLAT || (op >= OP_ADD && op <= OP_DIV) ||
+                    (op >= OP_EQ && op <= OP_GE) || op == OP_SCALE;
+    if (is_plain && !w->own_rules[op])
+        put_without_rule(w, inst, place);
+    else
+        put_with_hook(w, value, inst, place);
 }

@@ -61,25 +61,19 @@ static bool lower_for_c(Lowerer *l)
     Op op = l->w.inst.op;
     if (op == OP_ACCESS || op == OP_INDEX)
         clamp_constant_index(&l->w);
-    if (own->lower_first && (!own->only || op_set_has(own->only, op)) && own->lower_first(l))
+    if (op_set_has(own->only, op) && own->lower_first(l))
         return true;
     return op == OP_KEEP || lower_for_text(l);
 }
 
 static void lower_operations(Module *module, Arena *scratch, const Lowering *own)
 {
-    static const Op wanted[] = {OP_EXIT,        OP_KEEP,         OP_ACCESS, OP_INDEX,      OP_CONSTRUCT, OP_INSERT,
-                                OP_EXTRACT,     OP_CONVERT,      OP_DIV,    OP_REM,        OP_SHL,       OP_SHR,
-                                OP_PACK_SNORM8, OP_PACK_SNORM16, OP_SAMPLE, OP_IMAGE_LOAD, OP_IMAGE_SIZE};
-    OpSet only = own->lacks;
+    static const Op wanted[] = {OP_EXIT, OP_KEEP, OP_ACCESS, OP_INDEX, OP_CONSTRUCT, OP_INSERT, OP_SHL, OP_SHR};
+    OpSet only = *own->only;
     add_operations(&only, wanted, COUNT_OF(wanted));
-    if (own->splits_buffer_copies)
-        op_set_add_range(&only, OP_LOAD, OP_STORE);
-    for (uint32_t i = 0; own->only && i < COUNT_OF(only.words); i++)
-        only.words[i] |= own->only->words[i];
     CLowering all = {*own, own};
     all.lowering.lower_first = lower_for_c;
-    all.lowering.only = own->only || !own->lower_first ? &only : NULL;
+    all.lowering.only = &only;
     lower_instructions(module, scratch, &all.lowering);
 }
 

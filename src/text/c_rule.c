@@ -81,7 +81,7 @@ static void put_template_operand(CWriter *w, const Inst *inst, uint32_t index, u
 static void put_operands(CWriter *w, const Inst *inst, bool is_helper)
 {
     for (uint32_t i = 0; i < inst->count; i++) {
-        put(&w->p, i ? ", " : "");
+        put_comma(&w->p, i);
         put_template_operand(w, inst, i, ANYTHING, is_helper);
     }
 }
@@ -134,7 +134,7 @@ static void define_helper(CWriter *w, Name name, const char *body, const Inst *i
     put_name(p, name);
     put(p, "(");
     for (uint32_t i = 0; i < inst->count; i++) {
-        put(p, i ? ", " : "");
+        put_comma(p, i);
         c_put_base_type(w, operand_type(p, inst, i));
         put(p, " ");
         put_template_operand(w, inst, i, ANYTHING, true);

@@ -1,7 +1,7 @@
 /* Types and declarators. */
 #include "text/c_writer.h"
 
-static const ScalarSpelling *spelling_of(CWriter *w, Type type)
+static ALWAYS_INLINE const ScalarSpelling *spelling_of(CWriter *w, Type type)
 {
     const ScalarSpelling *spelling = &w->dialect->scalars[type / 4];
     if (UNLIKELY(!spelling->name))

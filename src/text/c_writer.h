@@ -87,10 +87,12 @@ typedef struct CDialect {
 
     /* The rest may be NULL. A hook that returns a bool comes first, and returns whether it wrote the thing. */
 
+    /* It is not asked about a load of a local variable or, unless they have rules, about constructions, swizzles,
+     * + - * / and comparisons. */
     bool (*operation)(CWriter *w, Value value, const Inst *inst, uint32_t place);
     /* A statement that is not control flow, such as a store, without its indentation or its last semicolon. */
     bool (*statement)(CWriter *w, Value value, const Inst *inst);
-    /* What a pointer points to. It is asked at each step of a chain of accesses. */
+    /* What a pointer points to. It is asked at each step of a chain of accesses, but not about a local variable. */
     bool (*reference)(CWriter *w, Value pointer, const Inst *inst, uint32_t place);
     /* What goes before the type of a local variable or value, such as `precise`. */
     void (*qualifiers)(CWriter *w, Value value);
@@ -148,7 +150,7 @@ typedef struct CPasses {
     FlatteningRule *needs_flattening;
     bool has_byte_addresses; /* See flatten_to_byte_addresses. */
     bool has_helpers;        /* If not, `discard` becomes `kill`, unless the code asks about helpers. */
-    /* Its `lower_first` sees the opcodes in `only` (all of them, if that is NULL) before lower_for_text does. */
+    /* Its `lower_first` sees just the opcodes in `only`, before lower_for_text does. */
     Lowering lowering;
     void (*before_exits)(Module *module, Arena *scratch);
     void (*last)(Module *module, Arena *scratch);

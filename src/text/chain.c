@@ -32,8 +32,11 @@ static const Inst *tail_exit(const Function *function, Value control)
 static Link *measure_chains(const Function *function, Arena *scratch)
 {
     uint32_t tails = 0, longest = 0;
-    for (uint32_t at = 1; at < function->code.count; at++)
-        tails += function->code.items[at].op == OP_IF && tail_exit(function, at);
+    const Inst *code = function->code.items;
+    /* Each link takes at least these: if, block, exit, block, exit and end. */
+    for (uint32_t at = 1, count = function->code.count; at < count && count >= 6 * LONGEST_CHAIN; at++)
+        if (UNLIKELY(code[at].op == OP_IF))
+            tails += tail_exit(function, at) != NULL;
     if (tails < LONGEST_CHAIN)
         return NULL;
     Link *links = NEW_ZEROED(scratch, Link, function->code.count);

@@ -14,17 +14,33 @@ void start_printer(Printer *p, Module *module, Arena *arena, const Dialect *dial
     array_reserve(arena, &p->value_names, module->values.count + 8);
 }
 
+static NOINLINE void cover_new_values(Printer *p)
+{
+    uint32_t more = p->module->values.count - p->value_names.count;
+    array_reserve(p->arena, &p->value_names, more);
+    memset(p->value_names.items + p->value_names.count, 0, more * sizeof(Name));
+    p->value_names.count += more;
+}
+
 Name *value_name(Printer *p, Value value)
 {
-    while (p->value_names.count <= value_index(value))
-        words_add(p->arena, &p->value_names, NO_NAME);
+    if (UNLIKELY(p->value_names.count <= value_index(value)))
+        cover_new_values(p);
     return &p->value_names.items[value_index(value)];
+}
+
+static NOINLINE void cover_new_types(Printer *p)
+{
+    uint32_t more = p->module->types.count - p->type_names.count;
+    array_reserve(p->arena, &p->type_names, more);
+    memset(p->type_names.items + p->type_names.count, 0, more * sizeof(TypeNames));
+    p->type_names.count += more;
 }
 
 TypeNames *type_names(Printer *p, Type type)
 {
-    while (p->type_names.count <= type)
-        *array_add(p->arena, &p->type_names) = (TypeNames){0};
+    if (UNLIKELY(p->type_names.count <= type))
+        cover_new_types(p);
     return &p->type_names.items[type];
 }
 
@@ -45,16 +61,20 @@ typedef struct Survey {
     uint8_t use;
 } Survey;
 
-static void note_global(Survey *s, Value value)
+static NOINLINE void note_new_global(Survey *s, uint32_t index)
 {
-    const Module *module = s->p->module;
-    const Global *global = value_global(module, value);
-    if (!global || s->seen_in[global - module->globals.items] == s->function + 1)
-        return;
-    s->seen_in[global - module->globals.items] = s->function + 1;
-    s->p->global_uses[global - module->globals.items] |= s->use;
-    if (s->passed_spaces & BIT(global_pointer(module, global)->space))
-        words_add(s->p->arena, &s->p->passed_globals[s->function], value);
+    const Global *global = &s->p->module->globals.items[index];
+    s->seen_in[index] = s->function + 1;
+    s->p->global_uses[index] |= s->use;
+    if (s->passed_spaces & BIT(global_pointer(s->p->module, global)->space))
+        words_add(s->p->arena, &s->p->passed_globals[s->function], global->value);
+}
+
+static ALWAYS_INLINE void note_global(Survey *s, Value value)
+{
+    const Inst *inst = module_inst(s->p->module, value);
+    if (inst->op == OP_GLOBAL && s->seen_in[inst->immediate] != s->function + 1)
+        note_new_global(s, inst->immediate);
 }
 
 void survey_functions(Printer *p, const Words *functions, uint32_t passed_spaces)
@@ -74,7 +94,7 @@ void survey_functions(Printer *p, const Words *functions, uint32_t passed_spaces
             if (inst->op == OP_CALL)
                 array_for (const Value, global, &p->passed_globals[inst->immediate])
                     note_global(&s, *global);
-            else if (inst->count && value_is_module(inst_operands(inst)[0]))
+            else if (inst->op < OP_CONSTRUCT && inst->count && value_is_module(inst_operands(inst)[0]))
                 note_global(&s, inst_operands(inst)[0]);
     }
     text_reserve(&p->out, 14 * instructions + 2048);

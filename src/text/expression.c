@@ -1,6 +1,34 @@
 /* Values: by name, or as the expressions that the plan has inlined. */
 #include "text/printer.h"
 
+void put_name(Printer *p, Name name)
+{
+    Spelling spelling = name_spelling(&p->module->names, name);
+    Text *out = &p->out;
+    if (UNLIKELY(spelling.length > 24 || out->capacity - out->size <= 24)) {
+        text_bytes(out, spelling.text, spelling.length);
+        return;
+    }
+    char *end = out->data + out->size;
+    out->size += spelling.length;
+    memcpy(end, spelling.text, 8);
+    if (spelling.length > 8)
+        memcpy(end + 8, spelling.text + 8, 8);
+    if (spelling.length > 16)
+        memcpy(end + 16, spelling.text + 16, 8);
+}
+
+void put_comma(Printer *p, uint32_t index)
+{
+    if (index)
+        put(p, ", ");
+}
+
+void start_line(Printer *p)
+{
+    text_repeat(&p->out, ' ', (size_t)2 * p->indent);
+}
+
 void put_value_name(Printer *p, Value value)
 {
     Name name;
@@ -17,27 +45,34 @@ void put_value_name(Printer *p, Value value)
     if (name)
         put_name(p, name);
     else
-        put_number(p, "_", number);
+        text_numbered(&p->out, '_', number);
 }
 
-static void put_short_circuit(Printer *p, Value control, uint32_t place)
+static NOINLINE void put_short_circuit(Printer *p, Value control, uint32_t place)
 {
     ShortCircuit circuit = as_short_circuit(&p->plan, control);
     const Operator *infix = circuit.is_and ? &operator_and_then : &operator_or_else;
     bool is_open = open_bracket(p, infix->binds, place);
     (circuit.is_negated ? put_negation : put_value)(p, inst_at(p, control)->few[0], infix->left);
-    put(p, infix->spelling);
+    put_sign(p, infix);
     put_value(p, circuit.right, infix->right);
     close_bracket(p, is_open);
 }
 
-void put_definition(Printer *p, Value value, uint32_t place)
+static ALWAYS_INLINE void put_expression(Printer *p, Value value, uint32_t place)
 {
-    const Inst *inst = inst_at(p, value);
-    if (inst->op == OP_RESULT && inst_at(p, inst->few[0])->op == OP_IF)
+    const Inst *inst = &p->function->code.items[value];
+    if (inst->op == OP_LOAD && inst->few[0] >= (VALUE_LOCAL | p->function->parameter_count))
+        put_value_name(p, inst->few[0]);
+    else if (inst->op == OP_RESULT && p->function->code.items[inst->few[0]].op == OP_IF)
         put_short_circuit(p, inst->few[0], place);
     else
         p->dialect->operation(p, value, inst, place);
+}
+
+void put_definition(Printer *p, Value value, uint32_t place)
+{
+    put_expression(p, value, place);
 }
 
 void put_value(Printer *p, Value value, uint32_t place)
@@ -45,7 +80,7 @@ void put_value(Printer *p, Value value, uint32_t place)
     if (value_is_module(value))
         p->dialect->module_value(p, value, place);
     else if (is_inlined(&p->plan, value))
-        put_definition(p, value, place);
+        put_expression(p, value, place);
     else
         put_value_name(p, value);
 }

@@ -17,8 +17,9 @@ static uint32_t omit_rest_of_block(Plan *plan, uint32_t at)
 static void find_unreachable_code(Plan *plan)
 {
     uint32_t last_return = 0;
-    for (uint32_t at = 1; at < plan->function->code.count; at++) {
-        const Inst *inst = code_at(plan, at);
+    const Inst *code = plan->function->code.items;
+    for (uint32_t at = 1, count = plan->function->code.count; at < count; at++) {
+        const Inst *inst = &code[at];
         if (inst->op < OP_BLOCK || inst->op > OP_UNREACHABLE || inst->op == OP_BLOCK_PARAMETER)
             continue;
         if (inst->op >= OP_RETURN) {
@@ -54,23 +55,33 @@ static void add_carried_uses(Plan *plan, Transfer transfer, bool is_certain)
             add_use(plan, transfer.values[i]);
 }
 
+static NOINLINE void add_jump_uses(Plan *plan, const Inst *jump)
+{
+    add_carried_uses(plan, transfer_to_results(plan->function, jump), false);
+    add_carried_uses(plan, transfer_to_parameters(plan->function, jump), jump->op != OP_CONTINUE);
+    if (jump->op == OP_BREAK_IF)
+        add_use(plan, inst_operands(jump)[1]);
+}
+
 static void count_uses(Plan *plan)
 {
-    for (uint32_t at = plan->function->code.count; --at > 0;) {
-        const Inst *inst = code_at(plan, at);
-        Step *step = step_of(plan, at);
+    Step *steps = plan->steps.items, *step = steps + plan->function->code.count - 1;
+    for (const Inst *inst = array_last(&plan->function->code); step > steps; step--, inst--) {
         if (step->form == FORM_ABSENT)
             continue;
-        if (inst->type && !step->uses && !op_has(inst->op, OP_WRITES) && inst->op != OP_BLOCK_PARAMETER) {
+        if (!step->uses && inst->type && !op_has(inst->op, OP_WRITES) && inst->op != OP_BLOCK_PARAMETER) {
             step->form = FORM_ABSENT;
         } else if (op_has_target(inst->op)) {
-            add_carried_uses(plan, transfer_to_results(plan->function, inst), false);
-            add_carried_uses(plan, transfer_to_parameters(plan->function, inst), inst->op != OP_CONTINUE);
-            if (inst->op == OP_BREAK_IF)
-                add_use(plan, inst_operands(inst)[1]);
-        } else {
+            if (inst->count > 1)
+                add_jump_uses(plan, inst);
+        } else if (inst->count > INLINE_OPERANDS) {
             for (uint32_t i = 0; i < inst->count; i++)
-                add_use(plan, inst_operands(inst)[i]);
+                add_use(plan, inst->many[i]);
+        } else { /* An absent operand counts as a use of the function's own block, which nothing asks about. */
+            if (value_is_code(inst->few[0]))
+                steps[inst->few[0]].uses++;
+            if (value_is_code(inst->few[1]))
+                steps[inst->few[1]].uses++;
         }
     }
 }

@@ -45,7 +45,7 @@ static Value build_from_lanes(Builder *b, Type type, const Lane *lanes)
     return build_construct(b, type, parts, count);
 }
 
-static Value lower_vector(Builder *b, const Inst *inst)
+static NOINLINE Value lower_vector(Builder *b, const Inst *inst)
 {
     const Value *operands = inst_operands(inst);
     Lane lanes[4] = {{0}};
@@ -58,7 +58,7 @@ static Value lower_vector(Builder *b, const Inst *inst)
     return build_from_lanes(b, inst->type, lanes);
 }
 
-static Value lower_aggregate_insert(Builder *b, const Inst *inst)
+static NOINLINE Value lower_aggregate_insert(Builder *b, const Inst *inst)
 {
     Value copy = add_variable(b, NO_NAME, inst->type);
     build_store(b, copy, inst->few[0]);
@@ -66,27 +66,23 @@ static Value lower_aggregate_insert(Builder *b, const Inst *inst)
     return build_load(b, copy);
 }
 
-/* Within an `if`, its condition is known. Compilers write `a && b` as `if a { b } else { a }`. */
-static void use_known_condition(Builder *b, Inst *exit)
+/* Within an `if`, its condition is known. Compilers write `a && b` as `if a { b } else { a }`. Returns false, as
+ * the exit is still to be copied. */
+static NOINLINE bool use_known_condition(Builder *b, Inst *exit)
 {
     const Inst *branch = inst_of(b, exit->few[0]);
     if (branch->op != OP_IF || array_last(&b->open)->control != exit->few[0])
-        return;
+        return false;
     const Inst *condition = inst_of(b, branch->few[0]);
     bool is_true = array_last(&b->open)->block == exit->few[0] + 1;
     if (exit->few[1] == branch->few[0] || (condition->op == OP_NOT && exit->few[1] == condition->few[0]))
         exit->few[1] = constant_bool(b->module, is_true == (exit->few[1] == branch->few[0]));
+    return false;
 }
 
-bool lower_for_text(Lowerer *l)
+static NOINLINE bool rebuild(Rewriter *w)
 {
-    Rewriter *w = &l->w;
-    Inst *inst = &w->inst;
-    if (inst->op == OP_EXIT && inst->count == 2)
-        use_known_condition(&w->b, inst);
-    bool is_guarded = inst->flags & INST_DEFINED && !l->lowering->has_defined_edges;
-    if (!op_has(inst->op, OP_PURE) || is_guarded || op_set_has(&l->lowering->lacks, inst->op))
-        return false;
+    const Inst *inst = &w->inst;
     if ((inst->op == OP_CONSTRUCT || inst->op == OP_INSERT) && type_is_vector(inst->type))
         rewrite_as(w, lower_vector(&w->b, inst));
     else if (inst->op == OP_INSERT)
@@ -95,4 +91,13 @@ bool lower_for_text(Lowerer *l)
         rewrite_as(w,
                    build(&w->b, inst->op, inst->flags, inst->type, inst->immediate, inst_operands(inst), inst->count));
     return true;
+}
+
+bool lower_for_text(Lowerer *l)
+{
+    Inst *inst = &l->w.inst;
+    if (inst->op < OP_CONSTRUCT)
+        return inst->op == OP_EXIT && inst->count == 2 && use_known_condition(&l->w.b, inst);
+    bool is_guarded = inst->flags & INST_DEFINED && !l->lowering->has_defined_edges;
+    return op_has(inst->op, OP_PURE) && !is_guarded && !op_set_has(&l->lowering->lacks, inst->op) && rebuild(&l->w);
 }

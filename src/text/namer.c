@@ -5,14 +5,18 @@
 
 enum { LONGEST_NAME = 200, UNUSABLE = WORD_HAS_RESERVED_PREFIX + 1 };
 
-static NameUse *use_of(Namer *namer, Name name)
+static NOINLINE void cover_new_names(Namer *namer)
 {
-    if (name >= namer->uses.count) {
-        uint32_t count = namer->module->names.spellings.count + 32;
-        array_reserve(namer->arena, &namer->uses, count - namer->uses.count);
-        memset(namer->uses.items + namer->uses.count, 0, (count - namer->uses.count) * sizeof(NameUse));
-        namer->uses.count = count;
-    }
+    uint32_t count = namer->module->names.spellings.count + 32;
+    array_reserve(namer->arena, &namer->uses, count - namer->uses.count);
+    memset(namer->uses.items + namer->uses.count, 0, (count - namer->uses.count) * sizeof(NameUse));
+    namer->uses.count = count;
+}
+
+static ALWAYS_INLINE NameUse *use_of(Namer *namer, Name name)
+{
+    if (UNLIKELY(name >= namer->uses.count))
+        cover_new_names(namer);
     return &namer->uses.items[name];
 }
 
@@ -38,18 +42,26 @@ static bool is_well_formed(Spelling spelling)
     return true;
 }
 
+/* Eight bytes at a time, with the top bit of each saying what it is. */
 static bool suits_c(Spelling spelling)
 {
-    char previous = '_';
-    for (uint32_t i = 0; i < spelling.length; previous = spelling.text[i++]) {
-        char c = spelling.text[i];
-        if ((signed char)c < 0 || !is_word_character((uint32_t)c, !i) || (c == '_' && previous == '_'))
+    const uint64_t ones = 0x0101010101010101, tops = ones << 7;
+    uint64_t follows_underscore = 0x80;
+    for (uint32_t at = 0; at < spelling.length; at += 8) {
+        uint64_t bytes = load_little_endian(spelling.text + at), lower = bytes | 0x20 * ones;
+        uint64_t present = tops & low_bits(8 * min_u32(spelling.length - at, 8));
+        uint64_t letters = (lower + (0x80 - 'a') * ones) & ~(lower + (0x7f - 'z') * ones);
+        uint64_t digits = (bytes + (0x80 - '0') * ones) & ~(bytes + (0x7f - '9') * ones);
+        uint64_t underscores = (bytes + (0x80 - '_') * ones) & ~(bytes + (0x7f - '_') * ones);
+        if (present &
+            (bytes | ~(letters | digits | underscores) | (underscores & (underscores << 8 | follows_underscore))))
             return false;
+        follows_underscore = underscores >> 56 & 0x80;
     }
-    return spelling.length && spelling.length <= LONGEST_NAME;
+    return spelling.length && spelling.length <= LONGEST_NAME && !is_digit(*spelling.text);
 }
 
-static Name escape_prefix(Namer *namer, Name name)
+static NOINLINE Name escape_prefix(Namer *namer, Name name)
 {
     Spelling spelling = name_spelling(&namer->module->names, name);
     Text text = {.arena = namer->arena};
@@ -59,7 +71,7 @@ static Name escape_prefix(Namer *namer, Name name)
 }
 
 /* Keeps the words of a name such as `type.UBO` or `blur(vf2;`, without the parameters that some compilers add. */
-static Name tidy(Namer *namer, Name name)
+static NOINLINE Name tidy(Namer *namer, Name name)
 {
     Spelling spelling = name_spelling(&namer->module->names, name);
     char text[LONGEST_NAME];
@@ -75,14 +87,18 @@ static Name tidy(Namer *namer, Name name)
     return name_from_bytes(namer->module->arena, &namer->module->names, text, length);
 }
 
-static uint32_t verdict_on(Namer *namer, Name name)
+static NOINLINE uint8_t judge_name(const Namer *namer, Name name)
+{
+    Spelling spelling = name_spelling(&namer->module->names, name);
+    bool is_usable = suits_c(spelling) || (!namer->is_for_c && is_well_formed(spelling));
+    return is_usable ? (uint8_t)namer->judge(namer->language, spelling) : (uint8_t)UNUSABLE;
+}
+
+static ALWAYS_INLINE uint32_t verdict_on(Namer *namer, Name name)
 {
     NameUse *use = use_of(namer, name);
-    Spelling spelling = name_spelling(&namer->module->names, name);
-    if (use->verdict)
-        return use->verdict;
-    bool is_usable = namer->is_for_c ? suits_c(spelling) : is_well_formed(spelling);
-    use->verdict = is_usable ? (uint8_t)namer->judge(namer->language, spelling) : (uint8_t)UNUSABLE;
+    if (!use->verdict)
+        use->verdict = judge_name(namer, name);
     return use->verdict;
 }
 

@@ -90,7 +90,7 @@ void put_infix(Printer *p, Infix infix, uint32_t place)
 {
     bool is_open = open_bracket(p, infix.sign->binds, place);
     put_value(p, infix.left, infix.sign->left);
-    put(p, infix.sign->spelling);
+    put_sign(p, infix.sign);
     put_value(p, infix.right, infix.sign->right);
     close_bracket(p, is_open);
 }
@@ -98,7 +98,7 @@ void put_infix(Printer *p, Infix infix, uint32_t place)
 const char *assigning_operator(const Inst *inst)
 {
     const Operator *sign = &operators[inst->op];
-    return sign->binds != BINDS_COMPARISON && !type_in(inst->type, CLASS_BOOL) ? sign->spelling : NULL;
+    return sign->binds && sign->binds != BINDS_COMPARISON && !type_in(inst->type, CLASS_BOOL) ? sign->spelling : NULL;
 }
 
 void put_prefixed(Printer *p, const Inst *inst, uint32_t place)

@@ -65,19 +65,20 @@ static void choose_result_home(Plan *plan, Value control, Value result)
 }
 
 /* The bit for the memory that a pointer leads into, or -1 if nothing can write it. */
-static int memory_bit(const Plan *plan, Value pointer)
+static ALWAYS_INLINE int memory_bit(const Plan *plan, Value pointer)
 {
-    Value root = pointer_root(plan->function, pointer);
+    Value root = value_is_code(pointer) ? pointer_root(plan->function, pointer) : pointer;
+    if (root >= (VALUE_LOCAL | plan->function->parameter_count))
+        return (int)(root % VARIABLE_BITS);
     const Inst *inst = value_inst(plan->module, plan->function, root);
     const TypeInfo *type = type_info(plan->module, inst->type);
-    if (inst->op == OP_VARIABLE ||
-        (inst->op == OP_GLOBAL && (type->space == SPACE_PRIVATE || type->space == SPACE_OUTPUT)))
+    if (inst->op == OP_GLOBAL && (type->space == SPACE_PRIVATE || type->space == SPACE_OUTPUT))
         return (int)(root % VARIABLE_BITS);
     return type->access & ACCESS_WRITE || type->space == SPACE_STORAGE ? SHARED_MEMORY : -1;
 }
 
 /* Whether the expression would give the same, and do the same, if it were evaluated now. */
-static inline bool is_fresh(const Plan *plan, const Step *step)
+static ALWAYS_INLINE bool is_fresh(const Plan *plan, const Step *step)
 {
     if (step->flags & STEP_HAS_EFFECT)
         return plan->touched == step->earliest;
@@ -90,7 +91,7 @@ static inline bool is_fresh(const Plan *plan, const Step *step)
 }
 
 /* Makes a repeated expression good anywhere, by naming what was to be inlined into it. */
-static void pin(Plan *plan, Value value)
+static NOINLINE void pin(Plan *plan, Value value)
 {
     const Inst *inst = code_at(plan, value);
     Step *step = step_of(plan, value);
@@ -109,7 +110,7 @@ static void pin(Plan *plan, Value value)
     step->flags &= (uint8_t) ~(STEP_HAS_EFFECT | STEP_COSTLY);
 }
 
-static inline void merge(Step *user, const Step *part)
+static ALWAYS_INLINE void merge(Step *user, const Step *part)
 {
     if (part->flags & STEP_HAS_EFFECT ||
         (part->reads && !(user->flags & STEP_HAS_EFFECT) && part->earliest < user->earliest))
@@ -121,7 +122,7 @@ static inline void merge(Step *user, const Step *part)
     user->depth = part->depth >= user->depth ? (uint8_t)(part->depth + 1) : user->depth;
 }
 
-static bool style_allows(const Plan *plan, uint32_t at, Value value, bool is_cheap)
+static NOINLINE bool style_allows(const Plan *plan, uint32_t at, Value value, bool is_cheap)
 {
     const Style *style = &plan->style;
     const Inst *user = code_at(plan, at), *inst = code_at(plan, value);
@@ -135,26 +136,36 @@ static bool style_allows(const Plan *plan, uint32_t at, Value value, bool is_che
     return !op_set_has(&style->lazy, user->op) || !(part->flags & STEP_HAS_EFFECT || part->reads >> OTHER_INVOCATIONS);
 }
 
-static inline void take_operand(Plan *plan, uint32_t at, Value value)
+static ALWAYS_INLINE bool can_move(const Plan *plan, uint32_t at, Value value, bool is_cheap)
 {
-    Step *user = step_of(plan, at);
-    if (value_is_module(value))
-        return;
+    const Step *user = step_of(plan, at), *part = step_of(plan, value);
+    return part->block == user->block && part->depth < DEEPEST_EXPRESSION && is_fresh(plan, part) &&
+           (!(user->is_restricted | part->is_restricted) || style_allows(plan, at, value, is_cheap));
+}
+
+static NOINLINE void take_repeated(Plan *plan, uint32_t at, Value value)
+{
+    Step *part = step_of(plan, value);
+    bool is_cheap = !(part->flags & STEP_COSTLY);
+    if (part->depth && !((part->uses == 1 || is_cheap) && can_move(plan, at, value, is_cheap)))
+        pin(plan, value);
+    merge(step_of(plan, at), part);
+}
+
+static ALWAYS_INLINE void take_operand(Plan *plan, uint32_t at, Step *user, Value value)
+{
     if (!value_is_code(value)) {
+        if (value_is_module(value))
+            return;
         LocalUse *local = &plan->locals.items[value_index(value)];
         *local = (LocalUse){local->first ? local->first : at, at};
         user->flags &= (uint8_t)~STEP_EARLY;
         return;
     }
     Step *part = step_of(plan, value);
-    bool is_cheap = (part->flags & (STEP_REPEATED | STEP_COSTLY)) == STEP_REPEATED;
-    bool can_move = (part->uses == 1 || is_cheap) && part->block == user->block && part->depth < DEEPEST_EXPRESSION &&
-                    is_fresh(plan, part) && (!plan->style.is_set || style_allows(plan, at, value, is_cheap));
     if (part->flags & STEP_REPEATED) {
-        if (!can_move)
-            pin(plan, value);
-        merge(user, part);
-    } else if (can_move && !part->name && !part->home) {
+        take_repeated(plan, at, value);
+    } else if (part->uses == 1 && !(part->name | part->home) && can_move(plan, at, value, false)) {
         part->form = FORM_INLINE;
         user->flags |= code_at(plan, value)->op == OP_LOAD ? 0 : STEP_COSTLY;
         merge(user, part);
@@ -164,11 +175,16 @@ static inline void take_operand(Plan *plan, uint32_t at, Value value)
     }
 }
 
+static NOINLINE void take_one(Plan *plan, uint32_t at, Value value)
+{
+    take_operand(plan, at, step_of(plan, at), value);
+}
+
 static void take_carried(Plan *plan, uint32_t at, Transfer transfer, bool is_certain)
 {
     for (uint32_t i = 0; i < transfer.count; i++)
         if (is_certain || step_of(plan, transfer.before + 1 + i)->uses)
-            take_operand(plan, at, transfer.values[i]);
+            take_one(plan, at, transfer.values[i]);
 }
 
 bool must_be_evaluated(const Plan *plan, Value value)
@@ -201,7 +217,7 @@ static void plan_end(Plan *plan, uint32_t at, Value control)
 }
 
 /* Returns the block that the next instruction is in. */
-static uint32_t plan_structure(Plan *plan, uint32_t at, const Inst *inst)
+static NOINLINE uint32_t plan_structure(Plan *plan, uint32_t at, const Inst *inst)
 {
     const Function *function = plan->function;
     Step *step = step_of(plan, at);
@@ -219,9 +235,9 @@ static uint32_t plan_structure(Plan *plan, uint32_t at, const Inst *inst)
     } else if (inst->op == OP_RESULT) {
         if (code_at(plan, inst->few[0])->op == OP_ATOMIC_TRY_EXCHANGE)
             *step = (Step){.form = FORM_INLINE, .flags = STEP_REPEATED, .uses = step->uses};
-    } else {
+    } else if (inst->count > 1) {
         if (inst->op == OP_BREAK_IF)
-            take_operand(plan, at, inst_operands(inst)[1]);
+            take_one(plan, at, inst_operands(inst)[1]);
         take_carried(plan, at, transfer_to_results(function, inst), false);
         take_carried(plan, at, transfer_to_parameters(function, inst), inst->op != OP_CONTINUE);
         if (inst->op == OP_CONTINUE)
@@ -232,23 +248,26 @@ static uint32_t plan_structure(Plan *plan, uint32_t at, const Inst *inst)
     return step->block;
 }
 
-static bool is_repeatable(const Plan *plan, const Inst *inst)
+static bool is_part_of_name(const Plan *plan, const Inst *extract)
 {
-    const Module *module = plan->module;
-    if (inst->op == OP_LOAD && type_is_basic(inst->type)) {
-        const Global *global = value_global(module, inst->few[0]);
-        return global && global_pointer(module, global)->space == SPACE_INPUT;
-    }
-    if (inst->op == OP_EXTRACT)
-        return !is_inlined(plan, inst->few[0]) ||
-               (step_of(plan, inst->few[0])->flags & STEP_REPEATED && !step_of(plan, inst->few[0])->depth);
-    return inst->op == OP_ACCESS || inst->op == OP_TO_POINTER ||
-           type_holds(module, inst->type, HOLDS_POINTER | HOLDS_HANDLE);
+    Value whole = extract->few[0];
+    return !is_inlined(plan, whole) || (step_of(plan, whole)->flags & STEP_REPEATED && !step_of(plan, whole)->depth);
 }
 
-static void note_effects(Plan *plan, uint32_t at, const Inst *inst)
+static ALWAYS_INLINE bool is_repeatable(const Plan *plan, const Inst *inst, const Step *step)
 {
-    Step *step = step_of(plan, at);
+    if (!type_is_basic(inst->type))
+        return inst->op == OP_ACCESS || inst->op == OP_TO_POINTER ||
+               (inst->op == OP_EXTRACT ? is_part_of_name(plan, inst)
+                                       : type_holds(plan->module, inst->type, HOLDS_POINTER | HOLDS_HANDLE));
+    if (inst->op == OP_LOAD)
+        return value_is_module(inst->few[0]) && !step->name &&
+               type_info(plan->module, module_inst(plan->module, inst->few[0])->type)->space == SPACE_INPUT;
+    return inst->op == OP_EXTRACT && !step->name && is_part_of_name(plan, inst);
+}
+
+static ALWAYS_INLINE void note_effects(Plan *plan, uint32_t at, const Inst *inst, Step *step)
+{
     if (inst->op == OP_STORE) {
         plan->written[memory_bit(plan, inst->few[0])] = plan->touched = at;
     } else if (op_has(inst->op, OP_WRITES)) {
@@ -267,27 +286,41 @@ static void note_effects(Plan *plan, uint32_t at, const Inst *inst)
     }
 }
 
+/* The opcodes about which style_allows may say no. */
+static OpSet restricted_operations(const Style *style)
+{
+    OpSet restricted = style->statements;
+    op_set_add_all(&restricted, &style->names_operands);
+    op_set_add_all(&restricted, &style->lazy);
+    if (style->names_aggregates)
+        op_set_add(&restricted, OP_CONSTRUCT);
+    return restricted;
+}
+
 static void choose_forms(Plan *plan)
 {
-    uint32_t block = 0;
-    for (uint32_t at = 1; at < plan->function->code.count; at++) {
-        const Inst *inst = code_at(plan, at);
-        Step *step = step_of(plan, at);
+    OpSet restricted = restricted_operations(&plan->style);
+    uint32_t block = 0, precise = plan->style.is_set ? INST_PRECISE : 0;
+    const Inst *inst = code_at(plan, 1);
+    Step *step = step_of(plan, 1);
+    for (uint32_t at = 1, count = plan->function->code.count; at < count; at++, inst++, step++) {
         if (step->form == FORM_ABSENT)
             continue;
         step->block = block;
-        step->earliest = step->earliest ? step->earliest : at;
         if (inst->op >= OP_BLOCK && inst->op <= OP_BREAK_IF) {
+            step->earliest = step->earliest ? step->earliest : at;
             block = plan_structure(plan, at, inst);
             continue;
         }
-        step->flags |= op_has(inst->op, OP_PURE) ? STEP_EARLY : 0;
-        for (uint32_t i = 0; i < inst->count; i++)
-            take_operand(plan, at, inst_operands(inst)[i]);
-        if (op_has(inst->op, OP_READS | OP_WRITES | OP_COLLECTIVE))
-            note_effects(plan, at, inst);
-        if (inst->type && (!step->name || inst->op == OP_ACCESS || !type_is_basic(inst->type)) &&
-            is_repeatable(plan, inst)) {
+        uint32_t traits = op_table[inst->op].traits;
+        step->earliest = at;
+        step->is_restricted = op_set_has(&restricted, inst->op) | ((inst->flags & precise) != 0);
+        step->flags |= traits & OP_PURE ? STEP_EARLY : 0;
+        for (const Value *operand = inst_operands(inst), *end = operand + inst->count; operand < end; operand++)
+            take_operand(plan, at, step, *operand);
+        if (traits & (OP_READS | OP_WRITES | OP_COLLECTIVE))
+            note_effects(plan, at, inst, step);
+        if (inst->type && is_repeatable(plan, inst, step)) {
             step->form = FORM_INLINE;
             step->flags |= STEP_REPEATED;
         }

@@ -33,6 +33,7 @@ typedef struct Step {
     Name name;       /* The source's, and then the printed one. */
     uint32_t number; /* Printed if it has no name. For a loop: how many `continue`s it has. */
     uint8_t form, flags, depth;
+    bool is_restricted; /* The style has a rule about it, as an operand or as a user. */
 } Step;
 
 typedef struct LocalUse {

@@ -32,8 +32,8 @@ enum {
 };
 
 typedef struct Operator {
-    const char *spelling; /* With its spaces. NULL if the operation is not an operator. */
-    uint16_t binds, left, right;
+    char spelling[6];            /* With its spaces. */
+    uint16_t binds, left, right; /* 0 if the operation is not an operator. */
 } Operator;
 
 typedef struct Printer Printer;
@@ -90,11 +90,9 @@ static ALWAYS_INLINE void put(Printer *p, const char *string)
     text_string(&p->out, string);
 }
 
-static inline void put_name(Printer *p, Name name)
-{
-    Spelling spelling = name_spelling(&p->module->names, name);
-    text_bytes(&p->out, spelling.text, spelling.length);
-}
+void put_name(Printer *p, Name name);
+/* The comma before each item of a list but the first. */
+void put_comma(Printer *p, uint32_t index);
 
 static ALWAYS_INLINE void put_number(Printer *p, const char *prefix, uint64_t number)
 {
@@ -102,9 +100,12 @@ static ALWAYS_INLINE void put_number(Printer *p, const char *prefix, uint64_t nu
     text_unsigned(&p->out, number);
 }
 
-static inline void start_line(Printer *p)
+void start_line(Printer *p);
+
+static inline void put_sign(Printer *p, const Operator *sign)
 {
-    text_repeat(&p->out, ' ', (size_t)2 * p->indent);
+    memcpy(text_reserve(&p->out, 4), sign->spelling, 4);
+    p->out.size += sign->spelling[3] ? 4 : 3;
 }
 
 static inline const Inst *inst_at(const Printer *p, Value value)

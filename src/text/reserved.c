@@ -33,19 +33,28 @@ const ReservedWords *index_reserved_words(Arena *arena, const WordLists *lists)
 {
     ReservedWords *words = NEW(arena, ReservedWords, 1);
     *words = (ReservedWords){.names = names_new(arena, EXPECTED_WORDS), .prefixes = lists->prefixes};
+    for (const char *const *prefix = lists->prefixes; prefix && *prefix; prefix++)
+        words->prefix_starts[(uint8_t)(*prefix)[0] % 32] |= (*prefix)[1] ? BIT((uint8_t)(*prefix)[1] % 32) : UINT32_MAX;
     add_words(arena, &words->names, lists->keywords);
     words->keyword_count = words->names.spellings.count;
     add_words(arena, &words->names, lists->built_ins);
     return words;
 }
 
+static NOINLINE bool has_prefix(Spelling spelling, const char *const *prefixes)
+{
+    for (; *prefixes; prefixes++)
+        if (spelling.length >= strlen(*prefixes) && memcmp(spelling.text, *prefixes, strlen(*prefixes)) == 0)
+            return true;
+    return false;
+}
+
 WordUse judge_reserved_word(const void *reserved, Spelling spelling)
 {
     const ReservedWords *words = reserved;
-    for (const char *const *prefix = words->prefixes; prefix && *prefix; prefix++)
-        if (**prefix == *spelling.text && spelling.length >= strlen(*prefix) &&
-            memcmp(spelling.text, *prefix, strlen(*prefix)) == 0)
-            return WORD_HAS_RESERVED_PREFIX;
+    if (words->prefix_starts[(uint8_t)spelling.text[0] % 32] & BIT((uint8_t)spelling.text[1] % 32) &&
+        has_prefix(spelling, words->prefixes))
+        return WORD_HAS_RESERVED_PREFIX;
     Name word = name_find(&words->names, spelling, spelling_hash(&words->names, spelling))->id;
     return !word ? WORD_FREE : word < words->keyword_count ? WORD_FORBIDDEN : WORD_ONLY_FOR_MEMBERS;
 }

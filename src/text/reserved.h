@@ -16,6 +16,7 @@ typedef struct ReservedWords {
     Names names;
     uint32_t keyword_count;
     const char *const *prefixes;
+    uint32_t prefix_starts[32]; /* By the low bits of a prefix's first byte, a bit for those of its second. */
 } ReservedWords;
 
 /* A context does this once for each language. */

@@ -6,12 +6,14 @@ uint32_t next_statement(const Plan *plan, uint32_t at)
 {
     for (;; at++) {
         const Inst *inst = code_at(plan, at);
-        if (op_has(inst->op, OP_TERMINATOR))
+        const Step *step = step_of(plan, at);
+        for (; inst->op > OP_UNREACHABLE; inst++, step++, at++)
+            if (step->form == FORM_STATEMENT)
+                return at;
+        if (inst->op >= OP_EXIT ||
+            (step->form == FORM_STATEMENT && inst->op != OP_BLOCK_PARAMETER && (inst->op != OP_RESULT || !step->home)))
             return at;
-        if (step_of(plan, at)->form == FORM_STATEMENT && inst->op != OP_BLOCK_PARAMETER &&
-            (inst->op != OP_RESULT || !step_of(plan, at)->home))
-            return at;
-        if (op_has(inst->op, OP_CONTROL))
+        if (inst->op <= OP_SCOPE)
             at = inst->immediate;
     }
 }

@@ -15,14 +15,15 @@ void close_block(Printer *p, const char *after)
 {
     p->indent--;
     start_line(p);
-    put(p, "}");
+    text_char(&p->out, '}');
     put(p, after);
 }
 
 void put_condition(Printer *p, const char *keyword, Value condition, bool is_negated)
 {
     put(p, keyword);
-    put(p, p->dialect->has_c_syntax ? " (" : " ");
+    text_char(&p->out, ' ');
+    open_bracket(p, !p->dialect->has_c_syntax, BINDS_PRIMARY);
     (is_negated ? put_negation : put_value)(p, condition, ANYTHING);
     close_bracket(p, p->dialect->has_c_syntax);
 }

@@ -1,5 +1,6 @@
 /* Names and decorations. They come before what they are about, so each is only linked to its id, and is decoded when
  * that is defined. */
+#include "base/scan.h"
 #include "spirv/read/reader.h"
 
 /* NOTE_NONE for those that change nothing that Weft keeps. */
@@ -36,7 +37,7 @@ static Note note_for(uint32_t decoration)
     }
 }
 
-static void link_annotation(Reader *r, Id id, Annotation annotation)
+static ALWAYS_INLINE void link_annotation(Reader *r, Id id, Annotation annotation)
 {
     Slot *slot = spv_slot(r, id);
     annotation.next = slot->annotations;
@@ -91,7 +92,8 @@ Value spv_read_group_decoration(Reader *r, const Rule *rule)
     return NO_VALUE;
 }
 
-static Name read_name(Reader *r, uint32_t at, uint32_t first)
+/* glslang puts a function's signature after its name. */
+static NOINLINE Name read_name_slowly(Reader *r, uint32_t at, uint32_t first)
 {
     const uint32_t *operands = r->operands;
     uint32_t count = r->count;
@@ -100,13 +102,20 @@ static Name read_name(Reader *r, uint32_t at, uint32_t first)
     Spelling spelling = spv_string(r, &first);
     r->operands = operands;
     r->count = count;
-    /* glslang puts a function's signature after its name. */
-    const char *bracket = memchr(spelling.text, '(', spelling.length);
-    return name_from_bytes(r->module->arena, &r->module->names, spelling.text,
-                           bracket ? (size_t)(bracket - spelling.text) : spelling.length);
+    return name_from_bytes(r->module->arena, &r->module->names, spelling.text, strcspn(spelling.text, "("));
 }
 
-static void add_group(Notes *notes, const Notes *group)
+/* In a little-endian file, a name that is one word can stay where it is. */
+static Name read_name(Reader *r, uint32_t at, uint32_t first)
+{
+    const char *file = r->module->source.text, *text = file + (size_t)4 * (at + 1 + first);
+    const char *end = skip_ascii_word(text), *limit = file + (size_t)4 * (at + (r->words[at] >> SpvWordCountShift));
+    if (*file != (char)(SpvMagicNumber & 0xff) || end >= limit || (*end && *end != '('))
+        return read_name_slowly(r, at, first);
+    return name_from_spelling(r->module->arena, &r->module->names, (Spelling){text, (uint32_t)(end - text)});
+}
+
+static NOINLINE void add_group(Notes *notes, const Notes *group)
 {
     notes->present |= group->present;
     for (uint32_t note = 0; note < NOTE_NUMBER_COUNT; note++)

@@ -43,10 +43,22 @@ static bool is_terminator(SpvOp opcode)
     return (opcode >= SpvOpBranch && opcode <= SpvOpUnreachable) || opcode == SpvOpTerminateInvocation;
 }
 
+/* Stops at the first instruction that may be about control flow, or may not fit the file. */
+static uint32_t skip_straight_code(const Reader *r, uint32_t at)
+{
+    for (;;) {
+        uint32_t opcode = spv_opcode_at(r, at), length = r->words[at] >> SpvWordCountShift;
+        if (opcode >= SpvOpPhi || opcode == SpvOpFunctionEnd || !length || at + length >= r->word_count)
+            return at;
+        at += length;
+    }
+}
+
 /* Returns where the next block starts. The targets of a merge instruction wait in the block as ids. */
 static uint32_t scan_block(Reader *r, uint32_t at)
 {
     while (at < r->word_count) {
+        at = r->has_wide_integers ? at : skip_straight_code(r, at);
         uint32_t next = spv_skip(r, at);
         SpvOp opcode = spv_opcode_at(r, at);
         if (UNLIKELY(r->has_wide_integers))

@@ -57,6 +57,12 @@ Value spv_read_shuffle(Reader *r, const Rule *rule)
         spv_require(r, type_is_vector(type) && type_scalar(type) == type_scalar(r->type));
         lanes[i] = type_lanes(type);
     }
+    uint32_t highest = 0;
+    for (uint32_t i = r->count; i-- > 2; highest = max_u32(highest, r->operands[i]))
+        pattern = pattern << 2 | r->operands[i];
+    if (highest < lanes[0])
+        return build_swizzle(&r->b, sources[0], pattern, r->count - 2);
+    pattern = 0;
     for (uint32_t i = 2; i < r->count; i++) {
         uint32_t lane = r->operands[i];
         bool is_any = lane == UINT32_MAX, is_second = !is_any && lane >= lanes[0];

@@ -52,7 +52,7 @@ Value spv_access(Reader *r, Value pointer, Value index)
     const TypeInfo *from = type_info(r->module, spv_type_of(r, pointer)), *to = type_info(r->module, r->type);
     Type part = whole->kind == KIND_STRUCT ? whole->members[inst_of(&r->b, index)->bits].type : whole->element;
     if (to->kind == KIND_POINTER && to->element == part && to->space == from->space && to->access == from->access)
-        return emit(&r->b, OP_ACCESS, 0, r->type, 0, (Value[]){pointer, index}, 2);
+        return emit_few(&r->b, OP_ACCESS, r->type, pointer, index);
     return build_access(&r->b, pointer, index, 0);
 }
 
@@ -168,7 +168,7 @@ Value spv_read_element_access(Reader *r, const Rule *rule)
     return follow_indices(r, follow_address(r, type, build_bitcast(&r->b, TYPE_ADDRESS, sum)), 2);
 }
 
-static ALWAYS_INLINE Value load_operand(Reader *r, uint32_t index, uint32_t memory_operands)
+static NOINLINE Value load_operand(Reader *r, uint32_t index, uint32_t memory_operands)
 {
     const Slot *slot = spv_slot(r, spv_word(r, index));
     if (UNLIKELY(spv_is(r, slot, ID_STAGE_POINTER)))
@@ -178,7 +178,7 @@ static ALWAYS_INLINE Value load_operand(Reader *r, uint32_t index, uint32_t memo
     return spv_load(r, pointer);
 }
 
-static ALWAYS_INLINE Value store_to_operand(Reader *r, Value value)
+static NOINLINE Value store_to_operand(Reader *r, Value value)
 {
     const Slot *slot = spv_slot(r, r->operands[0]);
     if (UNLIKELY(spv_is(r, slot, ID_STAGE_POINTER))) {
@@ -191,16 +191,34 @@ static ALWAYS_INLINE Value store_to_operand(Reader *r, Value value)
     return NO_VALUE;
 }
 
+/* The type of a pointer that is a plain value, and else that of nothing. */
+static ALWAYS_INLINE const TypeInfo *plain_pointer(const Reader *r, Id id, Value *pointer)
+{
+    const Slot *slot = id - 1 < r->slot_count ? &r->slots[id - 1] : NULL;
+    *pointer = slot && spv_is(r, slot, ID_VALUE) ? slot->value : NO_VALUE;
+    return type_info(r->module, spv_type_of(r, *pointer));
+}
+
 Value spv_read_load(Reader *r, const Rule *rule)
 {
     (void)rule;
+    Value pointer;
+    const TypeInfo *info = plain_pointer(r, r->count == 1 ? r->operands[0] : 0, &pointer);
+    if (info->kind == KIND_POINTER && type_is_basic(info->element))
+        return emit_few(&r->b, OP_LOAD, info->element, pointer, NO_VALUE);
     return load_operand(r, 0, 1);
 }
 
 Value spv_read_store(Reader *r, const Rule *rule)
 {
     (void)rule;
-    return store_to_operand(r, spv_operand(r, 1));
+    Value pointer, value = spv_operand(r, 1);
+    const TypeInfo *info = plain_pointer(r, r->count == 2 ? r->operands[0] : 0, &pointer);
+    if (info->kind != KIND_POINTER || !(info->access & ACCESS_WRITE) || !type_is_basic(info->element) ||
+        info->element != spv_type_of(r, value))
+        return store_to_operand(r, value);
+    emit_few(&r->b, OP_STORE, TYPE_VOID, pointer, value);
+    return NO_VALUE;
 }
 
 Value spv_read_memory_copy(Reader *r, const Rule *rule)

@@ -77,7 +77,7 @@ static inline void take_id(Reader *r)
         spv_invalid(r, "id %u is defined twice", r->id);
 }
 
-static inline void take_type(Reader *r)
+static ALWAYS_INLINE void take_type(Reader *r)
 {
     r->type_id = spv_word(r, 0);
     r->type = spv_type(r, r->type_id);
@@ -115,7 +115,7 @@ void spv_define_pair(Reader *r, IdKind kind, uint32_t first, uint32_t second)
 }
 
 /* A variable's decorations change the types of pointers to it and of the images in it, so they are not compared. */
-static bool agrees_with_declared_type(const Reader *r, Type type)
+static NOINLINE bool agrees_with_declared_type(const Reader *r, Type type)
 {
     const TypeInfo *actual = type_info(r->module, type), *declared = type_info(r->module, r->type);
     if (actual->kind != declared->kind)
@@ -135,18 +135,21 @@ static NOINLINE void apply_notes(Reader *r, Value value)
     name_value(&r->b, value, notes.number[NOTE_NAME]);
 }
 
-static inline void define_value(Reader *r, Value value)
+static ALWAYS_INLINE void define_plain_value(Reader *r, Value value)
 {
     Type type = spv_type_of(r, value);
     spv_require(r, type == r->type || agrees_with_declared_type(r, type));
-    spv_define(r, ID_VALUE, value);
-    if (r->result->annotations)
-        apply_notes(r, value);
+    Slot *slot = r->result;
+    slot->tag = r->scope | ID_VALUE;
+    slot->value = value;
+    slot->type = r->type_id;
 }
 
 void spv_define_value(Reader *r, Value value)
 {
-    define_value(r, value);
+    define_plain_value(r, value);
+    if (r->result->annotations)
+        apply_notes(r, value);
 }
 
 Spelling spv_string(Reader *r, uint32_t *index)
@@ -184,7 +187,7 @@ static ALWAYS_INLINE void read_instruction(Reader *r, const Rule *rule)
     }
     Value value = rule->handler(r, rule);
     if (value)
-        define_value(r, value);
+        spv_define_value(r, value);
 }
 
 static _Noreturn COLD void refuse_instruction(const Reader *r, const Rule *rule)
@@ -194,16 +197,58 @@ static _Noreturn COLD void refuse_instruction(const Reader *r, const Rule *rule)
     spv_unsupported(r, "this instruction");
 }
 
+/* Nearly all code has a type and a result that are in the table, and no decoration but perhaps a name. */
+static ALWAYS_INLINE bool take_plain_result(Reader *r, const uint32_t *words, uint32_t length)
+{
+    if (length < 3 || words[1] - 1 >= r->slot_count || words[2] - 1 >= r->slot_count)
+        return false;
+    const Slot *type = &r->slots[words[1] - 1];
+    Slot *result = &r->slots[words[2] - 1];
+    if (type->tag != ID_TYPE || result->tag | result->annotations ||
+        (type->value >= FIXED_TYPE_COUNT &&
+         type_info(r->module, type->value)->size > r->module->job->limits.value_size))
+        return false;
+    r->type = type->value;
+    r->type_id = words[1];
+    r->id = words[2];
+    r->result = result;
+    r->operands = words + 3;
+    r->count = length - 3;
+    return true;
+}
+
+static NOINLINE void read_unusual_code(Reader *r, uint32_t at)
+{
+    spv_seek(r, at);
+    const Rule *rule = spv_rule(spv_opcode_at(r, at));
+    if (UNLIKELY(rule->section < SECTION_CODE))
+        refuse_instruction(r, rule);
+    /* A phi has had its value since the start of its block. */
+    if (spv_opcode_at(r, at) != SpvOpPhi)
+        read_instruction(r, rule);
+}
+
 void spv_read_code(Reader *r, uint32_t start, uint32_t end)
 {
-    for (uint32_t at = start; at < end; at += r->words[at] >> SpvWordCountShift) {
-        spv_seek(r, at);
-        const Rule *rule = spv_rule(spv_opcode_at(r, at));
-        if (UNLIKELY(rule->section < SECTION_CODE))
-            refuse_instruction(r, rule);
-        /* A phi has had its value since the start of its block. */
-        if (spv_opcode_at(r, at) != SpvOpPhi)
-            read_instruction(r, rule);
+    for (uint32_t at = start, length; at < end; at += length) {
+        const uint32_t *words = r->words + at;
+        uint32_t opcode = *words & SpvOpCodeMask;
+        const Rule *rule = &spv_dense_rules[opcode < SPV_DENSE_OPCODES ? opcode : SpvOpNop];
+        length = *words >> SpvWordCountShift;
+        r->at = at;
+        r->module->offset = at * 4;
+        r->flags = 0;
+        if (opcode == SpvOpStore) {
+            r->operands = words + 1;
+            r->count = length - 1;
+            spv_read_store(r, rule);
+        } else if (rule->traits & RULE_TYPED && rule->section == SECTION_CODE && take_plain_result(r, words, length)) {
+            Value value = rule->handler(r, rule);
+            if (value)
+                define_plain_value(r, value);
+        } else {
+            read_unusual_code(r, at);
+        }
     }
 }
 

@@ -8,7 +8,7 @@ void grow_words(Writer *w, Words *words, uint32_t extra)
     /* The code becomes the result, and so must outlast the writer. */
     Arena *arena = words == &w->code ? &w->job->arena : w->arena;
     Words old = *words;
-    words->items = array_grow(arena, old.items, old.count, &words->capacity, max_u32(extra, 128), sizeof(uint32_t));
+    array_grow(arena, words, max_u32(extra, 128), sizeof(uint32_t));
     arena_discard(arena, old.items, old.capacity * sizeof(uint32_t));
 }
 

@@ -81,7 +81,7 @@ static void index_builtin_functions(WgslWriter *w)
 
 static void put_parameter(Printer *p, uint32_t index, Value value, Type type)
 {
-    put(p, index ? ", " : "");
+    put_comma(p, index);
     if (value_is_module(value))
         put_name(p, *value_name(p, value));
     else

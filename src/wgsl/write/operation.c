@@ -92,7 +92,7 @@ static void put_arguments(Printer *p, const Inst *inst, uint32_t total)
     uint32_t hidden = operand_to_hide(p, inst);
     for (uint32_t i = 0; i < inst->count; i++) {
         Value operand = inst_operands(inst)[i];
-        put(p, i ? ", " : "");
+        put_comma(p, i);
         if (inst->op < OP_CONSTRUCT && type_holds(p->module, inst_at(p, operand)->type, HOLDS_POINTER))
             put_address(p, operand);
         else
@@ -113,7 +113,7 @@ static void put_operator(Printer *p, const Inst *inst, uint32_t place)
     Infix infix = infix_of(p, inst, hidden == UINT32_MAX);
     bool is_open = open_bracket(p, infix.sign->binds, place);
     put_operand(p, infix.left, infix.sign->left, hidden == 0);
-    put(p, infix.sign->spelling);
+    put_sign(p, infix.sign);
     put_operand(p, infix.right, infix.sign->right, hidden == 1);
     close_bracket(p, is_open);
 }
@@ -265,7 +265,7 @@ void put_operation(Printer *p, Value value, const Inst *inst, uint32_t place)
         return;
     default: break;
     }
-    if (operators[inst->op].spelling) {
+    if (operators[inst->op].binds) {
         put_operator(p, inst, place);
     } else if (op_table[inst->op].immediate != IMMEDIATE_IMAGE) {
         put_builtin_call(p, value, inst);

@@ -187,7 +187,7 @@ void put_construction(Printer *p, Type type, const Value *parts, uint32_t count)
     put_type(p, type);
     put(p, type_kind(p->module, type) == KIND_STRUCT && has_filler(p, type) ? "(0, " : "(");
     for (uint32_t i = 0; i < count; i++) {
-        put(p, i ? ", " : "");
+        put_comma(p, i);
         if (is_padded) {
             put_name(p, named_type(p, type)->name);
             put(p, "(");
