@@ -2,8 +2,8 @@
 #include "text/c_writer.h"
 
 /* clang-format off */
-#define SAME(opcode, name) [OP_##opcode] = {.op = OP_##opcode, .text = (name)}
-static const Rule common_rules[OP_FWIDTH + 1] = {
+#define SAME(opcode, name) {.op = OP_##opcode, .text = (name)}
+static const Rule common_rules[] = {
     SAME(ABS, "abs"), SAME(SIGN, "sign"), SAME(MIN, "min"), SAME(MAX, "max"), SAME(CLAMP, "clamp"),
     SAME(FLOOR, "floor"), SAME(CEIL, "ceil"), SAME(TRUNC, "trunc"), SAME(SQRT, "sqrt"), SAME(EXP, "exp"),
     SAME(EXP2, "exp2"), SAME(LOG, "log"), SAME(LOG2, "log2"), SAME(POW, "pow"), SAME(SIN, "sin"), SAME(COS, "cos"),
@@ -18,6 +18,8 @@ static const Rule common_rules[OP_FWIDTH + 1] = {
 void c_index_rules(CWriter *w)
 {
     Style *style = &w->p.plan.style;
+    for (uint32_t i = 0; i < COUNT_OF(common_rules); i++)
+        w->common_rules[common_rules[i].op] = (uint8_t)(i + 1);
     for (const Rule *rule = w->dialect->rules + w->dialect->rule_count; rule-- != w->dialect->rules;) {
         w->own_rules[rule->op] = rule;
         if (!rule->flags)
@@ -55,7 +57,7 @@ const Rule *c_find_rule(const CWriter *w, const Inst *inst)
     for (const Rule *rule = w->own_rules[inst->op]; rule && rule < end && rule->op == inst->op; rule++)
         if (fits(w, rule, inst))
             return rule;
-    return inst->op < COUNT_OF(common_rules) && common_rules[inst->op].text ? &common_rules[inst->op] : NULL;
+    return w->common_rules[inst->op] ? &common_rules[w->common_rules[inst->op] - 1] : NULL;
 }
 
 void c_put_operand(CWriter *w, Value value, uint32_t place)

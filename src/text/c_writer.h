@@ -131,6 +131,7 @@ struct CWriter {
     Section section;
     Text sections[SECTION_COUNT];
     const Rule *own_rules[OP_COUNT];
+    uint8_t common_rules[OP_COUNT]; /* Each one's index, plus one. */
     Map helpers;
     size_t last_return;
 };
