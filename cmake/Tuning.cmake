@@ -1,6 +1,6 @@
 # What makes an optimised build with GCC both fast and small.
 #
-# The files below are half of the code and, by callgrind over real shaders, run nearly all of the instructions.
+# The files below are a third of the code and, by callgrind over real shaders, run over nine tenths of the instructions.
 # Release optimises them for speed, and the rest for size. A file that a profile shows hot belongs here.
 set(cold_sources ${library_sources})
 macro(keep_fast folder)
@@ -30,13 +30,20 @@ keep_fast(wgsl/write constant layout lower operation type)
 keep_fast(wsl lexer)
 
 if(NOT WEFT_SPEED_ONLY)
-  set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS "-Os;-fno-ipa-sra")
-  # Unwind tables are a tenth of the library. Errors do without them, and -g gives a debugger its own.
-  target_compile_options(weft_objects PRIVATE -fno-asynchronous-unwind-tables)
+  include(CheckCCompilerFlag)
+  check_c_compiler_flag(-Oz WEFT_HAS_OZ)
+  check_c_compiler_flag(-malign-data=abi WEFT_HAS_ALIGN_DATA)
+  set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<IF:$<BOOL:${WEFT_HAS_OZ}>,-Oz,-Os>)
+  # Unwind tables are a tenth of the library. Errors do without them, and -g gives a debugger its own. The padding,
+  # copied blocks and vector code that the rest turn off measure no faster.
+  target_compile_options(
+    weft_objects PRIVATE -fno-asynchronous-unwind-tables -fno-align-functions -fno-align-jumps -fno-align-loops
+                         -freorder-blocks-algorithm=simple -fno-tree-vectorize
+                         $<$<BOOL:${WEFT_HAS_ALIGN_DATA}>:-malign-data=abi>)
 endif()
 
 # GCC optimises across files as it joins them, and still leaves plain machine code that any linker takes. It must keep
 # a copy of each function that it has inlined everywhere, which the linker then drops.
-target_compile_options(weft_objects PRIVATE -flto -fno-align-jumps -fno-align-functions -fno-align-loops -fno-tree-vectorize)
-list(APPEND join_options -flto=auto -flinker-output=nolto-rel -ffunction-sections
-     -fdata-sections -Wl,--gc-sections,--gc-keep-exported)
+target_compile_options(weft_objects PRIVATE -flto)
+list(APPEND join_options -flto=auto -flinker-output=nolto-rel -ffunction-sections -fdata-sections
+     -Wl,--gc-sections,--gc-keep-exported)

@@ -164,3 +164,8 @@ void array_extend(Arena *arena, void *array, uint32_t extra, uint32_t item_size)
     }
     array_grow(arena, array, extra, item_size);
 }
+
+void words_add(Arena *arena, Words *words, uint32_t word)
+{
+    *array_add(arena, words) = word;
+}

@@ -35,7 +35,7 @@ void *arena_allocate_slowly(Arena *arena, size_t size);
 static inline void *arena_allocate(Arena *arena, size_t size)
 {
 #ifndef ARENA_SANITIZED
-    if (size < (size_t)(arena->end - arena->cursor)) {
+    if (IS_FOR_SPEED && size < (size_t)(arena->end - arena->cursor)) {
         char *memory = arena->cursor;
         arena->cursor += (size + 7) & ~(size_t)7;
         return memory;
@@ -87,9 +87,6 @@ void array_extend(Arena *arena, void *array, uint32_t extra, uint32_t item_size)
     ((array)->items = arena_copy(arena, (array)->items, (array)->count * sizeof *(array)->items), \
      (array)->capacity = (array)->count)
 
-static inline void words_add(Arena *arena, Words *words, uint32_t word)
-{
-    *array_add(arena, words) = word;
-}
+void words_add(Arena *arena, Words *words, uint32_t word);
 
 #endif

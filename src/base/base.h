@@ -23,6 +23,13 @@
 #define PRINTF_LIKE(pattern, first)
 #endif
 
+/* Whether an inline function should spend bytes on a short cut. */
+#ifdef __OPTIMIZE_SIZE__
+#define IS_FOR_SPEED false
+#else
+#define IS_FOR_SPEED true
+#endif
+
 #define COUNT_OF(array) ((uint32_t)(sizeof(array) / sizeof((array)[0])))
 #define BIT(index) (1u << (index))
 

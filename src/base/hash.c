@@ -74,3 +74,8 @@ uint32_t *map_at(Arena *arena, Map *map, uint32_t first, uint32_t second)
     hash_index_fill(arena, &map->index, slot, hash, map->entries.count);
     return &array_last(&map->entries)->value;
 }
+
+void map_set(Arena *arena, Map *map, uint32_t first, uint32_t second, uint32_t value)
+{
+    *map_at(arena, map, first, second) = value;
+}

@@ -77,9 +77,6 @@ uint32_t map_get(const Map *map, uint32_t first, uint32_t second);
 /* Points to the value, adding a 0 if absent. The pointer is good until the next addition. */
 uint32_t *map_at(Arena *arena, Map *map, uint32_t first, uint32_t second);
 
-static inline void map_set(Arena *arena, Map *map, uint32_t first, uint32_t second, uint32_t value)
-{
-    *map_at(arena, map, first, second) = value;
-}
+void map_set(Arena *arena, Map *map, uint32_t first, uint32_t second, uint32_t value);
 
 #endif

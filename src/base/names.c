@@ -40,3 +40,13 @@ const char *name_printable(Job *job, const Names *names, Name name)
     Spelling spelling = name_spelling(names, name);
     return job_printable(job, spelling.text, spelling.length);
 }
+
+bool spelling_is(Spelling spelling, const char *string)
+{
+    return strlen(string) == spelling.length && memcmp(spelling.text, string, spelling.length) == 0;
+}
+
+Name name_from_string(Arena *arena, Names *names, const char *string)
+{
+    return name_from_bytes(arena, names, string, strlen(string));
+}

@@ -28,20 +28,14 @@ Name name_from_bytes(Arena *arena, Names *names, const char *text, size_t length
 /* Interns bytes that outlive the table, and are padded like a Spelling. */
 Name name_from_spelling(Arena *arena, Names *names, Spelling spelling);
 
-static inline Name name_from_string(Arena *arena, Names *names, const char *string)
-{
-    return name_from_bytes(arena, names, string, strlen(string));
-}
+Name name_from_string(Arena *arena, Names *names, const char *string);
 
 static inline Spelling name_spelling(const Names *names, Name name)
 {
     return names->spellings.items[name];
 }
 
-static inline bool spelling_is(Spelling spelling, const char *string)
-{
-    return strlen(string) == spelling.length && memcmp(spelling.text, string, spelling.length) == 0;
-}
+bool spelling_is(Spelling spelling, const char *string);
 
 /* The name as a message may show it. */
 COLD const char *name_printable(Job *job, const Names *names, Name name);

@@ -188,7 +188,7 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
     return rows[a_length % 3][b_length];
 }
 
-void suggestion_offer(Suggestion *suggestion, const char *candidate, size_t length)
+COLD void suggestion_offer(Suggestion *suggestion, const char *candidate, size_t length)
 {
     size_t allowed = suggestion->best ? suggestion->best_distance - 1 : (suggestion->length + 1) / 3;
     if (length > LONGEST_SUGGESTION || suggestion->length > LONGEST_SUGGESTION ||

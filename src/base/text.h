@@ -34,7 +34,7 @@ void text_characters(Text *text, const char *string);
 
 static ALWAYS_INLINE void text_string(Text *text, const char *string)
 {
-    if (IS_KNOWN(strlen(string))) {
+    if (IS_FOR_SPEED && IS_KNOWN(strlen(string))) {
         memcpy(text_reserve(text, strlen(string)), string, strlen(string));
         text->size += strlen(string);
     } else {

@@ -378,7 +378,7 @@ static Value build_double(Reader *r, const OpcodeInfo *info, const Value *values
                                    : build_convert(b, type_with_scalar(from, to), values[0]);
 }
 
-void translate_double(Reader *r)
+COLD void translate_double(Reader *r)
 {
     enum { LOW_PAIR = 3, HIGH_PAIR = 12 };
     const OpcodeInfo *info = &dxbc_opcodes[r->instruction->opcode];

@@ -107,7 +107,7 @@ static bool ends_continuing_block(const Structurer *s, uint32_t to)
     return to == s->fence_header && s->fence == s->b->open.count;
 }
 
-static NOINLINE void exit_to_relay(Structurer *s, uint32_t join, const Value *arguments)
+static COLD void exit_to_relay(Structurer *s, uint32_t join, const Value *arguments)
 {
     Module *module = s->b->module;
     const Target *target = &s->targets[join];
@@ -140,7 +140,7 @@ static Step take_edge(Structurer *s, uint32_t from, uint32_t to)
     return (Step){0};
 }
 
-static NOINLINE void plan_relay(Structurer *s, uint32_t join)
+static COLD void plan_relay(Structurer *s, uint32_t join)
 {
     Relay *relay = NEW_ZEROED(s->scratch, Relay, 1);
     words_add(s->scratch, &relay->types, TYPE_U32);
@@ -173,7 +173,7 @@ static Step leave_relay(Structurer *s, uint32_t join, const Value *carried)
 }
 
 /* Builds all the joins but the last, after the relay's first construct has ended. */
-static NOINLINE Step run_relay(Structurer *s, uint32_t join)
+static COLD Step run_relay(Structurer *s, uint32_t join)
 {
     Relay *relay = s->targets[join].relay;
     Value *carried = NEW(s->scratch, Value, relay->types.count);

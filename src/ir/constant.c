@@ -81,3 +81,8 @@ double constant_lane_float(const Module *module, Value value, uint32_t lane)
 {
     return float_from_bits(constant_lane(module, value, lane), type_width(module_inst(module, value)->type));
 }
+
+Value constant_u32(Module *module, uint32_t value)
+{
+    return module_scalar(module, TYPE_U32, value);
+}

@@ -18,10 +18,7 @@ static inline bool are_constant(const Module *module, const Value *values, uint3
     return true;
 }
 
-static inline Value constant_u32(Module *module, uint32_t value)
-{
-    return module_scalar(module, TYPE_U32, value);
-}
+Value constant_u32(Module *module, uint32_t value);
 
 static inline Value constant_bool(Module *module, bool value)
 {

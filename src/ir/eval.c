@@ -119,7 +119,7 @@ static void bend(Arithmetic *arithmetic, Op op, const Datum *operands, Datum *re
         result->lanes[i] = difference_of_products(arithmetic, a, incident[i], b, normal[i]);
 }
 
-static void geometry(Arithmetic *arithmetic, Op op, const Datum *operands, Datum *result)
+static COLD void geometry(Arithmetic *arithmetic, Op op, const Datum *operands, Datum *result)
 {
     const uint64_t *a = operands[0].lanes;
     uint32_t count = lane_count(&operands[0]);

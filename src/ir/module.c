@@ -230,3 +230,30 @@ Type image_result_type(Op op, const TypeInfo *image, bool compares)
         return type_vector(TYPE_U32, op == OP_IMAGE_SIZE ? image_size_lanes(image) : 1);
     return op == OP_IMAGE_STORE ? TYPE_VOID : type_vector(image->element, compares && op != OP_GATHER ? 1 : 4);
 }
+
+Type type_part(const Module *module, Type type, uint32_t index)
+{
+    const TypeInfo *info = type_info(module, type);
+    return info->kind == KIND_STRUCT ? info->members[index].type : info->element;
+}
+
+const TypeInfo *pointee_info(const Module *module, Type pointer)
+{
+    return type_info(module, type_info(module, pointer)->element);
+}
+
+const TypeInfo *global_pointer(const Module *module, const Global *global)
+{
+    return type_info(module, module_inst(module, global->value)->type);
+}
+
+const Global *value_global(const Module *module, Value value)
+{
+    const Inst *inst = value_is_module(value) ? module_inst(module, value) : NULL;
+    return inst && inst->op == OP_GLOBAL ? &module->globals.items[inst->immediate] : NULL;
+}
+
+Name module_intern(Module *module, const char *string)
+{
+    return name_from_string(module->arena, &module->names, string);
+}

@@ -230,28 +230,14 @@ static inline bool type_holds(const Module *module, Type type, uint32_t traits)
 }
 
 /* The type of a composite's part. */
-static inline Type type_part(const Module *module, Type type, uint32_t index)
-{
-    const TypeInfo *info = type_info(module, type);
-    return info->kind == KIND_STRUCT ? info->members[index].type : info->element;
-}
+Type type_part(const Module *module, Type type, uint32_t index);
 
-static inline const TypeInfo *pointee_info(const Module *module, Type pointer)
-{
-    return type_info(module, type_info(module, pointer)->element);
-}
+const TypeInfo *pointee_info(const Module *module, Type pointer);
 
 /* The type of a global's address, which has its space, its access and what it holds. */
-static inline const TypeInfo *global_pointer(const Module *module, const Global *global)
-{
-    return type_info(module, module_inst(module, global->value)->type);
-}
+const TypeInfo *global_pointer(const Module *module, const Global *global);
 
-static inline const Global *value_global(const Module *module, Value value)
-{
-    const Inst *inst = value_is_module(value) ? module_inst(module, value) : NULL;
-    return inst && inst->op == OP_GLOBAL ? &module->globals.items[inst->immediate] : NULL;
-}
+const Global *value_global(const Module *module, Value value);
 
 /* The variable, parameter or address that a pointer leads into. */
 Value pointer_root(const Function *function, Value pointer);
@@ -290,9 +276,6 @@ static inline const char *module_name(const Module *module, Name name)
     return name_printable(module->job, &module->names, name);
 }
 
-static inline Name module_intern(Module *module, const char *string)
-{
-    return name_from_string(module->arena, &module->names, string);
-}
+Name module_intern(Module *module, const char *string);
 
 #endif

@@ -17,3 +17,17 @@ bool op_set_has_traits(const OpSet *set, uint32_t traits)
                 return true;
     return false;
 }
+
+bool op_set_has_family(const OpSet *ops, Op first, bool (*is_in_family)(Op op))
+{
+    for (uint32_t op = first; op < OP_COUNT && is_in_family(op); op++)
+        if (op_set_has(ops, op))
+            return true;
+    return false;
+}
+
+void op_set_add_range(OpSet *set, Op first, Op last)
+{
+    for (uint32_t op = first; op <= last; op++)
+        op_set_add(set, op);
+}

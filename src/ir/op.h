@@ -350,11 +350,7 @@ static inline void op_set_add(OpSet *set, Op op)
 }
 
 /* Adds `first`, `last` and all between. */
-static inline void op_set_add_range(OpSet *set, Op first, Op last)
-{
-    for (uint32_t op = first; op <= last; op++)
-        op_set_add(set, op);
-}
+void op_set_add_range(OpSet *set, Op first, Op last);
 
 static inline void op_set_add_all(OpSet *set, const OpSet *more)
 {
@@ -368,13 +364,7 @@ static inline bool op_set_has(const OpSet *set, Op op)
 }
 
 /* Whether the set has an opcode of a family, which runs from `first` for as long as `is_in_family` holds. */
-static inline bool op_set_has_family(const OpSet *ops, Op first, bool (*is_in_family)(Op op))
-{
-    for (uint32_t op = first; op < OP_COUNT && is_in_family(op); op++)
-        if (op_set_has(ops, op))
-            return true;
-    return false;
-}
+bool op_set_has_family(const OpSet *ops, Op first, bool (*is_in_family)(Op op));
 
 /* Whether some opcode in the set has one of these traits. */
 bool op_set_has_traits(const OpSet *set, uint32_t traits);

@@ -203,7 +203,7 @@ static void close_breakable(ExitLowering *e)
         carry_on(e, &closed.passing);
 }
 
-static void lower_function(ExitLowering *e, uint32_t function)
+static COLD void lower_function(ExitLowering *e, uint32_t function)
 {
     Rewriter *w = &e->w;
     rewrite_begin(w, function);

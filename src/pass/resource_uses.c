@@ -80,3 +80,18 @@ ResourceUses find_resource_uses(const Module *module, Arena *scratch)
             words_add(scratch, &uses.handle_users, *function);
     return uses;
 }
+
+const TypeInfo *descriptor_info(const Module *module, const Global *global)
+{
+    const TypeInfo *info = type_info(module, global_pointer(module, global)->element);
+    while (info->kind == KIND_ARRAY && info->holds & HOLDS_HANDLE)
+        info = type_info(module, info->element);
+    return global->flags & GLOBAL_ARRAYED ? type_info(module, info->element) : info;
+}
+
+bool is_resource_array(const Module *module, const Global *global)
+{
+    const TypeInfo *pointer = global_pointer(module, global);
+    return global->flags & GLOBAL_ARRAYED ||
+           (pointer->space == SPACE_HANDLE && type_kind(module, pointer->element) == KIND_ARRAY);
+}

@@ -81,21 +81,10 @@ static inline bool op_is_image(Op op)
 }
 
 /* Whether a global is several descriptors. */
-static inline bool is_resource_array(const Module *module, const Global *global)
-{
-    const TypeInfo *pointer = global_pointer(module, global);
-    return global->flags & GLOBAL_ARRAYED ||
-           (pointer->space == SPACE_HANDLE && type_kind(module, pointer->element) == KIND_ARRAY);
-}
+bool is_resource_array(const Module *module, const Global *global);
 
 /* What one descriptor of a global holds. */
-static inline const TypeInfo *descriptor_info(const Module *module, const Global *global)
-{
-    const TypeInfo *info = type_info(module, global_pointer(module, global)->element);
-    while (info->kind == KIND_ARRAY && info->holds & HOLDS_HANDLE)
-        info = type_info(module, info->element);
-    return global->flags & GLOBAL_ARRAYED ? type_info(module, info->element) : info;
-}
+const TypeInfo *descriptor_info(const Module *module, const Global *global);
 
 static inline Type descriptor_type(const Module *module, const Global *global)
 {

@@ -2,8 +2,20 @@
 #include "base/unicode.h"
 #include "rdna/instruction.h"
 
-static const char *const opcode_names[OPCODE_COUNT] = {
-#define X(name, encoding, number, action, result, first, second, third, traits) [name] = #name,
+/* The names lie end to end, since a pointer to each would take half as much room again. */
+static const struct OpcodeNames {
+    char none[1];
+#define X(name, ...) char of_##name[sizeof #name];
+    RDNA_OPCODES(X)
+#undef X
+} opcode_names = {
+#define X(name, ...) .of_##name = #name,
+    RDNA_OPCODES(X)
+#undef X
+};
+
+static const uint16_t name_offsets[OPCODE_COUNT] = {
+#define X(name, ...) [name] = offsetof(struct OpcodeNames, of_##name),
     RDNA_OPCODES(X)
 #undef X
 };
@@ -24,7 +36,7 @@ static void print_lower_case(Text *text, const char *name)
 static void print_name(Text *text, const Instruction *inst)
 {
     static const char *const prefixes[] = {"buffer", "tbuffer", "flat", "scratch", "global"};
-    const char *name = inst->opcode == EXPORT ? "exp" : opcode_names[inst->opcode];
+    const char *name = inst->opcode == EXPORT ? "exp" : (const char *)&opcode_names + name_offsets[inst->opcode];
     if (opcode_info(inst)->encoding == E_MUBUF) {
         text_string(text, prefixes[inst->encoding - E_MUBUF]);
         name += strlen("MEM");

@@ -79,7 +79,7 @@ Value spv_read_group(Reader *r, const Rule *rule)
     return NO_VALUE;
 }
 
-Value spv_read_group_decoration(Reader *r, const Rule *rule)
+COLD Value spv_read_group_decoration(Reader *r, const Rule *rule)
 {
     uint32_t group = spv_lookup(r, spv_word(r, 0), ID_GROUP, "a decoration group");
     for (uint32_t i = 1; i < r->count; i += 1u + rule->detail) {

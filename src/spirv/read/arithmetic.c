@@ -124,7 +124,7 @@ Value spv_read_bit_count(Reader *r, const Rule *rule)
 }
 
 /* The low half of a sum, a difference or a product, and then its carry, borrow or high half. */
-Value spv_read_wide_arithmetic(Reader *r, const Rule *rule)
+COLD Value spv_read_wide_arithmetic(Reader *r, const Rule *rule)
 {
     Value values[2];
     take_two(r, rule, values);
@@ -156,7 +156,7 @@ Value spv_read_bitcast(Reader *r, const Rule *rule)
     return spv_build(r, rule->op, r->type, 0, &value, 1);
 }
 
-Value spv_read_outer_product(Reader *r, const Rule *rule)
+COLD Value spv_read_outer_product(Reader *r, const Rule *rule)
 {
     Value values[2], columns[4];
     take_two(r, rule, values);
@@ -189,7 +189,7 @@ static Value add_with_saturation(Reader *r, Value left, Value right)
 }
 
 /* The rule's detail is how the second vector is taken, and its op is OP_ADD if there is an accumulator. */
-Value spv_read_integer_dot(Reader *r, const Rule *rule)
+COLD Value spv_read_integer_dot(Reader *r, const Rule *rule)
 {
     Value left = widened_factor(r, 0, rule->operands);
     Value dot = spv_binary(r, OP_DOT, left, widened_factor(r, 1, rule->detail));

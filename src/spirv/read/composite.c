@@ -79,7 +79,7 @@ Value spv_read_shuffle(Reader *r, const Rule *rule)
     return build_construct(&r->b, r->type, runs, count);
 }
 
-Value spv_read_dynamic_insert(Reader *r, const Rule *rule)
+COLD Value spv_read_dynamic_insert(Reader *r, const Rule *rule)
 {
     (void)rule;
     spv_require_count(r, 3);
@@ -142,7 +142,7 @@ static Value copy_as(Reader *r, Type type, Value value)
     return to.count ? spv_build(r, OP_CONSTRUCT, type, 0, parts, to.count) : constant_zero(r->module, type);
 }
 
-Value spv_read_logical_copy(Reader *r, const Rule *rule)
+COLD Value spv_read_logical_copy(Reader *r, const Rule *rule)
 {
     (void)rule;
     spv_require(r, type_is_data(r->module, r->type));

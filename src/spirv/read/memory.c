@@ -154,7 +154,7 @@ Value spv_read_access(Reader *r, const Rule *rule)
 }
 
 /* OpPtrAccessChain, which first steps over whole elements. */
-Value spv_read_element_access(Reader *r, const Rule *rule)
+COLD Value spv_read_element_access(Reader *r, const Rule *rule)
 {
     (void)rule;
     Value address = spv_operand(r, 0);
@@ -227,7 +227,7 @@ Value spv_read_memory_copy(Reader *r, const Rule *rule)
     return store_to_operand(r, load_operand(r, 1, 2));
 }
 
-Value spv_read_array_length(Reader *r, const Rule *rule)
+COLD Value spv_read_array_length(Reader *r, const Rule *rule)
 {
     spv_require_count(r, 2);
     Value buffer = spv_pointer(r, r->operands[0]);
@@ -237,7 +237,7 @@ Value spv_read_array_length(Reader *r, const Rule *rule)
 }
 
 /* The rule's op says which way it goes. */
-Value spv_read_address_conversion(Reader *r, const Rule *rule)
+COLD Value spv_read_address_conversion(Reader *r, const Rule *rule)
 {
     spv_require_count(r, 1);
     Value value = spv_operand(r, 0);

@@ -237,7 +237,7 @@ static Id lane_id(Writer *w, Value lane)
     return value_type(w, lane) == TYPE_U32 ? id : WRITE_OP(w, SpvOpBitcast, type_id(w, TYPE_U32), id);
 }
 
-Id write_subgroup_operation(Writer *w, const Inst *inst)
+COLD Id write_subgroup_operation(Writer *w, const Inst *inst)
 {
     Op op = inst->op;
     /* Before SPIR-V 1.5 a broadcast's lane must be a constant, and a shuffle does the same without that rule. */

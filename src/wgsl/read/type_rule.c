@@ -47,7 +47,7 @@ static const char *handle_name(Reader *r, const TypeInfo *info)
     return job_format(r->job, "%s<%s>", word->spelling, type_name(r, info->element));
 }
 
-const char *type_name(Reader *r, Type type)
+COLD const char *type_name(Reader *r, Type type)
 {
     const TypeInfo *info = info_of(r, type);
     switch ((TypeKind)info->kind) {
