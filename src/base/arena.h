@@ -81,7 +81,8 @@ void array_extend(Arena *arena, void *array, uint32_t extra, uint32_t item_size)
 #define array_last(array) (&(array)->items[(array)->count - 1])
 /* Visits each item, as a `T *`. The array must not grow meanwhile. */
 #define array_for(T, item, array) \
-    for (T *item = (array)->count ? (array)->items : NULL; item; item = item == array_last(array) ? NULL : item + 1)
+    for (T *item = (array)->items; \
+         (uintptr_t)item < (uintptr_t)(array)->items + (array)->count * sizeof *(array)->items; item++)
 /* Gives an array its own copy of its items. */
 #define array_unshare(arena, array) \
     ((array)->items = arena_copy(arena, (array)->items, (array)->count * sizeof *(array)->items), \

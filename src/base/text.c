@@ -6,7 +6,7 @@
 
 void text_grow(Text *text, size_t extra)
 {
-    size_t capacity = text->size + (extra > text->size ? extra : text->size) + 64;
+    size_t capacity = text->size + (extra > text->size ? extra : text->size) + 200;
     char *data = arena_allocate(text->arena, capacity);
     if (text->size)
         memcpy(data, text->data, text->size);

@@ -56,7 +56,7 @@ static void bring_all_to_barriers(Module *module, Arena *scratch)
     array_for (Function *const, function, &module->functions)
         has_barrier |= op_set_has(&(*function)->ops, OP_BARRIER);
     if (!has_barrier || !may_go_to_fxc(module) || module->is_webgpu || module->has_registers ||
-        !(find_nonuniform_demands(module, &module->offset) & NONUNIFORM_BARRIER))
+        !returns_before_barrier(module) || !(find_nonuniform_demands(module, &module->offset) & NONUNIFORM_BARRIER))
         return;
     Function **originals = NEW_COPY(scratch, Function *, module->functions.items, module->functions.count);
     Words live = module_live_functions(module, scratch);

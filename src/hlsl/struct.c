@@ -40,7 +40,8 @@ void find_struct_values(CWriter *w)
         array_for (const Inst, local, &function->locals)
             note_variable(module, h->structs, local->type);
         array_for (const Inst, inst, &function->code)
-            note_value(module, h->structs, inst->type);
+            if (inst->type >= FIXED_TYPE_COUNT)
+                note_value(module, h->structs, inst->type);
     }
 }
 

@@ -25,7 +25,8 @@ void module_call_order(const Module *module, Arena *arena, uint32_t root, uint8_
 {
     if (seen[root])
         return;
-    ARRAY(CallFrame) path = {0};
+    CallFrame shallow[16];
+    ARRAY(CallFrame) path = {shallow, 0, COUNT_OF(shallow)};
     *array_add(arena, &path) = (CallFrame){root, 0};
     seen[root] = ON_PATH;
     while (path.count) {
@@ -67,6 +68,8 @@ Words module_roots(const Module *module, Arena *arena)
 
 Words module_live_functions(const Module *module, Arena *arena)
 {
+    if (module->functions.count == 1 && module->entry_points.count) /* It cannot call itself. */
+        return (Words){NEW_ZEROED(arena, uint32_t, 1), 1, 1};
     Words order = {0}, roots = module_roots(module, arena);
     uint8_t *seen = NEW_ZEROED(arena, uint8_t, module->functions.count);
     array_for (const uint32_t, root, &roots)
@@ -91,7 +94,7 @@ static void mark_value(uint8_t *used, Value value)
         used[value_index(value)] |= USED;
 }
 
-static void mark_type(const Module *module, uint8_t *used, Type type)
+static NOINLINE void mark_type(const Module *module, uint8_t *used, Type type)
 {
     const TypeInfo *info = type_info(module, type);
     if (!(info->holds & (HOLDS_OVERRIDE_ARRAY | HOLDS_POINTER)) || used[module->values.count + type])
@@ -102,11 +105,12 @@ static void mark_type(const Module *module, uint8_t *used, Type type)
         mark_type(module, used, type_part(module, type, i));
 }
 
-static void mark_inst(const Module *module, uint8_t *used, const Inst *inst)
+static ALWAYS_INLINE void mark_inst(const Module *module, uint8_t *used, const Inst *inst)
 {
-    mark_type(module, used, inst->type);
-    for (uint32_t i = 0; i < inst->count; i++)
-        mark_value(used, inst_operands(inst)[i]);
+    if (inst->type >= FIXED_TYPE_COUNT)
+        mark_type(module, used, inst->type);
+    for (const Value *operand = inst_operands(inst), *end = operand + inst->count; operand < end; operand++)
+        mark_value(used, *operand);
 }
 
 uint8_t *module_used_values(const Module *module, Arena *arena, const Words *functions, bool keeps_declarations)

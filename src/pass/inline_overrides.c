@@ -45,6 +45,15 @@ static void initialize_globals(Rewriter *w, const EntryPoint *entry)
     }
 }
 
+static bool uses_expression(const Module *module, const Function *function)
+{
+    for (const Inst *inst = function->code.items, *end = inst + function->code.count; inst < end; inst++)
+        for (uint32_t i = 0; i < inst->count; i++)
+            if (is_expression(module, inst_operands(inst)[i]))
+                return true;
+    return false;
+}
+
 void inline_override_expressions(Module *module, Arena *scratch)
 {
     if (!module->overrides.count)
@@ -54,7 +63,12 @@ void inline_override_expressions(Module *module, Arena *scratch)
     w->map_module_value = compute;
     EntryPoint **entries = entry_points_by_function(module, scratch);
     Words live = module_live_functions(module, scratch);
+    bool has_initializers = false;
+    array_for (const Global, global, &module->globals)
+        has_initializers |= global->initializer && !is_constant(module, global->initializer);
     array_for (const uint32_t, function, &live) {
+        if (!(has_initializers && entries[*function]) && !uses_expression(module, module->functions.items[*function]))
+            continue;
         rewrite_begin(w, *function);
         if (entries[*function])
             initialize_globals(w, entries[*function]);

@@ -123,15 +123,15 @@ static Value substitute_global(Substitution *s, Value value, const Inst *inst)
 static Value substitute(Rewriter *w, Value value)
 {
     Substitution *s = (Substitution *)w;
-    Inst inst = *module_inst(w->module, value);
     Value *known = &s->values[value_index(value)];
-    if (inst.op <= OP_COMPOSITE)
+    if (module_inst(w->module, value)->op <= OP_COMPOSITE)
         return value;
-    if (!*known)
-        *known = inst.op == OP_OVERRIDE ? substitute_override(s, &inst)
-                 : inst.op == OP_GLOBAL ? substitute_global(s, value, &inst)
-                                        : substitute_expression(s, &inst);
-    return *known;
+    if (*known)
+        return *known;
+    Inst inst = *module_inst(w->module, value);
+    return *known = inst.op == OP_OVERRIDE ? substitute_override(s, &inst)
+                    : inst.op == OP_GLOBAL ? substitute_global(s, value, &inst)
+                                           : substitute_expression(s, &inst);
 }
 
 static void substitute_function(Substitution *s, uint32_t function)
@@ -144,8 +144,10 @@ static void substitute_function(Substitution *s, uint32_t function)
     while (rewrite_next(w)) {
         Inst *inst = &w->inst;
         w->module->offset = inst->offset;
-        inst->type = substitute_type(s, inst->type);
-        check_operands(&w->b, inst, inst_operands(inst));
+        if (inst->type >= FIXED_TYPE_COUNT)
+            inst->type = substitute_type(s, inst->type);
+        if (inst->flags & INST_CHECKED)
+            check_operands(&w->b, inst, inst_operands(inst));
         if (op_has(inst->op, OP_PURE))
             rewrite_as(
                 w, build(&w->b, inst->op, inst->flags, inst->type, inst->immediate, inst_operands(inst), inst->count));

@@ -46,6 +46,8 @@ const uint8_t *find_finite_loops(const Module *module, Arena *arena, const Funct
 
 /* retire.c. For targets in which no invocation may return before a barrier. Returns whether it changed anything. */
 bool retire_early_returns(Module *module, Arena *scratch, const Words *live);
+/* A quick test that is true whenever that could find one. */
+bool returns_before_barrier(const Module *module);
 
 /* exits.c. Afterwards an exit is one that `break`, `continue` or the end of an `if` can say. */
 void lower_exits(Module *module, Arena *scratch);

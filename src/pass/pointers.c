@@ -154,7 +154,7 @@ static bool is_repeated(const Value *arguments, uint32_t index)
 static bool passes_other_pointers(const Module *module, const Function *function)
 {
     array_for (const Inst, inst, &function->code)
-        for (uint32_t i = 0; inst->op == OP_CALL && i < inst->count; i++) {
+        for (uint32_t i = 0; UNLIKELY(inst->op == OP_CALL) && i < inst->count; i++) {
             Value argument = inst_operands(inst)[i];
             if (is_logical_pointer(module, value_inst(module, function, argument)->type) &&
                 (argument < VALUE_LOCAL || is_repeated(inst_operands(inst), i)))

@@ -31,11 +31,25 @@ static void count_waits(Retirer *r, uint32_t index)
 }
 
 /* Optimisers turn a return into an exit from a construct that holds the whole function. */
-static bool is_return(const Rewriter *w)
+static bool is_return(const Inst *code, const Inst *inst)
 {
-    const Inst *code = w->old->code.items;
-    return w->inst.op == OP_RETURN ||
-           (w->inst.op == OP_EXIT && code[code[old_operands(w)[0]].immediate + 1].op == OP_RETURN);
+    return inst->op == OP_RETURN ||
+           (inst->op == OP_EXIT && code[code[inst_operands(inst)[0]].immediate + 1].op == OP_RETURN);
+}
+
+bool returns_before_barrier(const Module *module)
+{
+    array_for (const EntryPoint, entry, &module->entry_points) {
+        const Insts *code = &module->functions.items[entry->function]->code;
+        bool has_returned = false;
+        for (const Inst *inst = code->items; entry->stage == STAGE_COMPUTE && inst < code->items + code->count;
+             inst++) {
+            if (has_returned && (inst->op == OP_BARRIER || inst->op == OP_UNIFORM_LOAD || inst->op == OP_CALL))
+                return true;
+            has_returned |= is_return(code->items, inst);
+        }
+    }
+    return false;
 }
 
 /* The return must end an arm of an `if` that gives no values and that control can already pass. */
@@ -43,7 +57,8 @@ static bool can_retire(const Retirer *r)
 {
     const Rewriter *w = &r->w;
     const Inst *code = w->old->code.items, *boundary = &code[w->next];
-    if (!is_return(w) || !w->b.open.count || inst_of(&w->b, array_last(&w->b.open)->control)->op != OP_IF)
+    if (!is_return(code, &code[w->at]) || !w->b.open.count ||
+        inst_of(&w->b, array_last(&w->b.open)->control)->op != OP_IF)
         return false;
     uint32_t end = boundary->op == OP_END ? w->next : next_block(w->old, w->next);
     return code[end + 1].op != OP_RESULT && code[end + 1].op != OP_UNREACHABLE &&

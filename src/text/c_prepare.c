@@ -30,10 +30,13 @@ void fix_all_overrides(Module *module, Arena *scratch)
     if (!module->overrides.count)
         return;
     Value *choices = NEW(scratch, Value, module->overrides.count);
-    Words live = module_live_functions(module, scratch);
-    const uint8_t *used = module_used_values(module, scratch, &live, false);
+    const uint8_t *used = NULL;
     for (uint32_t i = 0; i < module->overrides.count; i++) {
         const Override *override = &module->overrides.items[i];
+        if (!override->initializer && !used) {
+            Words live = module_live_functions(module, scratch);
+            used = module_used_values(module, scratch, &live, false);
+        }
         if (!override->initializer && used[value_index(override->value)])
             job_fail(module->job, WEFT_UNSUPPORTED, module_inst(module, override->value)->offset,
                      "the target has no pipeline constants, and the override '%s' has no default; --override sets it",
