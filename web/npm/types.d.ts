@@ -103,6 +103,7 @@ export interface EntryPoint {
   workgroup_size?: [number, number, number];
   workgroup_size_overridable?: boolean;
   push_constant_size: number;
+  user_registers?: number[];
   inputs: Varying[];
   outputs: Varying[];
 }
@@ -128,6 +129,9 @@ export interface Descriptor {
   count?: number;
   element?: number;
   register?: string;
+  attribute?: string;
+  size_buffer?: number;
+  size_index?: number;
   access: 'read' | 'write' | 'read-write';
   min_size?: number;
   dimension?: '1d' | '1d-array' | '2d' | '2d-array' | '3d' | 'cube' | 'cube-array';
@@ -136,6 +140,7 @@ export interface Descriptor {
   format?: string;
   sampler_type?: 'filtering' | 'non-filtering' | 'comparison';
   attachment_index?: number;
+  sampler?: { name: string; group: number; binding: number; element: number };
   stages: Stage[];
   entry_points: number[];
 }
