@@ -38,7 +38,10 @@ const LINK = [
 const SHRINK = ['-Oz', '--low-memory-unused', '--zero-filled-memory', '--strip-producers', '--strip-target-features'];
 /** Only code without `minsize` is then inlined freely, and `inline` no longer asks for six times as much. */
 const FULL = IS_QUICK ? [] : ['-Os', ...forLlvm('inlinehint-threshold=60')];
-const SMALL = ['-DWEFT_ONLY_CHOSEN', '-DWEFT_READ_SPIRV=1', '-DWEFT_WRITE_WGSL=1', '-DWEFT_NO_OPTIMIZER'];
+const SMALL = [
+  ...['-DWEFT_ONLY_CHOSEN', '-DWEFT_READ_SPIRV=1', '-DWEFT_WRITE_WGSL=1', '-DWEFT_NO_OPTIMIZER'],
+  ...forLlvm('inline-call-penalty=5'), // Less is smaller, and slower.
+];
 /** This takes three times as long, and saves under 1%. */
 const SHRINK_AGAIN = ['--flatten', '--rereloop', '-Oz', '-Oz'];
 
