@@ -8,6 +8,7 @@ import { caseTo, runByDawn, runOnLavapipe, runOnNewerLavapipe } from './cases.mj
 import * as corpora from './corpora.mjs';
 import { survivesDamage } from './damage.mjs';
 import { generate, generatedPrograms } from './generated.mjs';
+import { nearValidRoutes } from './near-valid.mjs';
 import { optimizerRoutes } from './optimizer.mjs';
 import { drawsTheSame } from './pictures.mjs';
 import { rdnaRoutes } from './rdna.mjs';
@@ -74,6 +75,7 @@ export const routes = {
   },
   ...optimizerRoutes,
   ...typedRoutes,
+  ...nearValidRoutes,
   ...glslRoutes,
   ...mslRoutes,
   ...hlslRoutes,

@@ -61,7 +61,7 @@ static Operand call_uniform_load(Reader *r, const Call *call)
 /* Makes an offset or a size a u32, and returns it if it is constant, else 0. */
 static uint64_t byte_count(Reader *r, const Call *call, Operand *count)
 {
-    if (!try_convert(r, count, TYPE_U32) && count->type != TYPE_I32)
+    if (!try_convert(r, count, TYPE_I32) && count->type != TYPE_U32)
         fail_overload(r, call);
     int64_t known = count->phase == PHASE_CONST ? constant_lane_integer(r->module, count->value, 0) : 0;
     if (known < 0)
