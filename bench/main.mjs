@@ -5,6 +5,7 @@ import { dirname, join, relative } from 'node:path';
 import { lines, output, ROOT, run, shared } from '../tools/lib/programs.mjs';
 import { markdownTable } from '../tools/lib/table.mjs';
 import { ask } from '../tools/lib/webgpu.mjs';
+import { speedChart } from './chart.mjs';
 import { dxbcShapes } from './dxbc-shapes.mjs';
 import { packages } from './packages.mjs';
 import { rdnaGrowth, rdnaSpeed } from './rdna.mjs';
@@ -83,6 +84,28 @@ async function generate({ source }, shape, count) {
   return file;
 }
 
+/** Geometric means. @type {{title: string, rate: number, hashes: number, peer: string, ratio: number}[]} */
+const summary = [];
+
+/** @param {number[]} times @param {number[]} others */
+const meanRatio = (times, others) => geometricMean(times.map((time, i) => time / others[i]));
+
+/** @param {string} title @param {string} target @param {string[]} files @param {number[]} times Weft's. */
+async function ownFigures(title, target, files, times) {
+  const hashes = meanRatio(times, await timeNative(`hash-${target}`, files));
+  return { title, rate: meanRatio(files.map(sizeOf), times) / 1e6, hashes };
+}
+
+function printSummary() {
+  const rows = summary.map(({ title, rate, hashes, peer, ratio }) => [
+    ...[title, figure(rate), figure(hashes, 1)],
+    ...[peer, `**${figure(ratio, 1)}**`],
+  ]);
+  print('Every route', ['route', 'MB/s', "time over hashing's", 'peer', "its time over Weft's"], rows);
+  const bars = summary.map(({ title, peer, ratio }) => ({ label: `${title}, beside ${peer}`, ratio }));
+  writeFileSync(join(BUILD, 'performance.svg'), speedChart(bars));
+}
+
 /** @param {Route} route */
 async function speed(route) {
   const files = benchFiles(route);
@@ -95,7 +118,9 @@ async function speed(route) {
     ...[labelOf(file), figure(sizeOf(file) / 1000, 1), micros(weft[i]), figure(rates[i])],
     ...peers.flatMap((times) => [micros(times[i]), figure(times[i] / weft[i], 1)]),
   ]);
-  const means = peers.flatMap((times) => ['', `**${figure(geometricMean(times.map((t, i) => t / weft[i])), 1)}**`]);
+  const means = peers.flatMap((times) => ['', `**${figure(meanRatio(times, weft), 1)}**`]);
+  const own = await ownFigures(route.title, route.target, files, weft);
+  route.peers.forEach((peer, i) => summary.push({ ...own, peer, ratio: meanRatio(peers[i], weft) }));
   const headings = ['shader', 'KB', 'Weft µs', 'MB/s', ...route.peers.flatMap((peer) => [`${peer} µs`, 'ratio'])];
   rows.push(['geometric mean', '', '', figure(geometricMean(rates)), ...means]);
   print(`${route.title}: speed`, headings, rows);
@@ -133,7 +158,7 @@ async function memory(route) {
   const rows = [];
   for (const [label, file] of inputs) {
     if (Number.isNaN((await timeNative(route.target, [file], 1))[0])) continue;
-    const [held, mallocs] = (await output(join(BUILD, 'measure_memory'), [route.target, file])).split(' ').map(Number);
+    const [held, mallocs] = await allocated(route.target, file);
     const resident = (await peakResident([file, '-f', route.target, '-o', '/dev/null'])) - idle;
     const budget = 1e6 + 20 * sizeOf(file);
     const shares = [held, resident].flatMap((bytes) => [kilobytes(bytes), `${figure((100 * bytes) / budget)}%`]);
@@ -144,16 +169,29 @@ async function memory(route) {
   console.log(`Resident memory is counted from the ${kilobytes(idle)} KB of \`weft --version\`.\n`);
 }
 
-/** @param {Route} route */
-async function growth(route) {
+/** @param {string} target @param {string} file @returns {Promise<number[]>} The bytes held, and the warm mallocs. */
+const allocated = async (target, file) =>
+  (await output(join(BUILD, 'measure_memory'), [target, file])).split(' ').map(Number);
+
+/** The two sizes take turns, so that both meet the same noise. @param {Route} route @param {string} shape */
+async function growthOf(route, shape) {
+  const files = [await generate(route, shape, SMALL), await generate(route, shape, LARGE)];
+  const times = await timeNative(route.target, Array(3).fill(files).flat(), CALLS / 3);
+  const [small, large] = [0, 1].map((turn) => Math.min(...times.filter((_, i) => i % 2 === turn)));
+  if (Number.isNaN(large / small)) return 'refused';
+  const [[few], [many]] = [await allocated(route.target, files[0]), await allocated(route.target, files[1])];
+  return `${figure(large / small, 1)} / ${figure(many / few, 1)}`;
+}
+
+/** @param {Route[]} routes They have the same shapes. */
+async function growth(routes) {
   const rows = [];
-  for (const shape of Object.keys(OWN_SHAPES[route.source] ?? shapes)) {
-    const files = [await generate(route, shape, SMALL), await generate(route, shape, LARGE)];
-    const [small, large] = await timeNative(route.target, files);
-    const sizes = files.map(sizeOf);
-    rows.push([shape, ...sizes.map(kilobytes), micros(small), micros(large), figure(large / small, 1)]);
+  for (const shape of Object.keys(OWN_SHAPES[routes[0].source] ?? shapes)) {
+    const row = [shape];
+    for (const route of routes) row.push(await growthOf(route, shape));
+    rows.push(row);
   }
-  print(`${route.title}: growth`, ['what grows', 'KB', '10x KB', 'µs', '10x µs', 'ratio'], rows);
+  print('Growth: time / memory at ten times the size', ['what grows', ...routes.map(({ title }) => title)], rows);
 }
 
 /** @param {Route} route */
@@ -203,7 +241,17 @@ async function dxbc() {
     return [origin || '**all**', some.length, micros(mean('weft')), figure(mean('speed'), 2), figure(mean('size'), 2)];
   });
   const headings = ['origin', 'shaders', 'Weft µs', "vkd3d's time / Weft's", "Weft's size / vkd3d's"];
+  const paths = results.map(({ file }) => shared(`corpus/dxbc/${file}`));
+  const own = await ownFigures('DXBC to SPIR-V', 'spirv', paths, results.map(({ weft }) => weft));
+  summary.push({ ...own, peer: 'vkd3d', ratio: geometricMean(results.map((result) => result.speed)) });
   print('DXBC to SPIR-V: speed and size, geometric means', headings, rows);
+}
+
+async function rdna() {
+  const { headings, rows, files, weft, peer } = await rdnaSpeed(BUILD);
+  print('RDNA to SPIR-V: speed, medians', headings, rows);
+  const own = await ownFigures('RDNA to SPIR-V', 'spirv', files, weft);
+  summary.push({ ...own, peer: 'spirv-opt -O', ratio: meanRatio(peer, weft) });
 }
 
 /** One small program in both languages. Their turns alternate, so that both meet the same noise. */
@@ -228,13 +276,13 @@ async function timeRoutes() {
 }
 
 /** @type {Record<string, (route: Route) => Promise<void>>} */
-const SECTIONS = { speed, once: firstSight, memory, growth, command };
+const SECTIONS = { speed, once: firstSight, memory, command };
 
 const wanted = process.argv.slice(2);
 const choices = [
   [...new Set(ROUTES.map(({ source }) => source)), 'dxbc', 'wsl', 'ir', 'rdna', 'packages'],
   ROUTES.map(({ target }) => `to-${target}`),
-  Object.keys(SECTIONS),
+  [...Object.keys(SECTIONS), 'growth'],
 ];
 if (wanted.some((word) => !choices.flat().includes(word))) {
   console.error(`Usage: make bench ARGS='${choices.map((words) => `[${words.join('|')}]...`).join(' ')}'`);
@@ -246,18 +294,25 @@ const [sources, targets, sections] = choices.map((words) => {
 
 mkdirSync(join(BUILD, 'shapes'), { recursive: true });
 console.log(`\nMeasured on ${cpus()[0].model}, one thread.\n`);
-for (const route of ROUTES) {
-  if (!sources.includes(route.source) || !targets.includes(`to-${route.target}`)) continue;
-  for (const section of sections) await SECTIONS[section](route);
+/** @param {Route} route */
+const isChosen = ({ source, target }) => sources.includes(source) && targets.includes(`to-${target}`);
+for (const route of ROUTES.filter(isChosen)) {
+  for (const section of sections) await SECTIONS[section]?.(route);
 }
-for (const source of sections.includes('growth') ? ['dxbc', 'wsl', 'ir'] : []) {
-  const title = `${source.toUpperCase()} to SPIR-V`;
-  if (sources.includes(source)) await growth({ title, source, target: 'spirv', peers: [] });
+const [fromIr, ...fromOthers] = ['ir', 'dxbc', 'wsl'].map((source) => ({
+  title: `${source.toUpperCase()} to SPIR-V`,
+  source,
+  target: 'spirv',
+  peers: [],
+}));
+for (const routes of [[...ROUTES, fromIr], ...fromOthers.map((route) => [route])]) {
+  if (sections.includes('growth') && routes.some(isChosen)) await growth(routes.filter(isChosen));
 }
 if (sources.includes('wsl') && sections.includes('speed')) await wsl();
 if (sources.includes('dxbc') && targets.includes('to-spirv') && sections.includes('speed')) await dxbc();
 if (sources.includes('packages') && sections.includes('speed')) {
   print('Packages', ['what', 'measured'], await packages(WEFT, timeRoutes, CALLS));
 }
-if (sources.includes('rdna') && sections.includes('speed')) print(...(await rdnaSpeed(BUILD)));
+if (sources.includes('rdna') && sections.includes('speed')) await rdna();
 if (sources.includes('rdna') && sections.includes('growth')) print(...(await rdnaGrowth(BUILD)));
+if (summary.length) printSummary();

@@ -1,6 +1,7 @@
 /* measure_time TARGET CALLS FILE...: prints, for each file, the seconds that the best of CALLS translations took,
  * or nan if it is unsupported, and the output's size. TARGET is one of Weft's, `cross-glsl`, `cross-hlsl` or
- * `cross-msl` for SPIR-V to that language by SPIRV-Cross, or `vkd3d` for DXBC to SPIR-V by libvkd3d-shader. */
+ * `cross-msl` for SPIR-V to that language by SPIRV-Cross, or `vkd3d` for DXBC to SPIR-V by libvkd3d-shader.
+ * With `hash-` before one of Weft's targets, only the source and its translation are hashed. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -95,13 +96,30 @@ static void load_shader_info(weft_source *source, ShaderInfo *shader)
     free(path);
 }
 
+static uint64_t fnv_1a(uint64_t hash, const void *data, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        hash = (hash ^ ((const uint8_t *)data)[i]) * 0x100000001b3;
+    return hash;
+}
+
+/* The hash has to go somewhere, or it would not be computed. */
+static volatile uint64_t last_hash;
+
+static size_t hash_both(const weft_source *source, const weft_result *output)
+{
+    last_hash = fnv_1a(fnv_1a(0xcbf29ce484222325, source->data, source->size), output->data, output->size);
+    return output->size;
+}
+
 int main(int count, char **arguments)
 {
     if (count < 4)
         die("usage", "measure_time TARGET CALLS FILE...");
     const CrossTarget *peer = find_cross_target(arguments[1]);
     bool is_vkd3d = !strcmp(arguments[1], "vkd3d");
-    weft_language language = weft_language_from_name(arguments[1]);
+    bool is_hash = !strncmp(arguments[1], "hash-", strlen("hash-"));
+    weft_language language = weft_language_from_name(arguments[1] + (is_hash ? strlen("hash-") : 0));
     long calls = strtol(arguments[2], NULL, 10);
     weft_context *weft = weft_create(NULL);
     spvc_context cross;
@@ -112,12 +130,16 @@ int main(int count, char **arguments)
         ShaderInfo shader = {0};
         if (weft_language_from_path(source.name) == WEFT_RDNA)
             load_shader_info(&source, &shader);
+        weft_result output =
+            is_hash ? weft_translate(weft, &source, &(weft_target){.language = language}) : (weft_result){0};
         double best = NAN;
         size_t size = 0;
         for (long call = 0; call < calls; call++) {
             double start = now();
             if (peer)
                 size = cross_compile(cross, &source, peer);
+            else if (is_hash)
+                size = hash_both(&source, &output);
             else
                 size = is_vkd3d ? vkd3d_compile(&source) : translate(weft, &source, language);
             if (!size)

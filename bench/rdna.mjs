@@ -75,7 +75,7 @@ const micros = (/** @type {number} */ seconds) => (seconds * 1e6).toFixed(1);
 
 /** @typedef {[title: string, headings: string[], rows: (string | number)[][]]} Table */
 
-/** @param {string} build The folder of the measuring programs. @returns {Promise<Table>} */
+/** @param {string} build The folder of the measuring programs. */
 export async function rdnaSpeed(build) {
   const names = readdirSync(shared('corpus/rdna'), { recursive: true, encoding: 'utf8' })
     .filter((name) => name.endsWith('.bin'))
@@ -90,7 +90,7 @@ export async function rdnaSpeed(build) {
     const medians = [micros(middle((i) => weft[i])), micros(middle((i) => peer[i]))];
     return [origin || '**all**', some.length, ...medians, middle((i) => peer[i] / weft[i]).toFixed(1)];
   });
-  return ['RDNA to SPIR-V: speed, medians', ['origin', 'shaders', 'Weft µs', '`spirv-opt -O` µs', 'ratio'], rows];
+  return { headings: ['origin', 'shaders', 'Weft µs', '`spirv-opt -O` µs', 'ratio'], rows, files, weft, peer };
 }
 
 /** @param {string} build @returns {Promise<Table>} */
