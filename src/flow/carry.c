@@ -182,9 +182,9 @@ static void rewrite(Carrier *c, uint32_t function)
     c->names = NEW_ZEROED(w->scratch, Name, w->old->code.count);
     array_for (const ValueName, named, &w->old->names)
         c->names[named->value] = named->name;
-    OpSet jumps = {0};
-    op_set_add_range(&jumps, OP_EXIT, OP_BREAK_IF);
-    while (c->remakes_values ? rewrite_next(w) : rewrite_next_among(w, &jumps)) {
+    OpSet doors = {0};
+    op_set_add_range(&doors, OP_BLOCK, OP_BREAK_IF);
+    while (c->remakes_values ? rewrite_next(w) : rewrite_next_among(w, &doors)) {
         copy_instruction(c);
         if (w->inst.op != OP_END && w->inst.op != OP_BLOCK)
             continue;
