@@ -166,6 +166,9 @@ static void module_rules(void **state)
         {"fn &f (%t: image< <<d2|subpass>>, f32 multisampled>) -> void { %x: vec4<f32> = image_load.defined "
          "[coordinate sample] %t, vec2<u32>(0, 0), u32(0) return }",
          "wrong types"},
+        {"fn &f (%t: image< <<d2|subpass>>, f32 storage, unknown, write>, %c: vec2<i32>, %v: vec4<f32>) -> void {"
+         " image_store [coordinate texel] %t, %c, %v return }",
+         "wrong types"},
         {"fn &f (%t: image< <<d3|cube>>, u32 storage, r32uint, read>) -> void { %x: vec4<u32> = image_load.defined "
          "[coordinate] %t, vec3<u32>(0, 0, 0) return }",
          "wrong types"},

@@ -96,6 +96,14 @@ static void constants_stay_in_range(void **state)
                     "[at_run_time(2)]");
 }
 
+static void a_kept_input_has_no_address(void **state)
+{
+    (void)state;
+    assert_contains(to_wgsl("weft-ir 1 @a: ptr<input, f32, read> \"given\" = global location 0"
+                            " fn &main () -> void { keep @a return } entry fragment \"main\" &main interface @a"),
+                    "_ = given;");
+}
+
 static void outputs_that_wgsl_lacks_are_refused(void **state)
 {
     (void)state;
@@ -163,6 +171,7 @@ int main(void)
         cmocka_unit_test(floats_over_overrides_wait_for_run_time),
         cmocka_unit_test(a_vertex_shader_has_no_subgroups),
         cmocka_unit_test(constants_stay_in_range),
+        cmocka_unit_test(a_kept_input_has_no_address),
         cmocka_unit_test(outputs_that_wgsl_lacks_are_refused),
         cmocka_unit_test(a_wait_does_the_work_of_a_fence),
         cmocka_unit_test(long_chains_do_not_nest),

@@ -236,7 +236,8 @@ static void put_builtin_call(Printer *p, Value value, const Inst *inst)
 static void put_keep(Printer *p, Value pointer)
 {
     put(p, "_ = ");
-    if (type_info(p->module, inst_at(p, pointer)->type)->space == SPACE_HANDLE)
+    Space space = type_info(p->module, inst_at(p, pointer)->type)->space;
+    if (space == SPACE_HANDLE || space == SPACE_INPUT)
         put_reference(p, pointer, ANYTHING);
     else
         put_address(p, pointer);
