@@ -147,6 +147,15 @@ static bool is_opaque(const Subject *s)
     return is_opaque_pointer(s->module, s->function, s->operands[0]);
 }
 
+/* No target can ask how many resources an array of them has. */
+static bool has_no_length(const Subject *s)
+{
+    const Global *global = value_global(s->module, s->operands[0]);
+    bool is_resources = s->first->space == SPACE_HANDLE || (global && global->flags & GLOBAL_ARRAYED);
+    const TypeInfo *pointee = type_info(s->module, s->first->element);
+    return is_resources && pointee->kind == KIND_ARRAY && !pointee->count;
+}
+
 static bool is_valid_address(const Subject *s)
 {
     const TypeInfo *from = s->first, *to = s->result;
@@ -156,8 +165,7 @@ static bool is_valid_address(const Subject *s)
         return is_opaque(s) && s->types[1] == TYPE_U32 &&
                (s->inst->count == 2 || (s->inst->count == 3 && s->types[2] == TYPE_U32)) &&
                !type_holds(s->module, to->element, HOLDS_BOOL | HOLDS_HANDLE | HOLDS_OVERRIDE_ARRAY);
-    bool has_no_length = from->space == SPACE_HANDLE && type_holds(s->module, from->element, HOLDS_RUNTIME_ARRAY);
-    if (s->inst->count != 2 || !is_index(s->types[1]) || (has_no_length && s->inst->flags & INST_DEFINED))
+    if (s->inst->count != 2 || !is_index(s->types[1]) || (s->inst->flags & INST_DEFINED && has_no_length(s)))
         return false;
     if (type_kind(s->module, from->element) != KIND_STRUCT)
         return has_part(s, from->element, 0, to->element);
@@ -228,7 +236,7 @@ static bool is_valid_memory_operation(const Subject *s)
     case OP_VIEW: return is_valid_address(s);
     case OP_ARRAY_LENGTH:
         return count == 1 && type == TYPE_U32 && type_kind(s->module, pointee) == KIND_ARRAY &&
-               (is_opaque(s) || type_holds(s->module, pointee, HOLDS_RUNTIME_ARRAY)) && s->first->space != SPACE_HANDLE;
+               (is_opaque(s) || type_holds(s->module, pointee, HOLDS_RUNTIME_ARRAY)) && !has_no_length(s);
     case OP_KEEP: return count == 1 && !type;
     case OP_LOAD:
         return count == 1 && type == pointee && (type_is_data(s->module, type) || s->result->kind >= KIND_IMAGE);

@@ -169,6 +169,10 @@ static void module_rules(void **state)
         {"fn &f (%t: image< <<d2|subpass>>, f32 storage, unknown, write>, %c: vec2<i32>, %v: vec4<f32>) -> void {"
          " image_store [coordinate texel] %t, %c, %v return }",
          "wrong types"},
+        {"$b = struct size 4 align 4 { u32 offset 0 } @b: ptr<storage, array<$b>, read> = global.arrayed group 0 "
+         "binding 9"
+         " fn &f (%i: u32) -> void { %p: ptr<storage, $b, read> = access<<|.defined>> @b, %i return }",
+         "wrong types"},
         {"fn &f (%t: image< <<d3|cube>>, u32 storage, r32uint, read>) -> void { %x: vec4<u32> = image_load.defined "
          "[coordinate] %t, vec3<u32>(0, 0, 0) return }",
          "wrong types"},
