@@ -136,7 +136,6 @@ static Name declare_wrapper(CWriter *w, Type contents)
     return name;
 }
 
-/* In a ConstantBuffer, FXC takes a variable index into a vector or a matrix for one into an array of buffers. */
 void put_constant_buffer(CWriter *w, const Global *global)
 {
     Printer *p = &w->p;

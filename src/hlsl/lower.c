@@ -18,7 +18,7 @@ static bool picks_at_run_time(const Builder *b, const Inst *step)
            type_kind(b->module, pointee_of(b, step->few[0])) <= KIND_MATRIX;
 }
 
-/* Loads the whole vector or matrix, and then picks: see put_constant_buffer. */
+/* Loads the whole vector or matrix, and then picks. */
 static Value load_then_pick(Builder *b, Value pointer)
 {
     Inst step = *inst_of(b, pointer);
@@ -53,15 +53,13 @@ static Value lower_load(Lowerer *l, const Inst *inst)
         mask = step.op == OP_ACCESS ? build(b, OP_INDEX, 0, TYPE_U32, 0, (Value[]){mask, step.few[1]}, 2) : mask;
         return build_convert(b, inst->type, mask);
     }
-    bool is_arrayed = global->flags & GLOBAL_ARRAYED;
-    if (global->origin.target_class != 'b')
-        return NO_VALUE;
-    if (type_kind(b->module, inst->type) > KIND_MATRIX) {
+    if (global->origin.target_class == 'b' && type_kind(b->module, inst->type) > KIND_MATRIX) {
         Splitter splitter = buffer_splitter(b);
         splitter.is_whole = is_read_whole;
         return split_load(&splitter, &(Place){.type = inst->type, .pointer = pointer});
     }
-    bool is_picked = is_arrayed && (picks_at_run_time(b, &step) || picks_at_run_time(b, inst_of(b, step.few[0])));
+    bool is_picked = step.op == OP_ACCESS && picks_only_from_copies(b->module, global) &&
+                     (picks_at_run_time(b, &step) || picks_at_run_time(b, inst_of(b, step.few[0])));
     return is_picked ? load_then_pick(b, pointer) : NO_VALUE;
 }
 

@@ -218,8 +218,8 @@ static void put_arguments(CWriter *w, uint32_t model)
     }
 }
 
-/* An atomic gives its result through a parameter, and so does a read whose residency is wanted. What is indexed must
- * not be in an array of buffers any more: see put_constant_buffer. */
+/* An atomic gives its result through a parameter, and so does a read whose residency is wanted. A copy that is made
+ * to be indexed must stay one. */
 static void choose_statements(CWriter *w)
 {
     OpSet *statements = &w->p.plan.style.statements;
@@ -228,7 +228,7 @@ static void choose_statements(CWriter *w)
         if (op_set_has(&w->p.module->functions.items[*index]->ops, OP_RESIDENCY))
             op_set_add_range(statements, OP_SAMPLE, OP_IMAGE_LOAD);
     array_for (const Global, global, &w->p.module->globals)
-        if (global->flags & GLOBAL_ARRAYED)
+        if (picks_only_from_copies(w->p.module, global))
             op_set_add(&w->p.plan.style.names_operands, OP_INDEX);
 }
 

@@ -72,6 +72,16 @@ static inline bool may_go_to_fxc(const Module *module)
     return module->target->shader_model < FIRST_DXC_MODEL;
 }
 
+/* In a ConstantBuffer, FXC takes a variable index into a vector or a matrix for one into an array of buffers. Nor can
+ * it choose a column of a matrix in workgroup memory. */
+static inline bool picks_only_from_copies(const Module *module, const Global *global)
+{
+    const TypeInfo *pointer = global_pointer(module, global);
+    if (pointer->space == SPACE_WORKGROUP)
+        return may_go_to_fxc(module) && type_holds(module, pointer->element, HOLDS_MATRIX);
+    return pointer->space == SPACE_UNIFORM && global->flags & GLOBAL_ARRAYED;
+}
+
 static inline bool is_writable_image(const TypeInfo *image)
 {
     return image->flags & IMAGE_STORAGE && image->dimension != DIM_SUBPASS;
