@@ -16,7 +16,7 @@ keep_fast(glsl combine operation)
 keep_fast(hlsl lower operation struct)
 keep_fast(ir builder constant eval fold module op type uses validate_rule validate_stage)
 keep_fast(msl dialect memory)
-keep_fast(pass buffer_access dead_code demand dependence exits inline_overrides logic loops lower mask places pointers
+keep_fast(pass buffer_access dead_code demand dependence exits inline_overrides logic loops lower mask places
           resource_uses rewrite simplifier uniformity wrapping)
 keep_fast(rdna alu arithmetic key state)
 keep_fast(spirv/read annotation arithmetic block composite constant function memory reader type value variable)

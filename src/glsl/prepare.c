@@ -117,6 +117,7 @@ void glsl_prepare(Module *module)
                       .needs_flattening = glsl_needs_flattening,
                       .lowering = {.lower_first = lower_for_glsl,
                                    .only = &lowered,
+                                   .watched_spaces = BIT(SPACE_INPUT) | BIT(SPACE_OUTPUT),
                                    .splits_buffer_copies = true,
                                    .needs_point_size = profile->version.is_es || profile->version.is_vulkan,
                                    .lacks = lacking_operations(profile)}};

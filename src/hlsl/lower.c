@@ -18,6 +18,11 @@ static bool picks_at_run_time(const Builder *b, const Inst *step)
            type_kind(b->module, pointee_of(b, step->few[0])) <= KIND_MATRIX;
 }
 
+static bool is_subgroup_mask(Builtin builtin)
+{
+    return builtin >= BUILTIN_SUBGROUP_EQ_MASK && builtin <= BUILTIN_SUBGROUP_LT_MASK;
+}
+
 /* Loads the whole vector or matrix, and then picks. */
 static Value load_then_pick(Builder *b, Value pointer)
 {
@@ -48,7 +53,7 @@ static Value lower_load(Lowerer *l, const Inst *inst)
         return NO_VALUE;
     Inst step = *inst_of(b, pointer);
     Builtin builtin = global->varying.builtin;
-    if (builtin >= BUILTIN_SUBGROUP_EQ_MASK && builtin <= BUILTIN_SUBGROUP_LT_MASK) {
+    if (is_subgroup_mask(builtin)) {
         Value mask = build_subgroup_mask(b, builtin, lane_info(l));
         mask = step.op == OP_ACCESS ? build(b, OP_INDEX, 0, TYPE_U32, 0, (Value[]){mask, step.few[1]}, 2) : mask;
         return build_convert(b, inst->type, mask);
@@ -297,4 +302,13 @@ bool lower_for_hlsl(Lowerer *l)
     Value value = lowered_value(l, &w->inst);
     rewrite_as(w, value);
     return value != NO_VALUE;
+}
+
+uint32_t hlsl_watched_spaces(const Module *module)
+{
+    uint32_t spaces = 0;
+    array_for (const Global, global, &module->globals)
+        if (is_subgroup_mask(global->varying.builtin) || picks_only_from_copies(module, global))
+            spaces |= BIT(global_pointer(module, global)->space);
+    return spaces;
 }

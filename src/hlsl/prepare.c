@@ -90,13 +90,14 @@ void hlsl_prepare(Module *module)
                                  OP_UNPACK_U8,
                                  OP_ATOMIC_TRY_EXCHANGE};
     OpSet lowered = hlsl_lowered_operations();
-    CPasses passes = {.resources = lower_resources,
-                      .needs_flattening = hlsl_needs_flattening,
-                      .has_byte_addresses = true,
-                      .has_helpers = true,
-                      .lowering = {.lower_first = lower_for_hlsl, .only = &lowered},
-                      .before_exits = lower_control_flow,
-                      .last = bring_all_to_barriers};
+    CPasses passes = {
+        .resources = lower_resources,
+        .needs_flattening = hlsl_needs_flattening,
+        .has_byte_addresses = true,
+        .has_helpers = true,
+        .lowering = {.lower_first = lower_for_hlsl, .only = &lowered, .watched_spaces = hlsl_watched_spaces(module)},
+        .before_exits = lower_control_flow,
+        .last = bring_all_to_barriers};
     add_operations(&passes.lowering.lacks, lacking, COUNT_OF(lacking));
     op_set_add_range(&passes.lowering.lacks, OP_PACK_SNORM8, OP_PACK_UNORM16);
     op_set_add_range(&passes.lowering.lacks, OP_UNPACK_SNORM8, OP_UNPACK_UNORM16);

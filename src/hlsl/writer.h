@@ -108,6 +108,7 @@ void assign_registers(Module *module, Arena *scratch);
 
 /* lower.c */
 OpSet hlsl_lowered_operations(void);
+uint32_t hlsl_watched_spaces(const Module *module);
 bool lower_for_hlsl(Lowerer *l);
 
 /* buffer.c */

@@ -91,6 +91,7 @@ void builder_begin(Builder *b, Function *function)
     if (module->spare_code.capacity < LEAST_CODE_ROOM / 8)
         reserve_code(module, LEAST_CODE_ROOM);
     function->code = module->spare_code;
+    function->calls = (Words){0};
     module->spare_code = (Insts){0};
     b->function = function;
     b->open.count = 0;
@@ -115,6 +116,13 @@ void spend_budget(Module *module, uint32_t amount)
     module->code_budget -= amount;
 }
 
+static void list_calls(Arena *arena, Function *function)
+{
+    for (const Inst *code = function->code.items, *inst = code, *end = code + function->code.count; inst < end; inst++)
+        if (UNLIKELY(inst->op == OP_CALL))
+            words_add(arena, &function->calls, (uint32_t)(inst - code));
+}
+
 void builder_finish(Builder *b)
 {
     Insts *code = &b->function->code;
@@ -124,6 +132,8 @@ void builder_finish(Builder *b)
     if (code->capacity - code->count > b->module->spare_code.capacity)
         b->module->spare_code = (Insts){.items = code->items + code->count, .capacity = code->capacity - code->count};
     code->capacity = code->count;
+    if (op_set_has(&b->function->ops, OP_CALL))
+        list_calls(b->module->arena, b->function);
     b->function = NULL;
 }
 
@@ -202,21 +212,24 @@ static NOINLINE Value fold_or_emit(Builder *b, Op op, uint32_t flags, Type type,
     Value simpler = b->is_literal ? NO_VALUE : simplify(b, op, type, immediate, operands);
     if (simpler)
         return simpler;
-    return b->function ? emit(b, op, flags, type, immediate, operands, count)
+    return b->function ? emit_inline(b, op, flags, type, immediate, operands, count)
                        : module_value(b->module, op, flags, type, immediate, operands, count);
 }
 
-/* Whether `simplify` could find something, given that the first operand is this instruction of the code. */
-static ALWAYS_INLINE bool may_simplify(Op op, Type type, const Inst *first)
+/* Whether `simplify` could find something, given that the first operand is in the code. */
+static ALWAYS_INLINE bool may_simplify(const Builder *b, Op op, Type type, const Value *operands)
 {
+    if (op > OP_SHR || (op >= OP_ADD && type_in(type, CLASS_FLOAT)))
+        return false;
+    Op source = b->function->code.items[operands[0]].op;
     if (op == OP_EXTRACT)
-        return first->op == OP_CONSTRUCT || first->op == OP_SPLAT;
-    return op >= OP_BITCAST && op <= OP_SHR && (op <= OP_SELECT || !type_in(type, CLASS_FLOAT));
+        return source == OP_CONSTRUCT || source == OP_SPLAT;
+    return op == OP_BITCAST ? source == OP_BITCAST : op >= OP_SELECT;
 }
 
 Value build(Builder *b, Op op, uint32_t flags, Type type, uint32_t immediate, const Value *operands, uint32_t count)
 {
-    if (!count || !value_is_code(operands[0]) || !b->function || may_simplify(op, type, inst_of(b, operands[0])))
+    if (!count || !value_is_code(operands[0]) || !b->function || may_simplify(b, op, type, operands))
         return fold_or_emit(b, op, flags, type, immediate, operands, count);
     return emit_inline(b, op, flags, type, immediate, operands, count);
 }
@@ -302,7 +315,7 @@ Value build_access(Builder *b, Value pointer, Value index, uint32_t flags)
     const TypeInfo *info = type_info(module, type_of(b, pointer));
     uint32_t member = type_kind(module, info->element) == KIND_STRUCT ? (uint32_t)constant_lane(module, index, 0) : 0;
     Type type = type_pointer(module, info->space, info->access, type_part(module, info->element, member));
-    return emit(b, OP_ACCESS, flags, type, 0, (Value[]){pointer, index}, 2);
+    return emit_inline(b, OP_ACCESS, flags, type, 0, (Value[]){pointer, index}, 2);
 }
 
 Value build_member(Builder *b, Value pointer, uint32_t index)

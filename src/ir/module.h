@@ -65,6 +65,7 @@ typedef struct Function {
     Insts locals; /* The parameters, then the variables, which start undefined. Each immediate is a name. */
     Insts code;
     ARRAY(ValueName) names; /* What the source called some values of the code. */
+    Words calls;            /* Where they are. */
     OpSet ops;
     uint8_t flags; /* Every flag that some instruction has. */
 } Function;

@@ -28,6 +28,6 @@ bool op_set_has_family(const OpSet *ops, Op first, bool (*is_in_family)(Op op))
 
 void op_set_add_range(OpSet *set, Op first, Op last)
 {
-    for (uint32_t op = first; op <= last; op++)
-        op_set_add(set, op);
+    for (uint32_t word = first / 64; word <= last / 64; word++)
+        set->words[word] |= low_bits(last + 1 - 64 * word) & ~low_bits(max_u32(first, 64 * word) - 64 * word);
 }

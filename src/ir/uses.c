@@ -10,15 +10,8 @@ typedef struct CallFrame {
 static const Inst *next_call(const Module *module, CallFrame *frame)
 {
     const Function *function = module->functions.items[frame->function];
-    if (!op_set_has(&function->ops, OP_CALL))
-        return NULL;
     const Inst *code = function->code.items;
-    for (const Inst *inst = code + frame->at, *end = code + function->code.count; inst < end; inst++)
-        if (inst->op == OP_CALL) {
-            frame->at = (uint32_t)(inst - code) + 1;
-            return inst;
-        }
-    return NULL;
+    return frame->at < function->calls.count ? &code[function->calls.items[frame->at++]] : NULL;
 }
 
 void module_call_order(const Module *module, Arena *arena, uint32_t root, uint8_t *seen, Words *order)

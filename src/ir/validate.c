@@ -387,10 +387,8 @@ void validate_declarations(const Module *module)
     array_for (const uint32_t, index, &functions) {
         v.function = module->functions.items[*index];
         check_locals(&v, v.function);
-        if (op_set_has(&v.function->ops, OP_CALL))
-            array_for (const Inst, inst, &v.function->code)
-                if (inst->op == OP_CALL)
-                    check_call(&v, inst);
+        array_for (const uint32_t, call, &v.function->calls)
+            check_call(&v, &v.function->code.items[*call]);
     }
     uint8_t *is_entry = NEW_ZEROED(&v.arena, uint8_t, module->functions.count);
     array_for (const EntryPoint, entry, &module->entry_points)

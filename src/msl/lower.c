@@ -174,8 +174,11 @@ Lowering msl_lowering(OpSet *only)
         OP_REM, OP_DOT, OP_INVERSE, OP_SAMPLE_CLAMPED, OP_UNIFORM_LOAD, OP_ATOMIC_TRY_EXCHANGE};
     static const Op lowered[] = {OP_LOAD, OP_STORE, OP_BARRIER,  OP_TEXEL_POINTER,
                                  OP_ABS,  OP_DOT,   OP_QUANTIZE, OP_RESIDENCY};
-    Lowering lowering = {
-        .lower_first = lower_for_msl, .only = only, .splits_buffer_copies = true, .needs_point_size = true};
+    Lowering lowering = {.lower_first = lower_for_msl,
+                         .only = only,
+                         .watched_spaces = BIT(SPACE_STORAGE) | BIT(SPACE_DEVICE),
+                         .splits_buffer_copies = true,
+                         .needs_point_size = true};
     *only = (OpSet){0};
     add_operations(&lowering.lacks, lacking, COUNT_OF(lacking));
     add_operations(only, lowered, COUNT_OF(lowered));

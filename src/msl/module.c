@@ -127,9 +127,8 @@ static uint8_t habits_of(const MslWriter *w, const Function *function)
     uint32_t habits = op_set_has(ops, OP_ARRAY_LENGTH) ? READS_SIZES : 0;
     if (op_set_has_family(ops, OP_SUBGROUP_ELECT, op_is_subgroup))
         habits |= NEEDS_SUBGROUP;
-    if (op_set_has(ops, OP_CALL))
-        array_for (const Inst, inst, &function->code)
-            habits |= inst->op == OP_CALL ? w->habits[inst->immediate] : 0;
+    array_for (const uint32_t, call, &function->calls)
+        habits |= w->habits[function->code.items[*call].immediate];
     return (uint8_t)habits;
 }
 

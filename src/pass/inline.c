@@ -163,9 +163,8 @@ static void inline_calls(Module *module, Arena *scratch, bool inlines_all)
         in.callees[*index].call_count++;
     }
     array_for (const uint32_t, index, &live)
-        array_for (const Inst, inst, &module->functions.items[*index]->code)
-            if (inst->op == OP_CALL)
-                in.callees[inst->immediate].call_count++;
+        array_for (const uint32_t, call, &module->functions.items[*index]->calls)
+            in.callees[module->functions.items[*index]->code.items[*call].immediate].call_count++;
     array_for (const uint32_t, index, &live)
         measure(&in, module->functions.items[*index], &in.callees[*index]);
     /* Callers come first, so each copies its callees as they were measured. */

@@ -72,24 +72,34 @@ static ALWAYS_INLINE bool is_own_variable(const Module *module, Value pointer)
            (value_is_module(pointer) && type_info(module, module_inst(module, pointer)->type)->space == SPACE_PRIVATE);
 }
 
+static ALWAYS_INLINE bool may_lower_memory(const Rewriter *w, const Inst *old, const Inst *inst)
+{
+    switch (old->op) {
+    case OP_LOAD: {
+        uint32_t watched = ((const Lowerer *)w)->lowering->watched_spaces;
+        return !type_is_basic(old->type) || (old->few[0] < VALUE_LOCAL && watched & BIT(space_of(&w->b, inst->few[0])));
+    }
+    case OP_STORE: return !is_own_variable(w->module, old->few[0]) || !type_is_basic(type_of(&w->b, inst->few[1]));
+    case OP_ACCESS: /* Only a constant index can be seen to be out of range. */
+        return value_is_module(inst->few[1]) && module_inst(w->module, inst->few[1])->bits >=
+                                                    type_info(w->module, pointee_of(&w->b, inst->few[0]))->count;
+    case OP_EXIT: return old->count > 1;
+    default: return true;
+    }
+}
+
 static ALWAYS_INLINE bool may_be_lowered(const Rewriter *w, const Inst *old, const Inst *inst)
 {
     Op op = old->op;
     if (old->flags & INST_DEFINED || old->count > INLINE_OPERANDS)
         return true;
-    if (op == OP_LOAD || op == OP_STORE) {
-        if (is_own_variable(w->module, old->few[0]) &&
-            type_is_basic(op == OP_LOAD ? old->type : type_of(&w->b, inst->few[1])))
-            return false;
-    } else if (op >= OP_CONSTRUCT) {
-        if (value_is_module(inst->few[0]) && (old->count == 1 || value_is_module(inst->few[1])))
-            return true;
-        if (op == OP_EXTRACT)
-            return inst_of(&w->b, inst->few[0])->op == OP_CONSTRUCT || inst_of(&w->b, inst->few[0])->op == OP_SPLAT;
-        if (op >= OP_ADD && op <= OP_DIV && type_in(old->type, CLASS_SINGLE))
-            return false;
-    }
-    return op_set_has(w->wanted, op);
+    if (op < OP_CONSTRUCT)
+        return op_set_has(w->wanted, op) && may_lower_memory(w, old, inst);
+    if (value_is_module(inst->few[0]) && (old->count == 1 || value_is_module(inst->few[1])))
+        return true;
+    if (op == OP_EXTRACT)
+        return inst_of(&w->b, inst->few[0])->op == OP_CONSTRUCT || inst_of(&w->b, inst->few[0])->op == OP_SPLAT;
+    return op_set_has(w->wanted, op) && !(op >= OP_ADD && op <= OP_DIV && type_in(old->type, CLASS_SINGLE));
 }
 
 void lower_instructions(Module *module, Arena *scratch, const Lowering *lowering)

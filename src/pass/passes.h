@@ -65,6 +65,7 @@ typedef struct Lowering {
     /* `lower_first` sees these opcodes, whatever may now fold, and maybe more. It need not see the sum, difference,
      * product or quotient of f32s, or a scalar or vector that is copied to or from a local or private variable. */
     const OpSet *only;
+    uint32_t watched_spaces;   /* Nor the load of a scalar or vector, unless its Space has a bit here. */
     bool has_defined_edges;    /* The target gives WGSL's results, and clears workgroup memory, by itself. */
     bool splits_buffer_copies; /* An array or struct in a buffer is not the same type as one outside it. */
     bool needs_point_size;

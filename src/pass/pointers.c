@@ -153,13 +153,15 @@ static bool is_repeated(const Value *arguments, uint32_t index)
 /* Whether any call passes something other than distinct whole function variables. */
 static bool passes_other_pointers(const Module *module, const Function *function)
 {
-    array_for (const Inst, inst, &function->code)
-        for (uint32_t i = 0; UNLIKELY(inst->op == OP_CALL) && i < inst->count; i++) {
-            Value argument = inst_operands(inst)[i];
+    array_for (const uint32_t, at, &function->calls) {
+        const Inst *call = &function->code.items[*at];
+        for (uint32_t i = 0; i < call->count; i++) {
+            Value argument = inst_operands(call)[i];
             if (is_logical_pointer(module, value_inst(module, function, argument)->type) &&
-                (argument < VALUE_LOCAL || is_repeated(inst_operands(inst), i)))
+                (argument < VALUE_LOCAL || is_repeated(inst_operands(call), i)))
                 return true;
         }
+    }
     return false;
 }
 
@@ -168,7 +170,7 @@ void specialize_pointer_parameters(Module *module, Arena *scratch)
     bool is_needed = false;
     if (has_pointer_parameters(module))
         array_for (Function *const, function, &module->functions)
-            is_needed |= op_set_has(&(*function)->ops, OP_CALL) && passes_other_pointers(module, *function);
+            is_needed |= passes_other_pointers(module, *function);
     if (!is_needed)
         return;
     Specializer s = {.w = rewriter(module, scratch),

@@ -125,7 +125,7 @@ static ALWAYS_INLINE void put_without_rule(CWriter *w, const Inst *inst, uint32_
 
 void c_put_plain_operation(CWriter *w, Value value, const Inst *inst, uint32_t place)
 {
-    const Rule *rule = c_find_rule(w, inst);
+    const Rule *rule = w->own_rules[inst->op] || w->common_rules[inst->op] ? c_find_rule(w, inst) : NULL;
     if (rule)
         c_put_rule(w, rule, value, inst, place);
     else

@@ -16,16 +16,18 @@ static uint32_t omit_rest_of_block(Plan *plan, uint32_t at)
 
 static void find_unreachable_code(Plan *plan)
 {
-    uint32_t last_return = 0;
+    uint32_t last_return = 0, end_of_continuing = 0;
     const Inst *code = plan->function->code.items;
     for (uint32_t at = 1, count = plan->function->code.count; at < count; at++) {
         const Inst *inst = &code[at];
         if (inst->op < OP_BLOCK || inst->op > OP_UNREACHABLE || inst->op == OP_BLOCK_PARAMETER)
             continue;
         if (inst->op >= OP_RETURN) {
-            last_return = at;
+            last_return = at < end_of_continuing ? last_return : at; /* There, it is not written. */
             continue;
         }
+        bool is_continuing = inst->op == OP_BLOCK && is_continuing_block(plan, at);
+        end_of_continuing = is_continuing ? max_u32(end_of_continuing, inst->immediate) : end_of_continuing;
         Step *owner = step_of(plan, inst_operands(inst)[0]);
         owner->number += inst->op == OP_CONTINUE;
         if (inst->op == OP_EXIT || inst->op == OP_BREAK_IF)
@@ -34,9 +36,7 @@ static void find_unreachable_code(Plan *plan)
             owner->flags |= STEP_CONTINUED;
         else if (inst->op == OP_END && last_return > inst->few[0])
             owner->flags |= STEP_RETURNS;
-        if (inst->op == OP_END
-                ? !(owner->flags & STEP_LEFT)
-                : inst->op == OP_BLOCK && !(owner->flags & STEP_CONTINUED) && is_continuing_block(plan, at))
+        if (inst->op == OP_END ? !(owner->flags & STEP_LEFT) : is_continuing && !(owner->flags & STEP_CONTINUED))
             at = omit_rest_of_block(plan, at + 1);
     }
 }

@@ -113,6 +113,7 @@ static void carried_values_become_variables(void **state)
          "continue ^l, %i } (%j: i32) { store @b, %j  %k: i32 = add %j, i32(1)  next ^l, %k }",
          "while i < x {\n    b = i;\n    i++;\n  }"},
         {"loop ^l { next ^l } { continue ^l } { next ^l }", "if false { break; }"},
+        {"loop ^l { next ^l } { continue ^l } { scope ^s { unreachable }\n next ^l }", "if false { break; }"},
     };
     CHECK_EXAMPLES(in_ir, examples);
 }
