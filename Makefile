@@ -2,7 +2,7 @@
 .PHONY: amalgamation npm playground packages packages-quick installable
 .PHONY: all run test lint corpus direct3d hlsl bench clean sanitized strict
 .NOTPARALLEL:
-.PHONY: fuzz threads
+.PHONY: fuzz threads coverage
 
 # Tests need Node 20 or later: the machine's own, or else the one that tools/install.sh takes from conda-forge.
 ifneq ($(shell node -p 'parseInt(process.versions.node) >= 20' 2>/dev/null),true)
@@ -55,6 +55,17 @@ threads:
 	cmake --build build-tsan --target test_api_threads
 	build-tsan/tests/test_api_threads
 
+# The IR is validated after every pass, as in `make test`.
+coverage:
+	@tools/install.sh build test conda npm rdna msl coverage
+	cmake -S . -B build-coverage -G Ninja -DCMAKE_BUILD_TYPE=None -DWEFT_BUILD_TESTS=ON \
+	  -DCMAKE_C_FLAGS='--coverage -DWEFT_VALIDATE'
+	cmake --build build-coverage
+	find build-coverage -name '*.gcda' -delete
+	cd build-coverage && ctest --output-on-failure -j "$$(getconf _NPROCESSORS_ONLN)"
+	.tools/conda/bin/node tests/corpus/main.mjs --build build-coverage
+	gcovr --filter src/ --sort-uncovered --fail-under-line 92 build-coverage
+
 bench: all strict
 	@tools/install.sh conda npm wasm rdna
 	cmake --build build-strict --target measure_optimizer
@@ -87,7 +98,7 @@ installable: strict
 	cmake --build build-strict --target weft_shared weft_manual
 
 clean:
-	rm -rf build build-asan build-fuzz build-strict build-tsan build-web web/npm/dist
+	rm -rf build build-asan build-coverage build-fuzz build-strict build-tsan build-web web/npm/dist
 
 sanitized:
 	@tools/install.sh build test

@@ -77,6 +77,7 @@ for group; do
     bench) install_debian libspirv-cross-c-shared-dev spirv-cross libvkd3d-dev hyperfine time ;;
     direct3d) install_debian wine wine64 gcc-mingw-w64-x86-64-win32 vkd3d-compiler ;;
     wasm) install_debian clang-19 lld-19 wasi-libc libclang-rt-19-dev-wasm32 binaryen ;;
+    coverage) install_debian gcovr ;;
     fuzz) install_debian clang-19 lld-19 libclang-rt-19-dev ;;
     install) install_debian pkgconf groff-base ;;
     packages)
