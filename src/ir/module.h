@@ -76,8 +76,9 @@ enum {
     GLOBAL_VOLATILE = BIT(2),
     GLOBAL_INVARIANT = BIT(3),
     GLOBAL_PATCH = BIT(4),
-    GLOBAL_OPAQUE = BIT(5), /* An array of bytes that is reached only through views. */
-    GLOBAL_ARRAYED = BIT(6) /* An array of buffers, each with its own descriptor: not one buffer that holds an array. */
+    GLOBAL_OPAQUE = BIT(5),  /* An array of bytes that is reached only through views. */
+    GLOBAL_ARRAYED = BIT(6), /* An array of buffers, each with its own descriptor: not one that holds an array. */
+    GLOBAL_ALIASED = BIT(7)  /* A resource that may be the same memory as another. */
 };
 
 /* What a resource was in the source. Passes keep it up, for choosing bindings and for reflection. */

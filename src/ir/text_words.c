@@ -7,7 +7,7 @@
 
 const Keywords inst_flag_words = KEYWORDS("defined", "checked", "precise", "nonuniform", "volatile");
 const Keywords global_flag_words =
-    KEYWORDS("zeroed", "coherent", "volatile", "invariant", "patch", "opaque", "arrayed");
+    KEYWORDS("zeroed", "coherent", "volatile", "invariant", "patch", "opaque", "arrayed", "aliased");
 const Keywords image_flag_words = KEYWORDS("arrayed", "multisampled", "depth", "storage", "external", "combined");
 const Keywords dimension_words = KEYWORDS("d1", "d2", "d3", "cube", "buffer", "subpass");
 const Keywords interpolation_words = KEYWORDS("perspective", "linear", "flat");

@@ -138,3 +138,13 @@ struct Table { float rows[40]; mat2x3 turn; };
 layout(binding = 0, row_major) uniform From { Table from; };
 layout(binding = 1, std430) buffer To { Table to; };
 void main() { to = from; }
+
+;; comp buffers that may be the same memory
+// has: %first Aliased
+// has: %second Aliased
+// lacks: %apart Aliased
+#extension GL_EXT_spirv_intrinsics : require
+spirv_decorate(20) layout(binding = 0) buffer First { uint word; } first;
+spirv_decorate(20) layout(binding = 1) buffer Second { uint word; } second;
+layout(binding = 2) buffer Apart { uint word; } apart;
+void main() { first.word = 1; apart.word = second.word; }

@@ -29,6 +29,7 @@ static Note note_for(uint32_t decoration)
     case SpvDecorationInvariant: return NOTE_INVARIANT;
     case SpvDecorationCoherent: return NOTE_COHERENT;
     case SpvDecorationVolatile: return NOTE_VOLATILE;
+    case SpvDecorationAliased: return NOTE_ALIASED;
     case SpvDecorationNonWritable: return NOTE_NON_WRITABLE;
     case SpvDecorationNonReadable: return NOTE_NON_READABLE;
     case SpvDecorationNoContraction: return NOTE_PRECISE;

@@ -96,6 +96,7 @@ static void declare_global(Reader *r, TypeInfo pointer, const Notes *notes)
         uint32_t any = notes->present | members->on_any_member;
         global->flags = (any & BIT(NOTE_COHERENT) ? GLOBAL_COHERENT : 0u) |
                         (any & BIT(NOTE_VOLATILE) ? GLOBAL_VOLATILE : 0u) |
+                        (any & BIT(NOTE_ALIASED) ? GLOBAL_ALIASED : 0u) |
                         (is_buffer && inner != pointer.element ? GLOBAL_ARRAYED : 0u);
         global->group = notes->number[NOTE_SET];
         global->binding = notes->number[NOTE_BINDING];

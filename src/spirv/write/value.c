@@ -187,8 +187,9 @@ static Id global_type_id(Writer *w, const Global *global, const TypeInfo *pointe
 
 static Id declare_global(Writer *w, const Global *global)
 {
-    static const SpvDecoration flag_decorations[] = {0, SpvDecorationCoherent, SpvDecorationVolatile,
-                                                     SpvDecorationInvariant, SpvDecorationPatch};
+    static const SpvDecoration flag_decorations[] = {
+        0, SpvDecorationCoherent, SpvDecorationVolatile, SpvDecorationInvariant, SpvDecorationPatch, 0,
+        0, SpvDecorationAliased};
     TypeInfo pointer = *global_pointer(w->module, global);
     uint32_t words[4] = {pointer_type_id(w, pointer.space, global_type_id(w, global, &pointer)), 0,
                          storage_class(pointer.space)};
@@ -203,7 +204,7 @@ static Id declare_global(Writer *w, const Global *global)
     else if (space_has_bindings(pointer.space))
         flags |= decorate_resource(w, id, global, &pointer);
     for (uint32_t bit = 1; bit < COUNT_OF(flag_decorations); bit++)
-        if (flags & BIT(bit))
+        if (flags & BIT(bit) && flag_decorations[bit])
             DECORATE(w, id, flag_decorations[bit]);
     return id;
 }
