@@ -71,6 +71,10 @@ static void floats_over_overrides_wait_for_run_time(void **state)
                        "@k: f32 = override id 0 initially @d\n"
                        "fn &main () -> void { store @f, @k  return }" COMPUTE,
                        "undefined or not finite");
+    assert_unsupported("weft-ir 1\n" FLOAT_VARIABLE "@n: u32 = override id 0\n@far: u32 = shr @n, u32(256)\n"
+                       "@d: f32 = convert @far\n@k: f32 = override id 1 initially @d\n"
+                       "fn &main () -> void { store @f, @k  return }" COMPUTE,
+                       "undefined or not finite");
 }
 
 static void a_vertex_shader_has_no_subgroups(void **state)

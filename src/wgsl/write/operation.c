@@ -33,6 +33,17 @@ static bool are_early(const Printer *p, const Value *values, uint32_t count)
     return true;
 }
 
+/* Whether its constant operands are enough to show that WGSL would refuse it. */
+static bool breaks_constraint(const Printer *p, const Inst *inst)
+{
+    const Value *operands = inst_operands(inst);
+    uint32_t constrained = constrained_operands(inst->op);
+    for (uint32_t rest = constrained; rest; rest &= rest - 1)
+        if (!is_constant(p->module, operands[lowest_bit(rest)]))
+            return false;
+    return constrained && constraint_violation(p->module, inst->op, inst_at(p, operands[0])->type, operands);
+}
+
 /* WGSL evaluates what it can before run time, and refuses results that run time allows, such as x / 0. This gives the
  * operand to hide from it, or UINT32_MAX. */
 static uint32_t operand_to_hide(const Printer *p, const Inst *inst)
@@ -46,7 +57,7 @@ static uint32_t operand_to_hide(const Printer *p, const Inst *inst)
     bool is_refused =
         op_has(inst->op, OP_PURE) && inst->op > OP_SWIZZLE && are_constant(p->module, operands, inst->count);
     if (!p->function) {
-        if (is_refused)
+        if (is_refused || breaks_constraint(p, inst))
             fail_unsupported(p->module, "an override's expression that is undefined or not finite");
         return UINT32_MAX;
     }
@@ -61,7 +72,7 @@ static uint32_t operand_to_hide(const Printer *p, const Inst *inst)
     if (!constrained || (is_checked && !is_known) || inst->op == OP_SUBGROUP_BROADCAST || inst->op == OP_QUAD_BROADCAST)
         return UINT32_MAX;
     bool is_safe = is_known
-                       ? !constraint_violation(p->module, inst->op, inst_at(p, operands[0])->type, operands)
+                       ? !breaks_constraint(p, inst)
                        : inst->op == OP_DIV && type_in(inst->type, CLASS_FLOAT) && !is_early(&p->plan, operands[0]);
     return is_safe ? UINT32_MAX : lowest_bit(constrained);
 }
