@@ -88,16 +88,9 @@ static bool is_near(const ExitLowering *e, Op op, uint32_t target)
     return target == (op == OP_CONTINUE && !e->rules ? array_last(&e->open)->loop : e->open.count - 1);
 }
 
-/* Leaves the innermost breakable with results that nothing will use. */
 static void leave_innermost(ExitLowering *e)
 {
-    Rewriter *w = &e->w;
-    const Breakable *inner = array_last(&e->open);
-    uint32_t end = w->old->code.items[inner->old_control].immediate, count = count_following(w->old, end, OP_RESULT);
-    Value *values = NEW(w->scratch, Value, count);
-    for (uint32_t i = 0; i < count; i++)
-        values[i] = undef_value(w->module, w->old->code.items[end + 1 + i].type);
-    build_exit(&w->b, inner->control, values, count);
+    rewrite_leave(&e->w, array_last(&e->open)->old_control, array_last(&e->open)->control);
 }
 
 static void note_passing(ExitLowering *e, uint32_t jump)

@@ -53,13 +53,9 @@ Value loop_of_started_body(const Rewriter *w)
 
 void leave_loop_if_masked(Rewriter *w, Value old_loop, Value flag)
 {
-    uint32_t end = w->old->code.items[old_loop].immediate, count = count_following(w->old, end, OP_RESULT);
-    Value *values = NEW(w->scratch, Value, count);
-    for (uint32_t i = 0; i < count; i++)
-        values[i] = undef_value(w->module, w->old->code.items[end + 1 + i].type);
     while (w->old->code.items[w->next].op == OP_BLOCK_PARAMETER && rewrite_next(w))
         rewrite_copy(w);
     build_if(&w->b, build_load(&w->b, flag));
-    build_exit(&w->b, rewritten(w, old_loop), values, count);
+    rewrite_leave(w, old_loop, rewritten(w, old_loop));
     build_end_if(&w->b);
 }

@@ -167,9 +167,14 @@ void substitute_overrides(Module *module, Arena *scratch, const Value *choices)
         substitute_function(&s, *function);
     array_for (EntryPoint, entry, &module->entry_points) {
         uint32_t offset = module->functions.items[entry->function]->offset;
+        uint64_t invocations = 1;
         for (uint32_t axis = 0; axis < 3 && entry->workgroup_size[axis]; axis++) {
-            entry->workgroup_size[axis] = substitute(&s.w, entry->workgroup_size[axis]);
-            require_positive(module, entry->workgroup_size[axis], offset, "a workgroup size");
+            Value size = entry->workgroup_size[axis] = substitute(&s.w, entry->workgroup_size[axis]);
+            require_positive(module, size, offset, "a workgroup size");
+            invocations *= is_constant(module, size) ? constant_lane(module, size, 0) : 1;
+            if (invocations > UINT32_MAX)
+                job_fail(module->job, WEFT_INVALID, offset,
+                         "with these overrides a workgroup has too many invocations");
         }
         if (entry->subgroup_size)
             entry->subgroup_size = substitute(&s.w, entry->subgroup_size);

@@ -108,6 +108,15 @@ bool rewrite_next_with_handle(Rewriter *w)
     return rewrite_next_if(w, involves_handle);
 }
 
+void rewrite_leave(Rewriter *w, Value old_control, Value control)
+{
+    uint32_t end = w->old->code.items[old_control].immediate, count = count_following(w->old, end, OP_RESULT);
+    Value *values = NEW(w->scratch, Value, count);
+    for (uint32_t i = 0; i < count; i++)
+        values[i] = undef_value(w->module, w->old->code.items[end + 1 + i].type);
+    build_exit(&w->b, control, values, count);
+}
+
 void rewrite_skip_block(Rewriter *w)
 {
     const Inst *code = w->old->code.items;

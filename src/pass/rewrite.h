@@ -122,6 +122,9 @@ static inline const Value *old_operands(const Rewriter *w)
     return inst_operands(&w->old->code.items[w->at]);
 }
 
+/* Leaves `control`, which stands for an old control instruction, with results that nothing will use. */
+void rewrite_leave(Rewriter *w, Value old_control, Value control);
+
 /* Skips what is left of the old block, once the new one has been terminated. */
 void rewrite_skip_block(Rewriter *w);
 

@@ -72,3 +72,19 @@ export async function runOnLavapipe(shaders, env = {}) {
 
 /** Mesa 22 gets some loops wrong, whoever wrote them. @type {Step} */
 export const runOnNewerLavapipe = (shaders) => runOnLavapipe(shaders, newerLavapipe());
+
+/** Runs it with `weft run`. @param {string[]} flags @returns {Step} */
+export const interpret =
+  (...flags) =>
+  async (shaders) => {
+    const outcomes = [];
+    for (const shader of shaders) {
+      const buffers = [0, 1].map((binding) => `--buffer=0:${binding}=${wordsOf(shader, 'in').join(',')}`);
+      const { stdout, stderr } = await run(join(settings.build, 'weft'), ['run', shader.file, ...buffers, ...flags]);
+      const expected = `0:0=${wordsOf(shader, 'out').join(',')}\n`;
+      outcomes.push(
+        stdout === expected ? {} : { error: `wrong answer\n${stderr}got      ${stdout}expected ${expected}` },
+      );
+    }
+    return outcomes;
+  };

@@ -4,7 +4,7 @@ import { glslRoutes } from '../glsl/routes.mjs';
 import { hlslRoutes } from '../hlsl/routes.mjs';
 import { wslRoutes } from '../wsl/routes.mjs';
 import { mslRoutes } from '../msl/routes.mjs';
-import { caseTo, runByDawn, runOnLavapipe, runOnNewerLavapipe } from './cases.mjs';
+import { caseTo, interpret, runByDawn, runOnLavapipe, runOnNewerLavapipe } from './cases.mjs';
 import * as corpora from './corpora.mjs';
 import { survivesDamage } from './damage.mjs';
 import { generate, generatedPrograms } from './generated.mjs';
@@ -72,6 +72,15 @@ export const routes = {
   'run-generated-opt': {
     inputs: generatedPrograms('.comp'),
     steps: [generate(glsl), glslang, spirvOpt, to('wgsl'), runByDawn, to('spirv'), runOnNewerLavapipe],
+  },
+  // With no driver to compile them, these are far quicker.
+  'interpret-generated': {
+    inputs: generatedPrograms('.comp'),
+    steps: [generate(glsl), glslang, to('wgsl'), interpret(), to('spirv', '-O'), interpret()],
+  },
+  'interpret-generated-opt': {
+    inputs: generatedPrograms('.comp'),
+    steps: [generate(glsl), glslang, spirvOpt, to('wgsl'), to('spirv'), interpret('-O')],
   },
   ...optimizerRoutes,
   ...typedRoutes,

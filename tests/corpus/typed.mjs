@@ -1,14 +1,12 @@
 // Routes for the random WGSL programs. Dawn gives the answer from the original. WEFT_TYPED is a count or a range.
 import { appendFileSync, existsSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { conda, newerLavapipe, run } from '../../tools/lib/programs.mjs';
 import { ask } from '../../tools/lib/webgpu.mjs';
 import { typedProgram } from '../generator/typed.mjs';
 import { runAsMsl } from '../msl/run.mjs';
-import { runByDawn, runOnLavapipe, wordsOf } from './cases.mjs';
+import { interpret, runByDawn, runOnLavapipe, wordsOf } from './cases.mjs';
 import { seedRange } from './generated.mjs';
 import { to } from './steps.mjs';
-import { settings } from './weft.mjs';
 
 /** @typedef {import('./steps.mjs').Step} Step */
 
@@ -36,22 +34,6 @@ export async function writeTyped(shaders) {
   });
   return shaders.map(({ source }) => ({ error: complaints.get(source) }));
 }
-
-/** @param {string[]} flags @returns {Step} */
-const interpret =
-  (...flags) =>
-  async (shaders) => {
-    const outcomes = [];
-    for (const shader of shaders) {
-      const buffers = [0, 1].map((binding) => `--buffer=0:${binding}=${wordsOf(shader, 'in').join(',')}`);
-      const { stdout, stderr } = await run(join(settings.build, 'weft'), ['run', shader.file, ...buffers, ...flags]);
-      const expected = `0:0=${wordsOf(shader, 'out').join(',')}\n`;
-      outcomes.push(
-        stdout === expected ? {} : { error: `wrong answer\n${stderr}got      ${stdout}expected ${expected}` },
-      );
-    }
-    return outcomes;
-  };
 
 /** @type {Step} */
 export const runQuickly = (shaders) => runOnLavapipe(shaders, { ...newerLavapipe(), GALLIVM_PERF: 'nopt' });

@@ -100,6 +100,17 @@ static void constants_stay_in_range(void **state)
                     "[at_run_time(2)]");
 }
 
+/* to_wgsl reads its output back, which checks uniformity. */
+static void unreachable_code_does_not_spoil_a_barrier(void **state)
+{
+    (void)state;
+    assert_contains(to_wgsl("weft-ir 1 @i: ptr<input, u32, read> = global builtin local_invocation_index"
+                            " fn &main () -> void { %i: u32 = load @i  %far: bool = gt %i, u32(8)"
+                            "  if ^c %far { unreachable } { exit ^c }"
+                            "  barrier [wait_workgroup workgroup]  return }" COMPUTE " interface @i"),
+                    "workgroupBarrier();");
+}
+
 static void a_kept_input_has_no_address(void **state)
 {
     (void)state;
@@ -175,6 +186,7 @@ int main(void)
         cmocka_unit_test(floats_over_overrides_wait_for_run_time),
         cmocka_unit_test(a_vertex_shader_has_no_subgroups),
         cmocka_unit_test(constants_stay_in_range),
+        cmocka_unit_test(unreachable_code_does_not_spoil_a_barrier),
         cmocka_unit_test(a_kept_input_has_no_address),
         cmocka_unit_test(outputs_that_wgsl_lacks_are_refused),
         cmocka_unit_test(a_wait_does_the_work_of_a_fence),

@@ -19,6 +19,7 @@ static const Case cases[] = {
     {"sized[1] = 1;", 2, VALID},
     {"sized[2] = 1;", 2, "index 2 is out of bounds"},
     {"sized[n] = 1;", 0, "must be positive"},
+    {"", 1 << 30, "a workgroup has too many invocations"},
     {"if o != 0 && 8 / o == 1 { n++; }", 0, VALID},
     {"if o != 0 && n / o == 1 { n++; }", 0, VALID},
     {"if o == 0 || n == 8 / o { n++; }", 0, VALID},
@@ -39,7 +40,7 @@ static void values_are_checked(void **state)
                        "override unguarded = o == 0 && 8 / o == 1;\n"
                        "var<private> n: i32;\n"
                        "var<workgroup> sized: array<i32, o>;\n"
-                       "@compute @workgroup_size(1) fn main() { %s }",
+                       "@compute @workgroup_size(max(o, 1), 4) fn main() { %s }",
                        cases[i].body);
         weft_target target = {.overrides = &(weft_override){"o", cases[i].value}, .override_count = 1};
         weft_result result =

@@ -35,6 +35,18 @@ static bool load_uniformly(Rewriter *w, uint32_t function)
     return has_changed;
 }
 
+/* `unreachable` is written as a return, which some invocations would seem to take. Going on is just as good. */
+static void leave_instead_of_unreachable(Rewriter *w, uint32_t function)
+{
+    rewrite_begin(w, function);
+    while (rewrite_next(w))
+        if (w->inst.op == OP_UNREACHABLE && w->b.open.count)
+            rewrite_leave(w, inst_operands(&w->old->code.items[w->next])[0], array_last(&w->b.open)->control);
+        else
+            rewrite_copy(w);
+    rewrite_finish(w);
+}
+
 static bool has_barrier(const Module *module, const Words *functions)
 {
     array_for (const uint32_t, index, functions)
@@ -63,9 +75,12 @@ void make_barriers_uniform(Module *module, Arena *scratch)
     if (!has_barrier(module, &live))
         return;
     require_compute_stage(module, scratch);
+    Rewriter w = rewriter(module, scratch);
+    array_for (const uint32_t, index, &live)
+        if (op_set_has(&module->functions.items[*index]->ops, OP_UNREACHABLE))
+            leave_instead_of_unreachable(&w, *index);
     if (!(find_nonuniform_demands(module, &module->offset) & NONUNIFORM_BARRIER))
         return;
-    Rewriter w = rewriter(module, scratch);
     uint32_t barrier = module->offset;
     bool has_changed = false;
     array_for (const uint32_t, index, &live)
