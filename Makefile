@@ -55,7 +55,7 @@ threads:
 	cmake --build build-tsan --target test_api_threads
 	build-tsan/tests/test_api_threads
 
-# The IR is validated after every pass, as in `make test`.
+# The IR is validated after every pass, as in `make test`. Threads race on the counters, and can leave one negative.
 coverage:
 	@tools/install.sh build test conda npm rdna msl coverage
 	cmake -S . -B build-coverage -G Ninja -DCMAKE_BUILD_TYPE=None -DWEFT_BUILD_TESTS=ON \
@@ -64,7 +64,7 @@ coverage:
 	find build-coverage -name '*.gcda' -delete
 	cd build-coverage && ctest --output-on-failure -j "$$(getconf _NPROCESSORS_ONLN)"
 	.tools/conda/bin/node tests/corpus/main.mjs --build build-coverage
-	gcovr --filter src/ --sort-uncovered --fail-under-line 92 build-coverage
+	gcovr --filter src/ --gcov-ignore-parse-errors --sort-uncovered --fail-under-line 92 build-coverage
 
 bench: all strict
 	@tools/install.sh conda npm wasm rdna

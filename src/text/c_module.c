@@ -118,12 +118,6 @@ void c_name_declarations(CWriter *w)
     name_declarations(&w->p, &w->functions, w->used);
 }
 
-void c_begin(CWriter *w, Module *module, Arena *arena, const CDialect *dialect, const ReservedWords *reserved)
-{
-    c_open(w, module, arena, dialect, reserved);
-    c_name_declarations(w);
-}
-
 void c_put_body(CWriter *w)
 {
     Printer *p = &w->p;

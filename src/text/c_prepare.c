@@ -80,12 +80,6 @@ static void lower_operations(Module *module, Arena *scratch, const Lowering *own
     lower_instructions(module, scratch, &all.lowering);
 }
 
-static bool is_never_flattened(const Module *module, const Global *global, uint8_t *notes)
-{
-    (void)module, (void)global, (void)notes;
-    return false;
-}
-
 static bool asks_about_helpers(const Module *module)
 {
     array_for (Function *const, function, &module->functions)
@@ -112,8 +106,8 @@ void c_prepare(Module *module, const CPasses *passes)
     run_pass(module, &scratch, inline_override_expressions, "inlining override expressions");
     run_pass(module, &scratch, specialize_pointer_parameters, "specializing pointer parameters");
     run_pass(module, &scratch, passes->resources, "lowering resources");
-    (passes->has_byte_addresses ? flatten_to_byte_addresses : flatten_buffers)(
-        module, &scratch, passes->needs_flattening ? passes->needs_flattening : is_never_flattened);
+    (passes->has_byte_addresses ? flatten_to_byte_addresses : flatten_buffers)(module, &scratch,
+                                                                               passes->needs_flattening);
     debug_validate(module, "flattening buffers");
     run_pass(module, &scratch, passes->has_helpers || asks_about_helpers(module) ? NULL : lower_discard,
              "lowering discard");

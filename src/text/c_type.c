@@ -11,19 +11,6 @@ static ALWAYS_INLINE const ScalarSpelling *spelling_of(CWriter *w, Type type)
     return spelling;
 }
 
-static void put_members(CWriter *w, Type type)
-{
-    Printer *p = &w->p;
-    TypeInfo info = *type_info(p->module, type);
-    for (uint32_t i = 0; i < info.count; i++) {
-        start_line(p);
-        c_put_declarator(w, info.members[i].type, type_names(p, type)->members[i]);
-        end_statement(p);
-    }
-    if (!info.count)
-        put_line(p, "int filler;\n");
-}
-
 const TypeNames *c_struct(CWriter *w, Type type)
 {
     Printer *p = &w->p;
@@ -35,7 +22,7 @@ const TypeNames *c_struct(CWriter *w, Type type)
     put(p, "struct ");
     put_name(p, names->name);
     open_block(p);
-    (w->dialect->members ? w->dialect->members : put_members)(w, type);
+    w->dialect->members(w, type);
     close_block(p, ";\n\n");
     c_end_aside(w, aside, SECTION_TYPES);
     return type_names(p, type);

@@ -2,7 +2,8 @@
  * and a struct that starts with a CWriter.
  *
  *     c_prepare(module, &passes);
- *     c_begin(w, module, &arena, &dialect, reserved);
+ *     c_open(w, module, &arena, &dialect, reserved);
+ *     c_name_declarations(w);
  *     c_put_functions(w);
  *     c_section(w, SECTION_VARIABLES);    then each global that is used
  *     c_section(w, SECTION_DIRECTIVES);   then what w->needs calls for
@@ -82,6 +83,8 @@ typedef struct CDialect {
 
     /* Types other than scalars, vectors, matrices, structs and arrays with declarators. */
     void (*type)(CWriter *w, Type type);
+    /* The lines between a struct's braces. */
+    void (*members)(CWriter *w, Type type);
     /* The whole function, for an entry point. start_function has been called; c_put_body does the statements. */
     void (*entry_point)(CWriter *w, const EntryPoint *entry);
 
@@ -96,8 +99,7 @@ typedef struct CDialect {
     bool (*reference)(CWriter *w, Value pointer, const Inst *inst, uint32_t place);
     /* What goes before the type of a local variable or value, such as `precise`. */
     void (*qualifiers)(CWriter *w, Value value);
-    /* The lines between a struct's braces, and one argument of a struct's or an array's construction. */
-    void (*members)(CWriter *w, Type type);
+    /* One argument of a struct's or an array's construction. */
     void (*part)(CWriter *w, Type type, uint32_t index, Value part);
     /* More parameters of a function, or the arguments for them. `count` says how many are already written. */
     void (*more_parameters)(CWriter *w, uint32_t function, uint32_t count, bool is_call);
@@ -124,7 +126,7 @@ struct CWriter {
     const CDialect *dialect;
     uint64_t needs, lacks;   /* The dialect's own bits, for extensions and versions. */
     Words functions;         /* The live ones, callees first. */
-    const uint8_t *used;     /* By module-level value, as it was at c_begin. */
+    const uint8_t *used;     /* By module-level value, as it was at c_open. */
     const EntryPoint *entry; /* If the function being printed is one. */
 
     Dialect syntax;
@@ -145,7 +147,7 @@ static inline CWriter *c_writer_of(Printer *p)
 
 typedef struct CPasses {
     const char *language; /* If set, the output holds just one entry point, and this is for the message. */
-    /* These run in this order, and may be NULL. With no `overrides`, each is fixed at its default. */
+    /* These run in this order. All but the third may be NULL. With no `overrides`, each is fixed at its default. */
     void (*overrides)(Module *module, Arena *scratch);
     void (*resources)(Module *module, Arena *scratch); /* Pointer parameters have been specialized. */
     FlatteningRule *needs_flattening;
@@ -162,10 +164,9 @@ void fix_all_overrides(Module *module, Arena *scratch);
 
 /* c_module.c */
 
-/* `w` starts zeroed. This names entry points, overrides, used globals and functions: see value_name. A dialect may
- * claim names first, between c_open and c_name_declarations, which are c_begin's two halves. */
-void c_begin(CWriter *w, Module *module, Arena *arena, const CDialect *dialect, const ReservedWords *reserved);
+/* `w` starts zeroed. */
 void c_open(CWriter *w, Module *module, Arena *arena, const CDialect *dialect, const ReservedWords *reserved);
+/* Names entry points, overrides, used globals and functions: see value_name. A dialect may claim names first. */
 void c_name_declarations(CWriter *w);
 void c_put_functions(CWriter *w);
 /* The statements of the function that has been started, without braces. */

@@ -100,6 +100,15 @@ static void constants_stay_in_range(void **state)
                     "[at_run_time(2)]");
 }
 
+static void an_implicit_id_may_be_shared(void **state)
+{
+    (void)state;
+    assert_contains(to_wgsl("weft-ir 1 " FLOAT_VARIABLE "@a: f32 \"a\" = override id 1"
+                            " @b: f32 = override implicit id 1"
+                            " fn &main () -> void { %s: f32 = max @a, @b  store @f, %s  return }" COMPUTE),
+                    "@id(1) override id_1");
+}
+
 /* to_wgsl reads its output back, which checks uniformity. */
 static void unreachable_code_does_not_spoil_a_barrier(void **state)
 {
@@ -187,6 +196,7 @@ int main(void)
         cmocka_unit_test(a_vertex_shader_has_no_subgroups),
         cmocka_unit_test(constants_stay_in_range),
         cmocka_unit_test(unreachable_code_does_not_spoil_a_barrier),
+        cmocka_unit_test(an_implicit_id_may_be_shared),
         cmocka_unit_test(a_kept_input_has_no_address),
         cmocka_unit_test(outputs_that_wgsl_lacks_are_refused),
         cmocka_unit_test(a_wait_does_the_work_of_a_fence),

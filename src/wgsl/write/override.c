@@ -79,7 +79,7 @@ static SharedId **find_shared_ids(WgslWriter *w)
         const Override *override = &module->overrides.items[i];
         if (!*value_name(&w->p, override->value))
             continue;
-        uint32_t *first = map_at(w->p.arena, &firsts, override->id, override->is_id_explicit ? 0 : i + 1);
+        uint32_t *first = map_at(w->p.arena, &firsts, override->id, 0);
         *first = *first ? *first : i + 1;
         found[i] = &ids[*first - 1];
         module->offset = module_inst(module, override->value)->offset;
