@@ -23,7 +23,8 @@ weft_source load_source(const char *path)
 size_t translate(weft_context *weft, const weft_source *source, weft_language language)
 {
     weft_result result = weft_translate(weft, source, &(weft_target){.language = language});
-    if (result.status != WEFT_OK && result.status != WEFT_UNSUPPORTED)
+    /* GLSL asks which of several entry points is wanted. */
+    if (result.status != WEFT_OK && result.status != WEFT_UNSUPPORTED && result.status != WEFT_BAD_OPTION)
         die(weft_status_name(result.status), result.message);
     return result.size;
 }

@@ -13,7 +13,7 @@ import { shapes, wslShapes } from './shapes.mjs';
 
 const WEFT = join(ROOT, 'build/weft');
 const BUILD = join(ROOT, 'build-strict/bench');
-const CALLS = 15;
+const [CALLS, ROUNDS] = [15, 5];
 const [SMALL, LARGE] = [1000, 10000];
 
 /** @typedef {{title: string, source: string, target: string, peers: (keyof typeof PEERS)[]}} Route */
@@ -84,6 +84,21 @@ async function generate({ source }, shape, count) {
   return file;
 }
 
+/**
+ * A shared machine is slow for seconds at a time, so the contestants take turns, and each keeps its best times.
+ * @param {(() => Promise<number[]>)[]} contestants
+ */
+async function bestOfRounds(contestants) {
+  /** @type {number[][]} */
+  const best = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [i, measure] of contestants.entries()) {
+      best[i] = (await measure()).map((time, file) => Math.min(time, best[i]?.[file] ?? time));
+    }
+  }
+  return best;
+}
+
 /** Geometric means. @type {{title: string, rate: number, hashes: number, peer: string, ratio: number}[]} */
 const summary = [];
 
@@ -109,10 +124,10 @@ function printSummary() {
 /** @param {Route} route */
 async function speed(route) {
   const files = benchFiles(route);
-  const weft = await timeNative(route.target, files);
-  /** @type {number[][]} */
-  const peers = [];
-  for (const peer of route.peers) peers.push(await PEERS[peer](files, route.target));
+  const [weft, ...peers] = await bestOfRounds([
+    () => timeNative(route.target, files),
+    ...route.peers.map((peer) => () => PEERS[peer](files, route.target)),
+  ]);
   const rates = files.map((file, i) => sizeOf(file) / weft[i] / 1e6);
   const rows = files.map((file, i) => [
     ...[labelOf(file), figure(sizeOf(file) / 1000, 1), micros(weft[i]), figure(rates[i])],
