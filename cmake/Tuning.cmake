@@ -35,7 +35,7 @@ if(NOT WEFT_SPEED_ONLY)
   check_c_compiler_flag(-malign-data=abi WEFT_HAS_ALIGN_DATA)
   set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS $<IF:$<BOOL:${WEFT_HAS_OZ}>,-Oz,-Os>)
   # Unwind tables are a tenth of the library. Errors do without them, and -g gives a debugger its own. The padding,
-  # copied blocks and vector code that the rest turn off measure no faster.
+  # copied blocks and vector code that the rest turn off gain little for their size.
   target_compile_options(
     weft_objects PRIVATE -fno-asynchronous-unwind-tables -fno-align-functions -fno-align-jumps -fno-align-loops
                          -freorder-blocks-algorithm=simple -fno-tree-vectorize
