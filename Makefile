@@ -25,9 +25,11 @@ test: sanitized
 	@tools/install.sh rdna
 	cd build-asan && ctest --output-on-failure --no-tests=error -j "$$(getconf _NPROCESSORS_ONLN)"
 
+# clang-tidy gets commands of its own, since a Release build's have options that only GCC knows.
 lint: strict
 	@tools/install.sh lint npm wasm
-	tools/lint.sh build-strict
+	cmake -S . -B build-lint -G Ninja -DCMAKE_BUILD_TYPE=None -DWEFT_WERROR=ON -DWEFT_BUILD_TESTS=ON -DWEFT_BUILD_BENCH=ON
+	tools/lint.sh build-lint
 
 corpus: sanitized
 	@tools/install.sh conda npm rdna msl
@@ -98,7 +100,7 @@ installable: strict
 	cmake --build build-strict --target weft_shared weft_manual
 
 clean:
-	rm -rf build build-asan build-coverage build-fuzz build-strict build-tsan build-web web/npm/dist
+	rm -rf build build-asan build-coverage build-fuzz build-lint build-strict build-tsan build-web web/npm/dist
 
 sanitized:
 	@tools/install.sh build test
