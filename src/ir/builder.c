@@ -165,7 +165,7 @@ void name_value(Builder *b, Value value, Name name)
 }
 
 /* An existing value that the operation is bound to give, or NO_VALUE. */
-static Value simplify(const Builder *b, Op op, Type type, uint32_t immediate, const Value *operands)
+static Value simplify(const Builder *b, Op op, Type type, uint32_t immediate, const Value *operands, uint32_t count)
 {
     const Module *module = b->module;
     switch (op) {
@@ -178,7 +178,7 @@ static Value simplify(const Builder *b, Op op, Type type, uint32_t immediate, co
     case OP_SHL:
     case OP_SHR: return type_in(type, CLASS_INTEGER) && is_zero_constant(module, operands[1]) ? operands[0] : NO_VALUE;
     case OP_SELECT:
-        if (is_constant(module, operands[2]) && type_of(b, operands[2]) == TYPE_BOOL)
+        if (count == 3 && is_constant(module, operands[2]) && type_of(b, operands[2]) == TYPE_BOOL)
             return operands[constant_lane(module, operands[2], 0)];
         return operands[0] == operands[1] ? operands[0] : NO_VALUE;
     case OP_EXTRACT: {
@@ -209,7 +209,7 @@ static NOINLINE Value fold_or_emit(Builder *b, Op op, uint32_t flags, Type type,
         if (!fault || type_in(type, CLASS_BITS))
             return folded;
     }
-    Value simpler = b->is_literal ? NO_VALUE : simplify(b, op, type, immediate, operands);
+    Value simpler = b->is_literal ? NO_VALUE : simplify(b, op, type, immediate, operands, count);
     if (simpler)
         return simpler;
     return b->function ? emit_inline(b, op, flags, type, immediate, operands, count)
@@ -229,7 +229,7 @@ static ALWAYS_INLINE bool may_simplify(const Builder *b, Op op, Type type, const
 
 Value build(Builder *b, Op op, uint32_t flags, Type type, uint32_t immediate, const Value *operands, uint32_t count)
 {
-    if (!count || !value_is_code(operands[0]) || !b->function || may_simplify(b, op, type, operands))
+    if (!count || !value_is_code(operands[0]) || may_simplify(b, op, type, operands))
         return fold_or_emit(b, op, flags, type, immediate, operands, count);
     return emit_inline(b, op, flags, type, immediate, operands, count);
 }

@@ -34,14 +34,14 @@ static bool are_early(const Printer *p, const Value *values, uint32_t count)
 }
 
 /* Whether its constant operands are enough to show that WGSL would refuse it. */
-static bool breaks_constraint(const Printer *p, const Inst *inst)
+static bool breaks_constraint(const Printer *p, const Inst *inst, Type first)
 {
     const Value *operands = inst_operands(inst);
     uint32_t constrained = constrained_operands(inst->op);
     for (uint32_t rest = constrained; rest; rest &= rest - 1)
         if (!is_constant(p->module, operands[lowest_bit(rest)]))
             return false;
-    return constrained && constraint_violation(p->module, inst->op, inst_at(p, operands[0])->type, operands);
+    return constrained && constraint_violation(p->module, inst->op, first, operands);
 }
 
 /* WGSL evaluates what it can before run time, and refuses results that run time allows, such as x / 0. This gives the
@@ -57,7 +57,7 @@ static uint32_t operand_to_hide(const Printer *p, const Inst *inst)
     bool is_refused =
         op_has(inst->op, OP_PURE) && inst->op > OP_SWIZZLE && are_constant(p->module, operands, inst->count);
     if (!p->function) {
-        if (is_refused || breaks_constraint(p, inst))
+        if (is_refused || breaks_constraint(p, inst, module_inst(p->module, operands[0])->type))
             fail_unsupported(p->module, "an override's expression that is undefined or not finite");
         return UINT32_MAX;
     }
@@ -72,7 +72,7 @@ static uint32_t operand_to_hide(const Printer *p, const Inst *inst)
     if (!constrained || (is_checked && !is_known) || inst->op == OP_SUBGROUP_BROADCAST || inst->op == OP_QUAD_BROADCAST)
         return UINT32_MAX;
     bool is_safe = is_known
-                       ? !breaks_constraint(p, inst)
+                       ? !breaks_constraint(p, inst, inst_at(p, operands[0])->type)
                        : inst->op == OP_DIV && type_in(inst->type, CLASS_FLOAT) && !is_early(&p->plan, operands[0]);
     return is_safe ? UINT32_MAX : lowest_bit(constrained);
 }
