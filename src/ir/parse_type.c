@@ -73,13 +73,13 @@ static Type pointer_arguments(IrParser *p, uint32_t offset)
     Type pointee = ir_type_specifier(p);
     ir_expect(p, ",");
     Access access = ir_keyword(p, KEYWORDS_OF(access_names), "an access mode");
-    bool is_texel = space == SPACE_HANDLE && type_is_scalar(pointee);
     require(p, pointee && !type_holds(p->module, pointee, HOLDS_POINTER), offset,
             "a pointer cannot point to this type");
+    bool is_read_only = space_is_read_only(space) && !is_texel_pointer(space, access, pointee);
     require(p,
             space == SPACE_STORAGE || space == SPACE_DEVICE
                 ? access != ACCESS_NONE
-                : access == (space_is_read_only(space) && !is_texel ? ACCESS_READ : ACCESS_READ_WRITE),
+                : access == (is_read_only ? ACCESS_READ : ACCESS_READ_WRITE),
             offset, "this address space does not have this access mode");
     return type_pointer(p->module, space, access, pointee);
 }
@@ -97,18 +97,8 @@ static Type image_arguments(IrParser *p, uint32_t offset)
         ir_expect(p, ",");
         image.access = (uint8_t)ir_keyword(p, KEYWORDS_OF(access_names), "an access mode");
     }
-    require(p, !(image.flags & IMAGE_ARRAYED) || (image.dimension != DIM_3D && image.dimension <= DIM_CUBE), offset,
-            "this image cannot have layers");
-    require(p, !(image.flags & IMAGE_MULTISAMPLED) || image.dimension == DIM_2D || image.dimension == DIM_SUBPASS,
-            offset, "this image cannot be multisampled");
-    require(p, !(image.flags & IMAGE_COMBINED) || (image.dimension <= DIM_CUBE && !(image.flags & IMAGE_STORAGE)),
-            offset, "this image cannot carry a sampler");
-    require(p,
-            !(image.flags & IMAGE_EXTERNAL) ||
-                (image.flags == IMAGE_EXTERNAL && image.dimension == DIM_2D && image.element == TYPE_F32),
-            offset, "an external image is a plain 2D one of f32");
-    require(p, !image.format || format_scalar(image.format) == image.element, offset,
-            "the format holds another scalar type");
+    const char *fault = image_type_fault(&image);
+    require(p, !fault, offset, fault);
     return type_intern(p->module, image);
 }
 

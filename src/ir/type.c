@@ -205,3 +205,19 @@ Type type_natural_struct(Module *module, Name name, Member *members, uint32_t co
     }
     return type_struct(module, name, members, count, round_up(end, align), align);
 }
+
+const char *image_type_fault(const TypeInfo *image)
+{
+    if (image->flags & IMAGE_ARRAYED && (image->dimension == DIM_3D || image->dimension > DIM_CUBE))
+        return "this image cannot have layers";
+    if (image->flags & IMAGE_MULTISAMPLED && image->dimension != DIM_2D && image->dimension != DIM_SUBPASS)
+        return "this image cannot be multisampled";
+    if (image->flags & IMAGE_COMBINED && (image->dimension > DIM_CUBE || image->flags & IMAGE_STORAGE))
+        return "this image cannot carry a sampler";
+    if (image->flags & IMAGE_EXTERNAL &&
+        (image->flags != IMAGE_EXTERNAL || image->dimension != DIM_2D || image->element != TYPE_F32))
+        return "an external image is a plain 2D one of f32";
+    if (image->format && format_scalar(image->format) != image->element)
+        return "the format holds another scalar type";
+    return NULL;
+}

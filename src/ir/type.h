@@ -239,6 +239,15 @@ static inline bool space_has_bindings(Space space)
     return space == SPACE_UNIFORM || space == SPACE_STORAGE || space == SPACE_HANDLE;
 }
 
+/* What texel_pointer gives: the one pointer among the handles that leads to a number. */
+static inline bool is_texel_pointer(Space space, Access access, Type pointee)
+{
+    return space == SPACE_HANDLE && access == ACCESS_READ_WRITE && type_is_scalar(pointee);
+}
+
+/* Why no image can have this type, or NULL. */
+const char *image_type_fault(const TypeInfo *image);
+
 /* The components of an image's coordinate, without the layer, and of its size. */
 static inline uint32_t image_coordinate_lanes(const TypeInfo *image)
 {

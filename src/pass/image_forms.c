@@ -129,12 +129,9 @@ Value build_image_form(Rewriter *w, ImageOperands *operands)
 {
     Op op = w->inst.op;
     TypeInfo image = *type_info(w->module, type_of(&w->b, operands->image));
-    if (op == OP_QUERY_LEVEL)
-        fail_image_feature(w->module, "query of a sample's level of detail (textureQueryLod)");
-    if (op == OP_GATHER && image.dimension != DIM_2D && image.dimension != DIM_CUBE)
-        fail_image_feature(w->module, "gather from 1D or 3D images");
-    if (op == OP_IMAGE_LOAD && image.dimension == DIM_CUBE)
-        fail_image_feature(w->module, "texel fetch from cubes");
+    const char *missing = missing_image_form(op, image.dimension);
+    if (missing)
+        fail_image_feature(w->module, missing);
     if (op < OP_GATHER && image.element != TYPE_F32)
         return build_integer_sample(w, operands);
     lower_level(w->module, operands->role);

@@ -20,6 +20,16 @@ Type texel_array(Module *module, TexelFormat format);
 Value build_texel_address(Rewriter *w, Value buffer, Value index);
 Value build_texel_access(Rewriter *w, const Global *buffer, const ImageOperands *operands);
 
+/* The feature that this needs and WebGPU lacks, whatever the operands, or NULL. */
+static inline const char *missing_image_form(Op op, Dimension dimension)
+{
+    if (op == OP_GATHER && dimension != DIM_2D && dimension != DIM_CUBE)
+        return "gather from 1D or 3D images";
+    if (op == OP_IMAGE_LOAD && dimension == DIM_CUBE)
+        return "texel fetch from cubes";
+    return op == OP_QUERY_LEVEL ? "query of a sample's level of detail (textureQueryLod)" : NULL;
+}
+
 static inline _Noreturn void fail_image_feature(const Module *module, const char *feature)
 {
     job_fail(module->job, WEFT_UNSUPPORTED, module->offset, "the target has no %s", feature);

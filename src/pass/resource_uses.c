@@ -1,5 +1,5 @@
 /* What the code does with each resource, which says more than its declaration. */
-#include "pass/resources.h"
+#include "pass/images.h"
 
 uint32_t handle_global(const Module *module, const Function *function, Value handle)
 {
@@ -12,7 +12,7 @@ static NOINLINE void note_image_use(const Module *module, const Function *functi
     ResourceUse *image = &uses[handle_global(module, function, operands[0])], *sampler = image;
     image->is_operand = true;
     const TypeInfo *info = type_info(module, function->code.items[operands[0]].type);
-    image->needs_more |= inst->op == OP_QUERY_LEVEL || (inst->op == OP_IMAGE_LOAD && info->dimension == DIM_CUBE);
+    image->needs_more |= missing_image_form(inst->op, info->dimension) != NULL;
     image->roles |= (uint16_t)inst->immediate;
     if (inst->op <= OP_IMAGE_STORE)
         image->access |= inst->op == OP_IMAGE_STORE ? ACCESS_WRITE : ACCESS_READ;

@@ -14,7 +14,7 @@ typedef struct ResourceUse {
     uint16_t roles;                /* Each ImageRole that some instruction on the image has. */
     uint8_t access;                /* To an image's texels. For a buffer, only whether it is written. */
     bool is_mentioned, is_operand; /* A handle: at all, and for more than a load that nothing uses. */
-    bool needs_more;               /* Than WebGPU has: atomics, a query of the level of detail, a fetch from a cube. */
+    bool needs_more;               /* Than WebGPU has: atomics, or a missing_image_form. */
     bool is_compared, is_sampled;  /* As an image: with a comparison, and with a sampler but none. */
     bool compares, samples;        /* The same, as a sampler. */
     bool samples_unfilterable;     /* As a sampler: without comparing, on depths or integers. */

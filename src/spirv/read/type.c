@@ -157,6 +157,14 @@ static TexelFormat texel_format(const Reader *r, uint32_t format)
     spv_invalid(r, "there is no image format %u", format);
 }
 
+static Value define_image(Reader *r, TypeInfo image)
+{
+    const char *fault = image_type_fault(&image);
+    if (fault)
+        spv_invalid(r, "%s", fault);
+    return spv_define(r, ID_TYPE, type_intern(r->module, image));
+}
+
 Value spv_read_image_type(Reader *r)
 {
     enum { TEXEL, DIMENSION, DEPTH, ARRAYED, MULTISAMPLED, SAMPLED, FORMAT };
@@ -170,10 +178,6 @@ Value spv_read_image_type(Reader *r)
     if (words[SAMPLED] != 1 && words[SAMPLED] != 2)
         spv_invalid(r, "an image must say whether it is sampled");
     image.flags = (uint8_t)((words[ARRAYED] ? IMAGE_ARRAYED : 0) | (words[MULTISAMPLED] ? IMAGE_MULTISAMPLED : 0));
-    if (words[ARRAYED] && (image.dimension == DIM_3D || image.dimension > DIM_CUBE))
-        spv_invalid(r, "this image cannot have layers");
-    if (words[MULTISAMPLED] && image.dimension != DIM_2D && image.dimension != DIM_SUBPASS)
-        spv_invalid(r, "this image cannot be multisampled");
     if (words[SAMPLED] == 2 && image.dimension != DIM_SUBPASS) {
         if (format && format_scalar(format) != image.element)
             spv_unsupported(r, "an image whose format holds another type than its texels");
@@ -183,7 +187,7 @@ Value spv_read_image_type(Reader *r)
     } else if (words[DEPTH] == 1) {
         image.flags |= IMAGE_DEPTH;
     }
-    return spv_define(r, ID_TYPE, type_intern(r->module, image));
+    return define_image(r, image);
 }
 
 /* The rule's detail says whether it is combined with an image. */
@@ -193,11 +197,10 @@ Value spv_read_sampler_type(Reader *r)
     if (!r->rule->detail)
         return spv_define(r, ID_TYPE, type_intern(r->module, (TypeInfo){.kind = KIND_SAMPLER}));
     TypeInfo image = *type_info(r->module, type_operand(r, 0));
-    spv_require(r, image.kind == KIND_IMAGE && image.dimension != DIM_SUBPASS &&
-                       !(image.flags & (IMAGE_STORAGE | IMAGE_COMBINED)));
+    spv_require(r, image.kind == KIND_IMAGE && !(image.flags & (IMAGE_STORAGE | IMAGE_COMBINED)));
     /* A texel buffer has no sampler, however it is declared. */
     image.flags |= image.dimension == DIM_BUFFER ? 0 : IMAGE_COMBINED;
-    return spv_define(r, ID_TYPE, type_intern(r->module, image));
+    return define_image(r, image);
 }
 
 static Space space_for(const Reader *r, uint32_t storage_class, Type pointee)
