@@ -1,26 +1,27 @@
 // The routes that interpret a compute shader of the corpora before and after a translation, on the same random buffers.
-import { conda, run } from '../../tools/lib/programs.mjs';
 import * as corpora from './corpora.mjs';
 import { drawAll } from './pictures.mjs';
-import { spirvOpt, to, toOrRefused } from './steps.mjs';
+import { computeGlslang, spirvOpt, to, toOrRefused } from './steps.mjs';
 
 /** @typedef {import('./steps.mjs').Step} Step */
 
-/** By source, the compute shader that the interpreter can run and that writes something. @type {Map<string, string>} */
-const entryPoints = new Map();
+/** By source, how it runs alone: `same` and an entry point, if that writes something. @type {Map<string, string[]>} */
+const firstRuns = new Map();
 
 /** Leaves that entry point alone, as IR text. @type {Step} */
 async function onlyWhatWrites(shaders) {
-  const unknown = shaders.map(({ source }) => source).filter((source) => !entryPoints.has(source));
+  const unknown = shaders.map(({ source }) => source).filter((source) => !firstRuns.has(source));
   const verdicts = await drawAll(unknown.map((source) => `${source},`), {}, 'run_alike');
-  verdicts.forEach(([word, name], i) => entryPoints.set(unknown[i], word === 'same' ? name : ''));
-  /** @type {Map<unknown, import('./steps.mjs').Outcome>} */
-  const outcomes = new Map();
-  for (const name of new Set(entryPoints.values())) {
-    const group = shaders.filter(({ source }) => name && entryPoints.get(source) === name);
-    (await to('ir', '-e', name)(group)).forEach((outcome, i) => outcomes.set(group[i], outcome));
+  verdicts.forEach((verdict, i) => firstRuns.set(unknown[i], verdict));
+  const runs = shaders.map(({ source }) => firstRuns.get(source) ?? []);
+  /** @type {import('./steps.mjs').Outcome[]} */
+  const outcomes = runs.map(([word, detail]) =>
+    word === 'failed' ? { error: `crash: in the first run\n${detail}`, isFatal: true } : { isDone: true });
+  for (const entry of new Set(runs.filter(([word]) => word === 'same').map(([, name]) => name))) {
+    const group = [...runs.keys()].filter((i) => runs[i][0] === 'same' && runs[i][1] === entry);
+    (await to('ir', '-e', entry)(group.map((i) => shaders[i]))).forEach((outcome, i) => (outcomes[group[i]] = outcome));
   }
-  return shaders.map((shader) => outcomes.get(shader) ?? { isDone: true });
+  return outcomes;
 }
 
 /** @type {Step} */
@@ -33,17 +34,6 @@ async function runsAlike(shaders) {
   return verdicts.map(([word, detail]) => (passing.includes(word) ? {} : { error: `run: ${word}\n${detail}` }));
 }
 
-/** @type {Step} */
-async function fromVulkanGlsl(shaders) {
-  const outcomes = [];
-  for (const { file } of shaders) {
-    const args = ['-V', '-S', 'comp', '--target-env', 'vulkan1.1', file, '-o', `${file}.spv`];
-    const { status, stdout } = await run(conda('glslang'), args);
-    outcomes.push(status === 0 ? { file: `${file}.spv` } : { error: `glslang refuses it\n${stdout}` });
-  }
-  return outcomes;
-}
-
 /** @param {Step[]} steps */
 export const alikeAfter = (...steps) => [onlyWhatWrites, ...steps, runsAlike];
 
@@ -51,7 +41,7 @@ const { slice } = corpora;
 const wgsl = slice(corpora.wgslPrograms, 16);
 /** With the random data, `mod.comp` takes a remainder by zero. */
 const spirv = slice(corpora.coreSpirv.filter(({ name, stage }) => stage === 'compute' && !name.includes('/mod.')), 4);
-const throughGlsl = alikeAfter(toOrRefused('glsl', '--glsl-version=vulkan'), fromVulkanGlsl);
+const throughGlsl = alikeAfter(toOrRefused('glsl', '--glsl-version=vulkan'), computeGlslang);
 
 /**
  * SPIR-V does not go to WGSL here: the random data takes its indices out of range, and WGSL would clamp them.

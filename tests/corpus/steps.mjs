@@ -1,7 +1,7 @@
 // The steps that routes are made of. A step takes the shaders that have come this far, and gives each an outcome.
 import { existsSync, linkSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { conda, lines, output, run, shared } from '../../tools/lib/programs.mjs';
+import { conda, lines, run, shared } from '../../tools/lib/programs.mjs';
 import { ask } from '../../tools/lib/webgpu.mjs';
 import { weft } from './weft.mjs';
 
@@ -91,18 +91,24 @@ export const acceptedBy = (peer) => async (shaders) => {
 };
 
 /**
- * Makes a file from each shader, with a program that must succeed.
+ * Makes a file from each shader, with a program that must accept it.
  * @param {string} program
  * @param {string[]} args
  * @param {string} suffix
  * @returns {Step}
  */
 const through = (program, args, suffix) => async (shaders) => {
+  const outcomes = [];
   for (const { file } of shaders) {
-    if (!existsSync(file + suffix)) await output(conda(program), [...args, file, '-o', file + suffix]);
+    const made = file + suffix;
+    const ran = existsSync(made) ? undefined : await run(conda(program), [...args, file, '-o', made]);
+    const isMade = !ran || ran.status === 0;
+    outcomes.push(isMade ? { file: made } : { error: `${program} refuses it\n${ran.stdout}${ran.stderr}` });
   }
-  return shaders.map(({ file }) => ({ file: file + suffix }));
+  return outcomes;
 };
 
 export const glslang = through('glslang', ['-V', '--target-env', 'vulkan1.1'], '.spv');
+/** For a file whose name does not give its stage. */
+export const computeGlslang = through('glslang', ['-V', '-S', 'comp', '--target-env', 'vulkan1.1'], '.spv');
 export const spirvOpt = through('spirv-opt', ['-O'], '.opt.spv');

@@ -1,5 +1,6 @@
 #include "support/check.h"
 
+#include <stdio.h>
 #include <string.h>
 
 weft_context *test_context(void)
@@ -37,4 +38,14 @@ void assert_refused(const char *text, weft_status status, const char *part)
         fail_msg("expected %s, got %s: %s\nfor:\n%.2000s", weft_status_name(status), weft_status_name(result.status),
                  result.message, text);
     assert_contains(result.message, part);
+}
+
+int run_tool(CMUnitTestFunction test, char **arguments, const char *usage)
+{
+    if (!arguments[1]) {
+        fprintf(stderr, "usage: %s\n", usage);
+        return 2;
+    }
+    const struct CMUnitTest tests[] = {{arguments[0], test, NULL, NULL, arguments + 1}};
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -22,4 +22,8 @@ weft_result translate_text(const char *text, const weft_target *target);
 void assert_refused(const char *text, weft_status status, const char *part);
 void assert_contains(const char *text, const char *part);
 
+/* The whole of a tool's main: runs one test, whose state is the arguments after the tool's name, or prints `usage` if
+ * there are none. */
+int run_tool(CMUnitTestFunction test, char **arguments, const char *usage);
+
 #endif

@@ -1,7 +1,5 @@
 /* compare_recompiled SPIRV...: runs each shader beside SPIRV.original, from which its machine code was compiled, and
  * prints a line for it, as draw_pictures does. A shader that cannot be run ends the program. */
-#include <stdio.h>
-
 #include "support/check.h"
 #include "support/picture.h"
 #include "support/shell.h"
@@ -23,10 +21,6 @@ static void compares_each(void **state)
 
 int main(int count, char **arguments)
 {
-    if (count < 2) {
-        fputs("usage: compare_recompiled SPIRV...\n", stderr);
-        return 2;
-    }
-    const struct CMUnitTest tests[] = {cmocka_unit_test_prestate(compares_each, arguments + 1)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    (void)count;
+    return run_tool(compares_each, arguments, "compare_recompiled SPIRV...");
 }

@@ -1,7 +1,5 @@
 /* draw_dxbc DXBC...: draws or dispatches Weft's SPIR-V and WGSL of each shader beside DXBC.vkd3d.spv, and prints a line
  * for it, as draw_pictures does. A shader that cannot be run ends the program. */
-#include <stdio.h>
-
 #include "support/check.h"
 #include "support/picture.h"
 #include "support/shell.h"
@@ -35,10 +33,6 @@ static void draws_each(void **state)
 
 int main(int count, char **arguments)
 {
-    if (count < 2) {
-        fputs("usage: draw_dxbc DXBC...\n", stderr);
-        return 2;
-    }
-    const struct CMUnitTest tests[] = {cmocka_unit_test_prestate(draws_each, arguments + 1)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    (void)count;
+    return run_tool(draws_each, arguments, "draw_dxbc DXBC...");
 }

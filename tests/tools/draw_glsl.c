@@ -1,7 +1,5 @@
 /* draw_glsl VERSION,VERTEX,FRAGMENT...: draws each pair of SPIR-V shaders as they are and as GLSL, and prints a line
  * for it as draw_pictures does. One of the two may be left out, and a shader is then made up for that stage. */
-#include <stdio.h>
-
 #include "support/check.h"
 #include "support/picture.h"
 #include "support/shell.h"
@@ -27,10 +25,6 @@ static void draws_each(void **state)
 
 int main(int count, char **arguments)
 {
-    if (count < 2) {
-        fputs("usage: draw_glsl VERSION,VERTEX,FRAGMENT...\n", stderr);
-        return 2;
-    }
-    const struct CMUnitTest tests[] = {cmocka_unit_test_prestate(draws_each, arguments + 1)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    (void)count;
+    return run_tool(draws_each, arguments, "draw_glsl VERSION,VERTEX,FRAGMENT...");
 }

@@ -31,6 +31,6 @@ static void draws_each(void **state)
 
 int main(int count, char **arguments)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test_prestate(draws_each, arguments + 1)};
-    return count < 2 ? 2 : cmocka_run_group_tests(tests, NULL, NULL);
+    (void)count;
+    return run_tool(draws_each, arguments, "draw_hlsl SPIRV...");
 }

@@ -1,7 +1,5 @@
 /* draw_pictures SPIRV...: draws each shader before and after SPIR-V -> WGSL -> SPIR-V, and prints a line for it: its
  * outcome, a tab, and any detail. A shader that cannot be run ends the program. */
-#include <stdio.h>
-
 #include "support/check.h"
 #include "support/picture.h"
 #include "support/shell.h"
@@ -20,10 +18,6 @@ static void draws_each(void **state)
 
 int main(int count, char **arguments)
 {
-    if (count < 2) {
-        fputs("usage: draw_pictures SPIRV...\n", stderr);
-        return 2;
-    }
-    const struct CMUnitTest tests[] = {cmocka_unit_test_prestate(draws_each, arguments + 1)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    (void)count;
+    return run_tool(draws_each, arguments, "draw_pictures SPIRV...");
 }

@@ -135,10 +135,6 @@ static void compares_each(void **state)
 
 int main(int count, char **arguments)
 {
-    if (count < 2) {
-        fputs("usage: run_alike SOURCE,TRANSLATION...\n", stderr);
-        return 2;
-    }
-    const struct CMUnitTest tests[] = {cmocka_unit_test_prestate(compares_each, arguments + 1)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    (void)count;
+    return run_tool(compares_each, arguments, "run_alike SOURCE,TRANSLATION...");
 }
