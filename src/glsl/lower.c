@@ -124,19 +124,6 @@ static Value lower_bitcast(Builder *b, Type type, Value value)
     return build_construct(b, type, parts, count);
 }
 
-/* GLSL counts bits only in words. */
-static Value count_wide_ones(Builder *b, Type type, Value value)
-{
-    Type words = type_with_scalar(type, TYPE_U32);
-    value = build_bitcast(b, type_unsigned(type), value);
-    Value count = build_unary(b, OP_COUNT_ONES, build_convert(b, words, value));
-    if (type_width(type) == 64) {
-        Value high = build_convert(b, words, build_with(b, OP_SHR, value, 32));
-        count = build_binary(b, OP_ADD, count, build_unary(b, OP_COUNT_ONES, high));
-    }
-    return build_convert(b, type, count);
-}
-
 /* Direct3D's reader asks this to keep a read in bounds, which the driver can be left to do. */
 static bool is_bounds_check(const Rewriter *w)
 {
@@ -233,7 +220,6 @@ static Value lowered_value(Rewriter *w)
     case OP_BLOCK: widen_cases(w); return NO_VALUE;
     case OP_BITCAST: return lower_bitcast(b, inst->type, inst->few[0]);
     case OP_ABS: return type_in(inst->type, CLASS_UINT) ? inst->few[0] : NO_VALUE;
-    case OP_COUNT_ONES: return type_width(inst->type) == 32 ? NO_VALUE : count_wide_ones(b, inst->type, inst->few[0]);
     case OP_RESIDENCY: repeat_read(w); return NO_VALUE;
     case OP_TO_POINTER: inst->few[0] = hide_constant_address(b, inst->few[0]); return NO_VALUE;
     case OP_TO_ADDRESS: return build_address(b, inst->few[0]);
@@ -257,11 +243,6 @@ static bool lower_for_glsl(Lowerer *l)
     Rewriter *w = &l->w;
     if (w->inst.op == OP_LOAD || w->inst.op == OP_STORE)
         return lower_copy(w);
-    if (w->inst.op >= OP_MUL_HIGH && w->inst.op <= OP_INSERT_BITS && type_width(w->inst.type) != 32) {
-        if (w->inst.flags & INST_DEFINED)
-            guard_instruction(w);
-        return expand_instruction(l);
-    }
     Value value = lowered_value(w);
     rewrite_as(w, value);
     return value != NO_VALUE;
@@ -274,12 +255,14 @@ Lowering glsl_lowering(const Profile *profile, OpSet *only)
         OP_QUAD_BROADCAST};
     static const Op lowered[] = {
         OP_SWITCH,     OP_BLOCK,     OP_LOAD,       OP_STORE,      OP_BITCAST,           OP_ABS,
-        OP_COUNT_ONES, OP_RESIDENCY, OP_TO_POINTER, OP_TO_ADDRESS, OP_SUBGROUP_BROADCAST};
+        OP_RESIDENCY, OP_TO_POINTER, OP_TO_ADDRESS, OP_SUBGROUP_BROADCAST};
     Lowering lowering = {.lower_first = lower_for_glsl,
                          .only = only,
                          .watched_spaces = BIT(SPACE_INPUT) | BIT(SPACE_OUTPUT),
                          .splits_buffer_copies = true,
                          .needs_point_size = profile->version.is_es || profile->version.is_vulkan};
+    op_set_add(&lowering.only_on_words, OP_COUNT_ONES);
+    op_set_add_range(&lowering.only_on_words, OP_REVERSE_BITS, OP_INSERT_BITS);
     OpSet *lacks = &lowering.lacks;
     add_operations(lacks, lacking, COUNT_OF(lacking));
     op_set_add_range(lacks, OP_LEADING_ZEROS, OP_TRAILING_ZEROS);
@@ -295,7 +278,6 @@ Lowering glsl_lowering(const Profile *profile, OpSet *only)
         add_operations(lacks, (Op[]){OP_PACK_SNORM16, OP_PACK_UNORM16, OP_UNPACK_SNORM16, OP_UNPACK_UNORM16}, 4);
     *only = (OpSet){0};
     add_operations(only, lowered, COUNT_OF(lowered));
-    op_set_add_range(only, OP_MUL_HIGH, OP_INSERT_BITS);
     op_set_add_range(only, OP_SAMPLE, OP_IMAGE_SAMPLES);
     return lowering;
 }

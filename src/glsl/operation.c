@@ -46,7 +46,7 @@ const Rule glsl_rules[] = {
     {OP_FIRST_LEADING_BIT, .text = "highest_bit{$U x = $0;\n" SMEAR COUNT "return x - 1u;}"},
     {OP_FIRST_TRAILING_BIT, .text = "$T(findLSB($0))", .needs = HAS(BIT_FUNCTIONS)},
     {OP_FIRST_TRAILING_BIT, .text = "lowest_bit{$U x = $U($0 & -$0);\n" SMEAR COUNT "return $T(x - 1u);}"},
-    {OP_REVERSE_BITS, .text = "bitfieldReverse", .of = CLASS_WORD, .needs = HAS(BIT_FUNCTIONS)},
+    {OP_REVERSE_BITS, .text = "bitfieldReverse", .needs = HAS(BIT_FUNCTIONS)},
     {OP_REVERSE_BITS, .text = "reverse_bits{$V x = $V($0), y = $V(0);\nfor ($V bit = $V(1); bit != $V(0); bit <<= 1, x >>= 1)\n"
                       "  y = (y << 1) | (x & $V(1));\nreturn $T(y);}"},
     {OP_MUL_HIGH, .text = "product_high{$T high, low;\nimulExtended($0, $1, high, low);\nreturn high;}", .of = I32},

@@ -60,7 +60,7 @@
     X(EARLY_TESTS, "early fragment tests", 420, NULL, 0, 310, NULL, 0) \
     X(HELPER, "asking whether an invocation is a helper", 450, NULL, 0, 310, NULL, 0) \
     X(DEMOTE, "demotion to a helper", 0, "EXT_demote_to_helper_invocation", 450, 0, "EXT_demote_to_helper_invocation", 310) \
-    X(DOUBLES, "64-bit floats", 400, NULL, 0, 0, NULL, 0) \
+    X(WIDE_TYPES, "64-bit floats or integers", 400, NULL, 0, 0, NULL, 0) \
     X(DOUBLE_ATTRIBUTES, "64-bit floats as vertex inputs", 410, NULL, 0, 0, NULL, 0) \
     X(SIZED_TYPES, "8-, 16- and 64-bit types", \
       0, "EXT_shader_explicit_arithmetic_types", 450, 0, "EXT_shader_explicit_arithmetic_types", 310) \

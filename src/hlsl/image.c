@@ -71,8 +71,10 @@ void put_texel(CWriter *w, const Inst *texel_pointer)
     TypeInfo image = *type_info(w->p.module, pointee_at(&w->p, operands[0]));
     if (!has_scalar_texels(&image) && type_width(image.element) == 32)
         c_unsupported(w, "atomics on an image whose format is not r32uint or r32sint");
+    if (image.flags & IMAGE_MULTISAMPLED)
+        c_unsupported(w, "atomics on a multisampled image");
     c_put_reference(&w->p, operands[0], BINDS_PRIMARY);
-    put_subscript(w, &image, (Value[ROLE_COUNT]){[ROLE_COORDINATE] = operands[1], [ROLE_SAMPLE] = operands[2]});
+    put_subscript(w, &image, (Value[ROLE_COUNT]){[ROLE_COORDINATE] = operands[1]});
 }
 
 bool reports_status(const Printer *p, const Inst *inst)

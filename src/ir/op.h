@@ -189,26 +189,26 @@ typedef enum ImageRole {
     X(SATURATE,             "saturate",            "T:T",    FLOAT,     MAP_,           NONE) \
     X(SQRT,                 "sqrt",                "T:T",    FLOAT,     MAP_,           NONE) \
     X(INVERSE_SQRT,         "inverse_sqrt",        "T:T",    FLOAT,     MAP_,           NONE) \
-    X(EXP,                  "exp",                 "T:T",    FLOAT,     MAP_,           NONE) \
-    X(EXP2,                 "exp2",                "T:T",    FLOAT,     MAP_,           NONE) \
-    X(LOG,                  "log",                 "T:T",    FLOAT,     MAP_,           NONE) \
-    X(LOG2,                 "log2",                "T:T",    FLOAT,     MAP_,           NONE) \
-    X(POW,                  "pow",                 "T:TT",   FLOAT,     MAP_,           NONE) \
-    X(SIN,                  "sin",                 "T:T",    FLOAT,     MAP_,           NONE) \
-    X(COS,                  "cos",                 "T:T",    FLOAT,     MAP_,           NONE) \
-    X(TAN,                  "tan",                 "T:T",    FLOAT,     MAP_,           NONE) \
-    X(ASIN,                 "asin",                "T:T",    FLOAT,     MAP_,           NONE) \
-    X(ACOS,                 "acos",                "T:T",    FLOAT,     MAP_,           NONE) \
-    X(ATAN,                 "atan",                "T:T",    FLOAT,     MAP_,           NONE) \
-    X(ATAN2,                "atan2",               "T:TT",   FLOAT,     MAP_,           NONE) \
-    X(SINH,                 "sinh",                "T:T",    FLOAT,     MAP_,           NONE) \
-    X(COSH,                 "cosh",                "T:T",    FLOAT,     MAP_,           NONE) \
-    X(TANH,                 "tanh",                "T:T",    FLOAT,     MAP_,           NONE) \
-    X(ASINH,                "asinh",               "T:T",    FLOAT,     MAP_,           NONE) \
-    X(ACOSH,                "acosh",               "T:T",    FLOAT,     MAP_,           NONE) \
-    X(ATANH,                "atanh",               "T:T",    FLOAT,     MAP_,           NONE) \
-    X(DEGREES,              "degrees",             "T:T",    FLOAT,     MAP_,           NONE) \
-    X(RADIANS,              "radians",             "T:T",    FLOAT,     MAP_,           NONE) \
+    X(EXP,                  "exp",                 "T:T",    SHORT,     MAP_,           NONE) \
+    X(EXP2,                 "exp2",                "T:T",    SHORT,     MAP_,           NONE) \
+    X(LOG,                  "log",                 "T:T",    SHORT,     MAP_,           NONE) \
+    X(LOG2,                 "log2",                "T:T",    SHORT,     MAP_,           NONE) \
+    X(POW,                  "pow",                 "T:TT",   SHORT,     MAP_,           NONE) \
+    X(SIN,                  "sin",                 "T:T",    SHORT,     MAP_,           NONE) \
+    X(COS,                  "cos",                 "T:T",    SHORT,     MAP_,           NONE) \
+    X(TAN,                  "tan",                 "T:T",    SHORT,     MAP_,           NONE) \
+    X(ASIN,                 "asin",                "T:T",    SHORT,     MAP_,           NONE) \
+    X(ACOS,                 "acos",                "T:T",    SHORT,     MAP_,           NONE) \
+    X(ATAN,                 "atan",                "T:T",    SHORT,     MAP_,           NONE) \
+    X(ATAN2,                "atan2",               "T:TT",   SHORT,     MAP_,           NONE) \
+    X(SINH,                 "sinh",                "T:T",    SHORT,     MAP_,           NONE) \
+    X(COSH,                 "cosh",                "T:T",    SHORT,     MAP_,           NONE) \
+    X(TANH,                 "tanh",                "T:T",    SHORT,     MAP_,           NONE) \
+    X(ASINH,                "asinh",               "T:T",    SHORT,     MAP_,           NONE) \
+    X(ACOSH,                "acosh",               "T:T",    SHORT,     MAP_,           NONE) \
+    X(ATANH,                "atanh",               "T:T",    SHORT,     MAP_,           NONE) \
+    X(DEGREES,              "degrees",             "T:T",    SHORT,     MAP_,           NONE) \
+    X(RADIANS,              "radians",             "T:T",    SHORT,     MAP_,           NONE) \
     X(FMA,                  "fma",                 "T:TTT",  FLOAT,     MAP_,           NONE) \
     X(MIX,                  "mix",                 "T:TTT",  FLOAT,     MAP_,           NONE) \
     X(STEP,                 "step",                "T:TT",   FLOAT,     MAP_,           NONE) \

@@ -42,6 +42,22 @@ static Value expand_insertion(Builder *b, const Value *operands)
     return build_binary(b, OP_OR, kept, build_binary(b, OP_AND, shift_by(b, OP_SHL, operands[1], operands[2]), mask));
 }
 
+/* OP_COUNT_ONES or OP_REVERSE_BITS on integers of another width, from the same on words. */
+static Value expand_by_word(Builder *b, Op op, Value value)
+{
+    Type type = type_of(b, value), bits = type_unsigned(type), words = type_with_scalar(type, TYPE_U32);
+    uint32_t width = type_width(type);
+    value = build_bitcast(b, bits, value);
+    Value low = build_unary(b, op, build_convert(b, words, value));
+    if (width < 32)
+        return build_convert(b, type, op == OP_COUNT_ONES ? low : build_with(b, OP_SHR, low, 32 - width));
+    Value high = build_unary(b, op, build_convert(b, words, build_with(b, OP_SHR, value, 32)));
+    if (op == OP_COUNT_ONES)
+        return build_convert(b, type, build_binary(b, OP_ADD, low, high));
+    Value top = build_with(b, OP_SHL, build_convert(b, type, low), 32);
+    return build_binary(b, OP_OR, top, build_convert(b, type, high));
+}
+
 /* Where each lane's field starts or, from the top, how far its end is from the word's. */
 static Value field_shifts(Module *module, uint32_t lanes, bool is_from_top)
 {
@@ -140,6 +156,8 @@ Value expand_bits(Builder *b, const Inst *inst)
 {
     const Value *operands = inst_operands(inst);
     switch (inst->op) {
+    case OP_COUNT_ONES:
+    case OP_REVERSE_BITS: return expand_by_word(b, inst->op, operands[0]);
     case OP_EXTRACT_BITS: return expand_extraction(b, operands[0], operands[1], operands[2]);
     case OP_INSERT_BITS: return expand_insertion(b, operands);
     case OP_PACK_I8:

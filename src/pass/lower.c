@@ -43,7 +43,7 @@ static bool lower_instruction(Lowerer *l)
         if (guard_instruction(w))
             return true;
     }
-    return op_set_has(&l->lowering->lacks, w->inst.op) && expand_instruction(l);
+    return target_lacks(l->lowering, &w->inst) && expand_instruction(l);
 }
 
 static void start_entry_point(Lowerer *l, EntryPoint *entry)
@@ -60,7 +60,7 @@ static void start_entry_point(Lowerer *l, EntryPoint *entry)
 static bool may_need_lowering(const Lowering *lowering, const Function *function)
 {
     for (uint32_t i = 0; i < COUNT_OF(function->ops.words); i++)
-        if (function->ops.words[i] & lowering->lacks.words[i])
+        if (function->ops.words[i] & (lowering->lacks.words[i] | lowering->only_on_words.words[i]))
             return true;
     return lowering->lower_first || function->flags & INST_DEFINED || op_set_has(&function->ops, OP_LOAD) ||
            op_set_has(&function->ops, OP_STORE);
@@ -106,6 +106,7 @@ void lower_instructions(Module *module, Arena *scratch, const Lowering *lowering
 {
     Lowerer l = {.w = rewriter(module, scratch), .lowering = lowering};
     OpSet wanted = lowering->lacks;
+    op_set_add_all(&wanted, &lowering->only_on_words);
     if (lowering->only)
         op_set_add_all(&wanted, lowering->only);
     if (lowering->splits_buffer_copies)

@@ -26,6 +26,12 @@ static inline void add_operations(OpSet *set, const Op *ops, size_t count)
         op_set_add(set, ops[i]);
 }
 
+static inline bool target_lacks(const Lowering *lowering, const Inst *inst)
+{
+    return op_set_has(&lowering->lacks, inst->op) ||
+           (op_set_has(&lowering->only_on_words, inst->op) && type_width(inst->type) != 32);
+}
+
 /* guard.c. Gives an instruction with INST_DEFINED its defined result. Returns whether it replaced the instruction;
  * otherwise it has at most changed its operands. */
 bool guard_instruction(Rewriter *w);
@@ -36,7 +42,7 @@ bool expand_instruction(Lowerer *l);
 /* One operation over all the lanes of a vector. */
 Value combine_lanes(Builder *b, Op op, Value vector);
 
-/* expand_bits.c. For bit fields, packing, and the tests and parts of a float; else NO_VALUE. */
+/* expand_bits.c. For counts, reversals and fields of bits, packing, and the tests and parts of a float; else NO_VALUE. */
 Value expand_bits(Builder *b, const Inst *inst);
 
 /* expand_math.c. For OP_MUL_HIGH, OP_INVERSE, OP_LDEXP and the inverse hyperbolic functions. */

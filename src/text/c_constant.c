@@ -32,6 +32,12 @@ static void put_signed(Printer *p, const Inst *inst, const char *suffix, uint32_
     close_bracket(p, is_open);
 }
 
+/* glslang keeps a literal as a double, so it would convert an f32's shortest digits to another integer. */
+static bool is_large_integer(double real)
+{
+    return fabs(real) > 0x1p24 && fabs(real) <= 0x1p64;
+}
+
 static NOINLINE void put_scalar(CWriter *w, const Inst *inst, uint32_t place)
 {
     Printer *p = &w->p;
@@ -59,7 +65,7 @@ static NOINLINE void put_scalar(CWriter *w, const Inst *inst, uint32_t place)
         put(p, suffix);
     } else { /* An f16 gets an f32's digits, so that it does not matter how a compiler rounds it. */
         bool is_open = open_bracket(p, inst->bits >> (width - 1) ? BINDS_PREFIX : BINDS_PRIMARY, place);
-        text_float(&p->out, real, max_u32(width, 32));
+        text_float(&p->out, real, is_large_integer(real) ? 64 : max_u32(width, 32));
         put(p, suffix);
         close_bracket(p, is_open);
     }

@@ -99,5 +99,5 @@ bool lower_for_text(Lowerer *l)
     if (inst->op < OP_CONSTRUCT)
         return inst->op == OP_EXIT && inst->count == 2 && use_known_condition(&l->w.b, inst);
     bool is_guarded = inst->flags & INST_DEFINED && !l->lowering->has_defined_edges;
-    return op_has(inst->op, OP_PURE) && !is_guarded && !op_set_has(&l->lowering->lacks, inst->op) && rebuild(&l->w);
+    return op_has(inst->op, OP_PURE) && !is_guarded && !target_lacks(l->lowering, inst) && rebuild(&l->w);
 }

@@ -12,6 +12,7 @@ static const Verdict bodies[] = {
     {"let a: u32 = 1 << 2u;", VALID},
     {"let a: f32 = 1 << 2u;", VALID},
     {"let a: f16 = ldexp(1.0, 2);", VALID},
+    {"let a: f16 = exp(1.0) + log2(3) + pow(2.0, 0.5) + sin(1.0) + atan2(1.0, 2.0) + radians(1.0);", VALID},
     {"var c = modf(1.5f); c = $frexp(1.5);", "the assigned value must be '__modf_result_f32', not"},
     {"var c: $__modf_result_f32;", "an identifier must not start with two underscores"},
     {"const a = array(1,2); let b: array<u32,3> = $a;",

@@ -47,6 +47,9 @@ void spirv_prepare(Module *module)
         OP_QUAD_BROADCAST};
     Lowering lowering = {.splits_buffer_copies = true, .needs_point_size = true};
     add_operations(&lowering.lacks, lacking, COUNT_OF(lacking));
+    /* Vulkan has them in other widths only with maintenance9. */
+    static const Op on_words[] = {OP_COUNT_ONES, OP_REVERSE_BITS, OP_EXTRACT_BITS, OP_INSERT_BITS};
+    add_operations(&lowering.only_on_words, on_words, COUNT_OF(on_words));
     Arena scratch = arena_open(module->job);
     spirv_freeze_overrides(module, &scratch);
     debug_validate(module, "freezing overrides");

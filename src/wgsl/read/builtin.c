@@ -94,7 +94,9 @@ void call_operation(Reader *r, const Call *call, const Word *word)
 {
     Op op = word->a;
     const OpInfo *info = &op_table[op];
-    Type generic = resolve(r, call, signature_operands(info->signature), word->c ? word->c : info->scalars,
+    /* An abstract float is an f64 that never gets as far as a target. */
+    uint32_t scalars = word->c ? word->c : info->scalars == CLASS_SHORT ? CLASS_FLOAT : info->scalars;
+    Type generic = resolve(r, call, signature_operands(info->signature), scalars,
                            op_has(op, OP_PURE) ? PHASE_CONST : PHASE_RUNTIME);
     if (op_has(op, OP_COLLECTIVE))
         note_collective(r, call, op);

@@ -31,7 +31,7 @@ static Value lower_subgroup_operation(Builder *b, Inst *inst)
         inst->few[1] = build_with(b, OP_AND, inst->few[1], inst->op == OP_QUAD_BROADCAST ? 3 : 127);
     bool is_any_of_quad = inst->op == OP_QUAD_BROADCAST && !is_constant(b->module, inst->few[1]);
     bool is_bool = type_in(inst->type, CLASS_BOOL);
-    if (inst->op < OP_SUBGROUP_BROADCAST || !(is_bool || is_any_of_quad))
+    if (inst->op < OP_SUBGROUP_BROADCAST || inst->op == OP_BALLOT_OWN_BIT || !(is_bool || is_any_of_quad))
         return NO_VALUE;
     Type number = is_bool ? type_with_scalar(inst->type, TYPE_U32) : inst->type;
     Value operands[2] = {build_convert(b, number, inst->few[0]), inst->few[1]};
