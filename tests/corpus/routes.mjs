@@ -5,6 +5,7 @@ import { glslRoutes } from '../glsl/routes.mjs';
 import { hlslRoutes } from '../hlsl/routes.mjs';
 import { wslRoutes } from '../wsl/routes.mjs';
 import { mslRoutes } from '../msl/routes.mjs';
+import { operationRoutes } from '../operations/routes.mjs';
 import { alikeRoutes } from './alike.mjs';
 import { caseTo, interpret, runByDawn, runOnLavapipe, runOnNewerLavapipe } from './cases.mjs';
 import * as corpora from './corpora.mjs';
@@ -93,6 +94,7 @@ export const routes = {
   ...rdnaRoutes,
   ...wslRoutes,
   ...alikeRoutes,
+  ...operationRoutes,
   ...fuzzedRoutes,
   'draw-spirv-wgsl-spirv': { inputs: corpora.drawableSpirv, steps: [toOrRefused('wgsl'), drawsTheSame] },
 };

@@ -1,12 +1,12 @@
 // Routes for the random WGSL programs. Dawn gives the answer from the original. WEFT_TYPED is a count or a range.
 import { appendFileSync, existsSync, writeFileSync } from 'node:fs';
-import { conda, newerLavapipe, run } from '../../tools/lib/programs.mjs';
+import { newerLavapipe } from '../../tools/lib/programs.mjs';
 import { ask } from '../../tools/lib/webgpu.mjs';
 import { typedProgram } from '../generator/typed.mjs';
 import { runAsMsl } from '../msl/run.mjs';
 import { interpret, runByDawn, runOnLavapipe, wordsOf } from './cases.mjs';
 import { seedRange } from './generated.mjs';
-import { to } from './steps.mjs';
+import { computeGlslang, to } from './steps.mjs';
 
 /** @typedef {import('./steps.mjs').Step} Step */
 
@@ -38,16 +38,6 @@ export async function writeTyped(shaders) {
 /** @type {Step} */
 export const runQuickly = (shaders) => runOnLavapipe(shaders, { ...newerLavapipe(), GALLIVM_PERF: 'nopt' });
 
-/** @type {Step} */
-async function asComputeShader(shaders) {
-  const outcomes = [];
-  for (const { file } of shaders) {
-    const { status, stdout } = await run(conda('glslang'), ['-V', '-S', 'comp', file, '-o', `${file}.spv`]);
-    outcomes.push(status === 0 ? { file: `${file}.spv` } : { error: `glslang: ${stdout}` });
-  }
-  return outcomes;
-}
-
 /** @type {Record<string, Step[]>} */
 const ways = {
   run: [interpret(), interpret('-O')],
@@ -57,7 +47,7 @@ const ways = {
   'O-wgsl': [to('wgsl', '-O', '--minify'), interpret()],
   'spirv-wgsl': [to('spirv'), to('wgsl'), runByDawn],
   msl: [runAsMsl()],
-  glsl: [to('glsl', '--glsl-version=vulkan'), asComputeShader, runQuickly],
+  glsl: [to('glsl', '--glsl-version=vulkan'), computeGlslang, runQuickly],
 };
 
 /** @type {Record<string, import('./routes.mjs').Route>} */
