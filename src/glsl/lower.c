@@ -253,9 +253,8 @@ Lowering glsl_lowering(const Profile *profile, OpSet *only)
     static const Op lacking[] = {
         OP_REM,           OP_DOT, OP_SATURATE, OP_QUANTIZE, OP_UNIFORM_LOAD, OP_SAMPLE_CLAMPED, OP_ATOMIC_TRY_EXCHANGE,
         OP_QUAD_BROADCAST};
-    static const Op lowered[] = {
-        OP_SWITCH,     OP_BLOCK,     OP_LOAD,       OP_STORE,      OP_BITCAST,           OP_ABS,
-        OP_RESIDENCY, OP_TO_POINTER, OP_TO_ADDRESS, OP_SUBGROUP_BROADCAST};
+    static const Op lowered[] = {OP_SWITCH, OP_BLOCK,     OP_LOAD,       OP_STORE,      OP_BITCAST,
+                                 OP_ABS,    OP_RESIDENCY, OP_TO_POINTER, OP_TO_ADDRESS, OP_SUBGROUP_BROADCAST};
     Lowering lowering = {.lower_first = lower_for_glsl,
                          .only = only,
                          .watched_spaces = BIT(SPACE_INPUT) | BIT(SPACE_OUTPUT),

@@ -42,7 +42,8 @@ bool expand_instruction(Lowerer *l);
 /* One operation over all the lanes of a vector. */
 Value combine_lanes(Builder *b, Op op, Value vector);
 
-/* expand_bits.c. For counts, reversals and fields of bits, packing, and the tests and parts of a float; else NO_VALUE. */
+/* expand_bits.c. For counts, reversals and fields of bits, packing, and the tests and parts of a float; else NO_VALUE.
+ */
 Value expand_bits(Builder *b, const Inst *inst);
 
 /* expand_math.c. For OP_MUL_HIGH, OP_INVERSE, OP_LDEXP and the inverse hyperbolic functions. */

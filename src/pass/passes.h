@@ -69,7 +69,7 @@ typedef struct Lowering {
     bool has_defined_edges;    /* The target gives WGSL's results, and clears workgroup memory, by itself. */
     bool splits_buffer_copies; /* An array or struct in a buffer is not the same type as one outside it. */
     bool needs_point_size;
-    OpSet lacks; /* To be built from other operations. expand.c says which can be. */
+    OpSet lacks;         /* To be built from other operations. expand.c says which can be. */
     OpSet only_on_words; /* The same, unless their type is 32 bits wide. */
 } Lowering;
 

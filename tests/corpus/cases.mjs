@@ -8,6 +8,8 @@ import { settings, weft } from './weft.mjs';
 /** @typedef {import('./steps.mjs').Shader} Shader */
 /** @typedef {import('./steps.mjs').Step} Step */
 
+const PUSH_WORDS = 32;
+
 /** The items on all the lines with this key. @param {Shader} shader @param {string} key */
 export function itemsOf({ source }, key) {
   const rows = readFileSync(source, 'utf8').matchAll(new RegExp(`^// ${key}:(.*)`, 'gm'));
@@ -79,7 +81,8 @@ export const interpret =
   async (shaders) => {
     const outcomes = [];
     for (const shader of shaders) {
-      const buffers = [0, 1].map((binding) => `--buffer=0:${binding}=${wordsOf(shader, 'in').join(',')}`);
+      const words = wordsOf(shader, 'in');
+      const buffers = [`--buffer=0:0=${words}`, `--buffer=0:1=${words}`, `--push=${words.slice(0, PUSH_WORDS)}`];
       const { stdout, stderr } = await run(join(settings.build, 'weft'), ['run', shader.file, ...buffers, ...flags]);
       const expected = `0:0=${wordsOf(shader, 'out').join(',')}\n`;
       outcomes.push(

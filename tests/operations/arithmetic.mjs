@@ -40,20 +40,19 @@ function definedOperands(form, shape, random) {
 const marginFor = (shape, lanes) =>
   (shape.some(({ scalar }) => scalar === 'f16') ? 0.02 : 0.001) * Math.max(1, ...lanes.map(Math.abs));
 
-/** @param {Form} form */
-export function pureShader(form) {
+/** @param {Form} form @param {boolean} isOverridden The operation is then an expression over overrides. */
+export function pureShader(form, isOverridden = false) {
   const [random, writer] = [new Random(form.name + SEED), new Writer('compute')];
   const shapes = random.shuffled(form.shapes);
-  for (let i = 0; i < USES && writer.words.length < MOST_WORDS; i++) {
+  for (let i = 0; i < (isOverridden ? USES / 3 : USES) && writer.words.length < MOST_WORDS; i++) {
     const shape = shapes[i % shapes.length];
     const { operands, answer } = definedOperands(form, shape, random) ?? {};
     if (!operands || !answer) continue;
     const [result, ...types] = shape;
-    const values = types.map((type, k) => writer.operand(type, operands[k], i >= USES / 3 && random.oneIn(2)));
-    writer.lanesOf(result, writer.value(spell(result), `${opcodeOf(form)} ${values}`)).forEach((lane, k) => {
-      if (isFloat(result.scalar)) writer.storeFloat(result.scalar, lane, answer[k], marginFor(shape, answer));
-      else writer.storeInteger(result.scalar, lane, answer[k]);
-    });
+    const origin = () => (isOverridden ? 'override' : i >= USES / 3 && random.oneIn(2) ? 'constant' : 'buffer');
+    const operation = `${opcodeOf(form)} ${types.map((type, k) => writer.operand(type, operands[k], origin()))}`;
+    const value = isOverridden ? writer.moduleValue(spell(result), operation) : writer.value(spell(result), operation);
+    writer.check(result, value, answer, isFloat(result.scalar) ? marginFor(shape, answer) : 0);
   }
   if (!writer.words.length) throw new Error(`found no operands for ${form.name}`);
   return writer.text() + writer.answer();
@@ -65,7 +64,7 @@ export function collectiveShader(form) {
   for (const [result, ...types] of form.shapes) {
     for (const isConstant of form.op === 'subgroup_cluster' ? [true] : [false, true]) {
       const values = types.map((type, k) =>
-        k ? writer.operand(type, [2n], isConstant) : writer.operand(type, randomOperand(form, type, random)));
+        k ? writer.operand(type, [2n], isConstant ? 'constant' : 'buffer') : writer.operand(type, randomOperand(form, type, random)));
       writer.keep(result, writer.value(spell(result), `${opcodeOf(form)} ${values}`));
     }
   }

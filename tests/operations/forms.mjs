@@ -17,7 +17,7 @@ const [SINT, UINT] = ['i', 'u'].map((kind) => [8, 16, 32, 64].map((width) => kin
 const [INTEGER, FLOAT] = [[...SINT, ...UINT], ['f16', 'f32', 'f64']];
 const NUMBER = [...INTEGER, ...FLOAT];
 /** @type {Record<string, string[]>} */
-const CLASSES = {
+export const CLASSES = {
   NONE: ['u32'], BOOL: ['bool'], WORD: ['i32', 'u32'], SINGLE: ['f32'], SHORT: ['f16', 'f32'], FLOAT, INTEGER, NUMBER,
   SIGNED: [...SINT, ...FLOAT], BITS: [...INTEGER, 'bool'], ANY: [...NUMBER, 'bool'],
 };

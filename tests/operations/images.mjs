@@ -87,7 +87,7 @@ function operandFor(writer, { image, op, roles, isConstant }, role) {
   }[role] ?? typeOf(place);
   const isZero = (role === 'level' && isConstant) || (role === 'coordinate' && image.dimension === 'subpass');
   const values = Array(type.lanes).fill(isFloat(type.scalar) ? Number(!isZero) : BigInt(!isZero));
-  return writer.operand(type, values, isZero || role === 'offset' || role === 'component');
+  return writer.operand(type, values, isZero || role === 'offset' || role === 'component' ? 'constant' : 'buffer');
 }
 
 /** @param {Writer} writer @param {Image} image */

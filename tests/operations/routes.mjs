@@ -12,6 +12,8 @@ import { runAsMsl } from '../msl/run.mjs';
 import { collectiveShader, pureShader } from './arithmetic.mjs';
 import { collectiveForms, pureForms } from './forms.mjs';
 import { imageShader, imageUses } from './images.mjs';
+import { atomicShader, atomicUses, memoryShader, memoryUses } from './memory.mjs';
+import { varyingShader, varyingUses } from './stages.mjs';
 
 /** @typedef {import('../corpus/steps.mjs').Step} Step */
 
@@ -37,8 +39,19 @@ const write = async (shaders) =>
 const unlessRefused = (target) => async (shaders) =>
   (await toOrRefused(target)(shaders)).map((outcome) => ({ ...outcome, file: undefined }));
 
-const arithmetic = inputsOf('arithmetic', pureForms, pureShader);
-const others = [...inputsOf('collective', collectiveForms, collectiveShader), ...inputsOf('images', imageUses, imageShader)];
+const withAnswers = [
+  ...inputsOf('arithmetic', pureForms, pureShader),
+  ...inputsOf('overrides', pureForms, (form) => pureShader(form, true)),
+  ...inputsOf('memory', memoryUses, memoryShader),
+  ...inputsOf('atomics', atomicUses, atomicShader),
+];
+const all = [
+  // spirv-val takes the scalar layout only when it is told to, as it is before a run.
+  ...withAnswers.filter(({ name }) => !name.includes('-packed')),
+  ...inputsOf('collective', collectiveForms, collectiveShader),
+  ...inputsOf('images', imageUses, imageShader),
+  ...inputsOf('varyings', varyingUses, varyingShader),
+];
 
 /** @type {Record<string, Step[]>} */
 const RUNS = {
@@ -65,8 +78,8 @@ const JUDGES = {
 /** @type {Record<string, import('../corpus/routes.mjs').Route>} */
 export const operationRoutes = {};
 for (const [name, steps] of Object.entries(JUDGES)) {
-  operationRoutes[`operations-${name}`] = { inputs: [...arithmetic, ...others], steps: [write, ...steps], set: 'operations' };
+  operationRoutes[`operations-${name}`] = { inputs: all, steps: [write, ...steps], set: 'operations' };
 }
 for (const [name, steps] of Object.entries(RUNS)) {
-  operationRoutes[`run-operations-${name}`] = { inputs: arithmetic, steps: [write, ...steps], set: 'operations' };
+  operationRoutes[`run-operations-${name}`] = { inputs: withAnswers, steps: [write, ...steps], set: 'operations' };
 }

@@ -5,21 +5,40 @@ import { bitsOf, isFloat } from './numbers.mjs';
 /**
  * @typedef {import('./forms.mjs').Type} Type
  * @typedef {import('./numbers.mjs').Lane} Lane
+ * @typedef {'buffer' | 'constant' | 'override'} Origin
  */
 
 const PAIR = 'vec2<u32>';
+/** @type {Record<string, string>} */
+const MODES = {
+  compute: ' workgroup_size u32(1), u32(1), u32(1)',
+  tess_control: ' mode output_vertices 3',
+  tess_evaluation: ' mode triangles mode spacing_equal mode clockwise',
+  geometry: ' mode invocations 1 mode output_vertices 1 mode triangles mode output_points',
+};
+
+/** @param {Type} type @returns {[number, Type]} */
+const partsOf = ({ scalar, lanes, columns }) => (columns > 1 ? [columns, typeOf(scalar, lanes)] : [lanes, typeOf(scalar)]);
 
 export class Writer {
   /** @type {string[]} */
   globals = [];
   /** @type {string[]} */
   code = [];
+  /** @type {string[]} */
+  varyings = [];
   /** Each word's value before the run, and after it. @type {[bigint, bigint][]} */
   words = [];
 
-  /** @param {'compute' | 'fragment'} stage */
-  constructor(stage) {
+  /** @param {string} stage @param {{size: number, align: number, members: string}} [data] A struct before the words. */
+  constructor(stage, data) {
     this.stage = stage;
+    this.data = data;
+  }
+
+  /** @param {string} type @param {string} operation */
+  moduleValue(type, operation) {
+    return `@m${this.globals.push(`@m${this.globals.length + 1}: ${type} = ${operation}`)}`;
   }
 
   /** @param {string} type @param {string} operation */
@@ -35,14 +54,14 @@ export class Writer {
   /** @param {bigint} bits */
   load(bits) {
     // FXC takes no derivative of what comes from a writable buffer.
-    const [access, buffer] = this.stage === 'fragment' ? ['read', '@operands'] : ['read_write', '@words'];
+    const [access, buffer] = this.stage === 'compute' ? ['read_write', '%words'] : ['read', '@operands'];
     const address = this.value(`ptr<storage, u32, ${access}>`, `access ${buffer}, ${this.addWord(bits)}`);
     return this.value('u32', `load ${address}`);
   }
 
   /** @param {string} value @param {bigint} expected */
   store(value, expected) {
-    const address = this.value('ptr<storage, u32, read_write>', `access @words, ${this.addWord(~expected, expected)}`);
+    const address = this.value('ptr<storage, u32, read_write>', `access %words, ${this.addWord(~expected, expected)}`);
     this.code.push(`store ${address}, ${value}`);
   }
 
@@ -56,21 +75,22 @@ export class Writer {
     return this.value(scalar, `bitcast ${this.value(PAIR, `construct ${low}, ${high}`)}`);
   }
 
-  /** @param {Type} type @param {Lane[]} lanes @param {boolean} isConstant @returns {string} */
-  operand(type, lanes, isConstant = false) {
-    if (type.columns > 1) {
-      const columns = Array.from({ length: type.columns }, (_, i) =>
-        this.operand(typeOf(type.scalar, type.lanes), lanes.slice(i * type.lanes, (i + 1) * type.lanes), isConstant));
-      return this.value(spell(type), `construct ${columns}`);
+  /** @param {Type} type @param {Lane[]} lanes @param {Origin} origin @returns {string} */
+  operand(type, lanes, origin = 'buffer') {
+    const [count, part] = partsOf(type);
+    if (origin === 'constant' && type.columns === 1) return `${spell(type)}(${type.scalar === 'bool' ? lanes.map(Boolean) : lanes})`;
+    if (count === 1 && origin === 'buffer') return this.loadLane(type.scalar, lanes[0]);
+    if (count === 1) {
+      return this.moduleValue(type.scalar, `override id ${this.globals.length} initially ${this.operand(type, lanes, 'constant')}`);
     }
-    if (isConstant) return `${spell(type)}(${type.scalar === 'bool' ? lanes.map(Boolean) : lanes})`;
-    const parts = lanes.map((lane) => this.loadLane(type.scalar, lane));
-    return parts.length > 1 ? this.value(spell(type), `construct ${parts}`) : parts[0];
+    const parts = Array.from({ length: count }, (_, i) =>
+      this.operand(part, lanes.slice(i * part.lanes, (i + 1) * part.lanes), origin));
+    return origin === 'buffer' ? this.value(spell(type), `construct ${parts}`) : this.moduleValue(spell(type), `construct ${parts}`);
   }
 
   /** @param {Type} type @param {string} value @returns {string[]} */
   lanesOf(type, value) {
-    const [count, part] = type.columns > 1 ? [type.columns, typeOf(type.scalar, type.lanes)] : [type.lanes, typeOf(type.scalar)];
+    const [count, part] = partsOf(type);
     if (count === 1) return [value];
     return Array.from({ length: count }, (_, i) => this.lanesOf(part, this.value(spell(part), `extract [${i}] ${value}`))).flat();
   }
@@ -91,25 +111,41 @@ export class Writer {
     this.store(verdict, 1n);
   }
 
+  /** @param {Type} type @param {string} value @param {Lane[]} expected */
+  check(type, value, expected, margin = 0) {
+    this.lanesOf(type, value).forEach((lane, i) => {
+      if (isFloat(type.scalar)) this.storeFloat(type.scalar, lane, expected[i], margin);
+      else this.storeInteger(type.scalar, lane, expected[i]);
+    });
+  }
+
   /** Whatever it is, so that it counts as used. @param {Type} type @param {string} value */
   keep(type, value) {
     for (const lane of this.lanesOf(type, value)) this.storeInteger(isFloat(type.scalar) ? 'f32' : type.scalar, lane, 0n);
   }
 
-  /** The words before and after the run, as a case has them. */
-  answer() {
-    return ['in', 'out'].map((key, i) => `// ${key}: ${this.words.map((word) => word[i]).join(' ')}\n`).join('');
+  /** The words before and after the run, as a case has them. @param {[bigint, bigint][]} data */
+  answer(data = []) {
+    return ['in', 'out'].map((key, i) => `// ${key}: ${[...data, ...this.words].map((word) => word[i]).join(' ')}\n`).join('');
   }
 
   text() {
-    const [array, isCompute] = [`array<u32, ${this.words.length}>`, this.stage === 'compute'];
+    const [count, { data }] = [this.words.length, this];
+    const array = `array<u32, ${count}>`;
+    const members = `${data ? '$data offset 0 ' : ''}${array} offset ${data?.size ?? 0}`;
+    const align = Math.max(4, data?.align ?? 0);
+    const size = Math.ceil(((data?.size ?? 0) + 4 * count) / align) * align;
+    const words = `%words: ptr<storage, ${array}, read_write> = access @buffer, u32(${data ? 1 : 0})`;
+    const isWritten = this.code.some((line) => line.includes('%words'));
     return [
       'weft-ir 1',
-      `@words: ptr<storage, ${array}, read_write> = global group 0 binding 0`,
-      ...(isCompute ? [] : [`@operands: ptr<storage, ${array}, read> = global group 0 binding 3`]),
+      data && `$data = struct size ${data.size} align ${data.align} { ${data.members} }`,
+      `$buffer = struct size ${size} align ${align} { ${members} }`,
+      '@buffer: ptr<storage, $buffer, read_write> = global group 0 binding 0',
+      this.stage !== 'compute' && `@operands: ptr<storage, ${array}, read> = global group 0 binding 3`,
       ...this.globals,
-      `fn &main () -> void {\n  ${[...this.code, 'return'].join('\n  ')}\n}`,
-      `entry ${this.stage} "main" &main${isCompute ? ' workgroup_size u32(1), u32(1), u32(1)' : ''}\n`,
-    ].join('\n');
+      `fn &main () -> void {\n  ${[isWritten ? words : '', ...this.code, 'return'].join('\n  ')}\n}`,
+      `entry ${this.stage} "main" &main${MODES[this.stage] ?? ''}${this.varyings.length ? ` interface ${this.varyings}` : ''}\n`,
+    ].filter(Boolean).join('\n');
   }
 }
