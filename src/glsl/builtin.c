@@ -81,8 +81,12 @@ void glsl_name_builtin(GlslWriter *w, const Global *global)
         spelling.name = "gl_VertexID";
     else if (builtin == BUILTIN_VIEW_INDEX && !w->profile.version.is_vulkan)
         spelling = (BuiltinSpelling){"gl_ViewID_OVR", TYPE_U32, HAS(OVR_MULTIVIEW)};
-    if (w->c.p.global_uses[global - module->globals.items])
+    if (w->c.p.global_uses[global - module->globals.items]) {
+        if (spelling.needs & HAS(OVR_MULTIVIEW) && w->profile.stage != STAGE_VERTEX &&
+            w->profile.stage != STAGE_FRAGMENT)
+            c_unsupported(&w->c, "the view index in a geometry or tessellation shader, except for Vulkan");
         require(module, spelling.needs | features_of_builtin(module, global));
+    }
     if (builtin >= BUILTIN_BASE_VERTEX && builtin <= BUILTIN_DRAW_INDEX && !module->has_registers)
         require(module, HAS(DRAW_PARAMETERS) & ~w->profile.version.forbidden);
     if (builtin >= BUILTIN_SUBGROUP_EQ_MASK && builtin <= BUILTIN_SUBGROUP_LT_MASK)

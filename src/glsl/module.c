@@ -163,6 +163,8 @@ Text glsl_write(Module *module, const ReservedWords *reserved)
     glsl_prepare(module);
     const EntryPoint *entry = module->entry_points.items;
     c_open(&w->c, module, &arena, &dialect, reserved);
+    /* glslang makes a branch of one, and then uses its result in a specialization constant, which is invalid. */
+    w->c.p.plan.style.names_early_logic = w->profile.version.is_vulkan;
     w->c.lacks = w->profile.version.absent & (HAS(BIT_FUNCTIONS) | HAS(INTEGER_MIX) | HAS(SHADER_5));
     w->c.p.function_names[entry->function] = module_intern(module, "main");
     w->globals = NEW_ZEROED(&arena, GlobalNote, module->globals.count);

@@ -133,6 +133,9 @@ static NOINLINE bool style_allows(const Plan *plan, uint32_t at, Value value, bo
         return false;
     if (style->names_aggregates && inst->op == OP_CONSTRUCT && type_kind(plan->module, inst->type) > KIND_MATRIX)
         return false;
+    bool is_logic = inst->type == TYPE_BOOL && (inst->op == OP_AND || inst->op == OP_OR);
+    if (style->names_early_logic && is_logic && part->flags & STEP_EARLY && part->flags & STEP_COSTLY)
+        return false;
     return !op_set_has(&style->lazy, user->op) || !(part->flags & STEP_HAS_EFFECT || part->reads >> OTHER_INVOCATIONS);
 }
 

@@ -48,6 +48,7 @@ typedef struct Style {
     OpSet lazy;                /* These may skip an operand, so nothing that must be evaluated is inlined into them. */
     bool names_aggregates;     /* The construction of an array or a struct is never inlined. */
     bool evaluates_both_sides; /* Of && and ||. */
+    bool names_early_logic;    /* An && or || over overrides is inlined only if its operands are plain. */
 } Style;
 
 typedef struct Plan {

@@ -64,10 +64,12 @@ const combine = (op, type, a, b) => (op === 'xchg' ? b : wrap(type, BigInt(OPERA
  * @param {number} at
  * @param {number} size
  */
-const read = (bytes, at, size) => (at + size > bytes.length ? 0n : BigInt(bytes.readUIntLE(at, size)));
+const read = (bytes, at, size) =>
+  at + size > bytes.length ? 0n : size === 8 ? bytes.readBigUInt64LE(at) : BigInt(bytes.readUIntLE(at, size));
 
 /** @param {Buffer} bytes @param {number} at @param {number} size @param {bigint} bits */
-const write = (bytes, at, size, bits) => at + size <= bytes.length && bytes.writeUIntLE(Number(bits), at, size);
+const write = (bytes, at, size, bits) =>
+  at + size <= bytes.length && (size === 8 ? bytes.writeBigUInt64LE(bits, at) : bytes.writeUIntLE(Number(bits), at, size));
 
 /** @param {Machine} m @param {Instruction} inst @param {any[]} x The operands. */
 function accessBuffer(m, { op, text }, x) {
@@ -81,9 +83,9 @@ function accessBuffer(m, { op, text }, x) {
   if (op.endsWith('Store'))
     return [0, 1, 2, 3].map((i) => (Number(x[7]) >> i) & 1 && write(m.storage, at + i * size, size, x[3 + i]));
   const place = op === 'AtomicBinOp' ? Number(x[2]) : at;
-  const old = read(m.storage, place, 4);
-  if (op === 'AtomicBinOp') write(m.storage, place, 4, combine(ATOMICS[at], 'i32', old, x[5]));
-  else if (old === x[4]) write(m.storage, place, 4, x[5]);
+  const old = read(m.storage, place, size);
+  if (op === 'AtomicBinOp') write(m.storage, place, size, combine(ATOMICS[at], `i${8 * size}`, old, x[5]));
+  else if (old === x[4]) write(m.storage, place, size, x[5]);
   return old;
 }
 
@@ -153,7 +155,7 @@ function execute(m, lane, inst) {
   if (op.startsWith('atomicrmw') || op === 'cmpxchg') {
     const [{ cells, at }, name] = [operand(0), op.split(' ')[1]];
     const [old, fresh] = [cells[at], valueOf(m, lane, items.at(-1)?.replace(/ seq_cst/g, '') ?? '')];
-    if (op !== 'cmpxchg') cells[at] = combine(ORDERINGS[name] ?? name, 'i32', old, fresh);
+    if (op !== 'cmpxchg') cells[at] = combine(ORDERINGS[name] ?? name, items[0].startsWith('i64') ? 'i64' : 'i32', old, fresh);
     else if (old === operand(1)) cells[at] = fresh;
     return op === 'cmpxchg' ? [old, BigInt(old === operand(1))] : old;
   }

@@ -57,7 +57,7 @@ const all = [
 const RUNS = {
   ir: [interpret(), to('ir', '-O'), interpret()],
   spirv: [toOrRefused('spirv'), interpret(), runQuickly],
-  wgsl: [toOrRefused('wgsl'), interpret(), runByDawn],
+  wgsl: [toOrRefused('wgsl', '--push-constants=0:1'), interpret(), runByDawn],
   glsl: [toOrRefused('glsl', '--glsl-version=vulkan'), computeGlslang, interpret()],
   msl: [unlessRefused('msl'), runAsMsl()],
   dxc: [toOrRefused('hlsl'), runByDxc],

@@ -126,7 +126,10 @@ export class Writer {
 
   /** The words before and after the run, as a case has them. @param {[bigint, bigint][]} data */
   answer(data = []) {
-    return ['in', 'out'].map((key, i) => `// ${key}: ${[...data, ...this.words].map((word) => word[i]).join(' ')}\n`).join('');
+    const words = [...data, ...this.words];
+    // A buffer must hold all of its struct, with the padding at the end.
+    while (words.length % 8) words.push([0n, 0n]);
+    return ['in', 'out'].map((key, i) => `// ${key}: ${words.map((word) => word[i]).join(' ')}\n`).join('');
   }
 
   text() {
