@@ -256,7 +256,8 @@ static bool can_be_local(const Module *module, Type type)
     if (info->space == SPACE_FUNCTION)
         return type_is_data(module, info->element);
     bool has_views = info->space == SPACE_UNIFORM || info->space == SPACE_WORKGROUP;
-    return is_texel_pointer(info->space, info->access, info->element) || info->space == SPACE_DEVICE || space_can_hold(module, info->space, info->element, has_views);
+    return is_texel_pointer(info->space, info->access, info->element) || info->space == SPACE_DEVICE ||
+           space_can_hold(module, info->space, info->element, has_views);
 }
 
 static void check_locals(const Validator *v, const Function *function)

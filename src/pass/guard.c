@@ -128,6 +128,9 @@ static Value guard_index(Builder *b, Value base, Value index, bool is_pointer)
     /* Every array has a first element. */
     if (type_kind(b->module, indexed) == KIND_STRUCT || is_zero_constant(b->module, index))
         return index;
+    Type type = type_of(b, index);
+    if (type_width(type) == 64) /* Its low word alone could be in bounds. */
+        index = build_with(b, OP_MIN, build_bitcast(b, type_unsigned(type), index), UINT32_MAX);
     return build_clamped_index(b, index, build_length(b, indexed, base));
 }
 

@@ -69,7 +69,8 @@ const read = (bytes, at, size) =>
 
 /** @param {Buffer} bytes @param {number} at @param {number} size @param {bigint} bits */
 const write = (bytes, at, size, bits) =>
-  at + size <= bytes.length && (size === 8 ? bytes.writeBigUInt64LE(bits, at) : bytes.writeUIntLE(Number(bits), at, size));
+  at + size <= bytes.length &&
+  (size === 8 ? bytes.writeBigUInt64LE(bits, at) : bytes.writeUIntLE(Number(bits), at, size));
 
 /** @param {Machine} m @param {Instruction} inst @param {any[]} x The operands. */
 function accessBuffer(m, { op, text }, x) {
@@ -155,7 +156,8 @@ function execute(m, lane, inst) {
   if (op.startsWith('atomicrmw') || op === 'cmpxchg') {
     const [{ cells, at }, name] = [operand(0), op.split(' ')[1]];
     const [old, fresh] = [cells[at], valueOf(m, lane, items.at(-1)?.replace(/ seq_cst/g, '') ?? '')];
-    if (op !== 'cmpxchg') cells[at] = combine(ORDERINGS[name] ?? name, items[0].startsWith('i64') ? 'i64' : 'i32', old, fresh);
+    const integer = items[0].startsWith('i64') ? 'i64' : 'i32';
+    if (op !== 'cmpxchg') cells[at] = combine(ORDERINGS[name] ?? name, integer, old, fresh);
     else if (old === operand(1)) cells[at] = fresh;
     return op === 'cmpxchg' ? [old, BigInt(old === operand(1))] : old;
   }

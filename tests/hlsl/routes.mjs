@@ -38,6 +38,13 @@ const CASES = {
   typed: { inputs: typedPrograms, steps: [writeTyped, to('hlsl')] },
 };
 
+export const drawnThroughFxc = [
+  toHlsl,
+  onlyForFxc,
+  throughFxc(locateBySemantic, '--shift=s=500', '--shift=t=0', '--shift=u=0'),
+  drawsLikeItsSource,
+];
+
 /** @type {Routes} */
 const underWine = {};
 for (const [name, inputs] of Object.entries(SOURCES)) {
@@ -59,15 +66,7 @@ Object.assign(underWine, {
     steps: [generate(glsl), glslang, spirvOpt, to('hlsl'), runByDxc],
   },
   'link-hlsl': { inputs: real, steps: [toHlsl, linksIn('DXC'), linksIn('FXC')] },
-  'draw-hlsl-fxc': {
-    inputs: corpora.drawableSpirv,
-    steps: [
-      toHlsl,
-      onlyForFxc,
-      throughFxc(locateBySemantic, '--shift=s=500', '--shift=t=0', '--shift=u=0'),
-      drawsLikeItsSource,
-    ],
-  },
+  'draw-hlsl-fxc': { inputs: corpora.drawableSpirv, steps: drawnThroughFxc },
 });
 
 /** @type {Routes} */

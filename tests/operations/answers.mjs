@@ -27,7 +27,7 @@ function divisor({ scalar, isDefined }, a, b) {
   return isDefined ? 1n : undefined;
 }
 
-/** The mask of a field, and where it starts. @type {(use: Use, offset: bigint, count: bigint) => bigint[] | undefined} */
+/** Where a field starts, and its size. @type {(use: Use, offset: bigint, count: bigint) => bigint[] | undefined} */
 function field({ width, isDefined }, offset, count) {
   const start = min(offset, width);
   return offset + count <= width || isDefined ? [start, min(count, width - start)] : undefined;
@@ -59,8 +59,8 @@ const LANEWISE = {
   or: (_, a, b) => a | b,
   xor: (_, a, b) => a ^ b,
   not: (_, a) => ~a,
-  shl: ({ width, isDefined }, a, n) => (n < width || isDefined ? a << n % width : NaN),
-  shr: ({ width, isDefined }, a, n) => (n < width || isDefined ? a >> n % width : NaN),
+  shl: ({ width, isDefined }, a, n) => (n < width || isDefined ? a << (n % width) : NaN),
+  shr: ({ width, isDefined }, a, n) => (n < width || isDefined ? a >> (n % width) : NaN),
   eq: (_, a, b) => a === b,
   ne: (_, a, b) => a !== b,
   lt: (_, a, b) => a < b,
@@ -79,10 +79,10 @@ const LANEWISE = {
   first_leading_bit: (_, a) => 31 - Math.clz32(Number(a < 0 ? ~a : a)),
   first_trailing_bit: (_, a) => 31 - Math.clz32(Number(a & -a)),
   reverse_bits: (use, a) => BigInt(`0b${[...digits(use, a)].reverse().join('')}`),
-  mul_high: ({ width }, a, b) => (a * b) >> width,
+  mul_high: ({ width }, a, b) => BigInt(a * b) >> width,
   extract_bits(use, a, offset, count) {
     const [start, size] = field(use, offset, count) ?? [];
-    return start === undefined ? NaN : wrap(use.scalar[0] + size, a >> start) * BigInt(size > 0);
+    return start === undefined ? NaN : wrap(use.scalar[0] + size, BigInt(a) >> start) * BigInt(size > 0);
   },
   insert_bits(use, a, b, offset, count) {
     const [start, size] = field(use, offset, count) ?? [];
@@ -90,9 +90,30 @@ const LANEWISE = {
   },
 
   ...Object.fromEntries(
-    /** @type {const} */ (['floor', 'ceil', 'trunc', 'sqrt', 'exp', 'log', 'log2', 'sin', 'cos', 'tan', 'asin', 'acos',
-      'atan', 'sinh', 'cosh', 'tanh', 'asinh', 'acosh', 'atanh']).map((name) =>
-      [name, (/** @type {Use} */ _, /** @type {number} */ x) => (Math.abs(x) > 4 ? NaN : Math[name](x))]),
+    /** @type {const} */ ([
+      'floor',
+      'ceil',
+      'trunc',
+      'sqrt',
+      'exp',
+      'log',
+      'log2',
+      'sin',
+      'cos',
+      'tan',
+      'asin',
+      'acos',
+      'atan',
+      'sinh',
+      'cosh',
+      'tanh',
+      'asinh',
+      'acosh',
+      'atanh',
+    ]).map((name) => [
+      name,
+      (/** @type {Use} */ _, /** @type {number} */ x) => (Math.abs(x) > 4 ? NaN : Math[name](x)),
+    ]),
   ),
   round: (_, x) => (Math.abs(x % 1) === 0.5 ? 2 * Math.round(x / 2) : Math.round(x)),
   fract: (_, x) => x - Math.floor(x),
@@ -121,7 +142,8 @@ const LANEWISE = {
 /** @type {(a: Lane[], b: Lane[]) => Lane} */
 const dot = (a, b) => a.map((x, i) => x * b[i]).reduce((sum, x) => sum + x);
 /** @type {(lanes: Lane[], rows: number) => Lane[][]} */
-const columnsOf = (lanes, rows) => Array.from({ length: lanes.length / rows }, (_, i) => lanes.slice(i * rows, (i + 1) * rows));
+const columnsOf = (lanes, rows) =>
+  Array.from({ length: lanes.length / rows }, (_, i) => lanes.slice(i * rows, (i + 1) * rows));
 /** @type {(m: Lane[][]) => Lane[][]} */
 const transposed = (m) => m[0].map((_, row) => m.map((column) => column[row]));
 /** @type {(m: number[][], column: number, row: number) => number} */
@@ -133,10 +155,20 @@ const determinant = (m) => (m.length ? m.reduce((sum, [top], i) => sum + top * c
 /** @type {(scalar: string) => (use: Use, lanes: number[]) => Lane[]} */
 const packNormal = (scalar) => (_, lanes) => {
   const fields = lanes.map((x) => clamp(x, scalar[0] === 'i' ? -1 : 0, 1) * Number(rangeOf(scalar)[1]));
-  return [fields.some((x) => Math.abs(x % 1) === 0.5) ? NaN : joinBits(scalar, fields.map((x) => BigInt(Math.round(x))))];
+  return [
+    fields.some((x) => Math.abs(x % 1) === 0.5)
+      ? NaN
+      : joinBits(
+          scalar,
+          fields.map((x) => BigInt(Math.round(x))),
+        ),
+  ];
 };
 /** @type {(scalar: string) => (use: Use, lanes: bigint[]) => Lane[]} */
-const unpack = (scalar) => ({ result }, [bits]) => splitBits(scalar, result.lanes, bits);
+const unpack =
+  (scalar) =>
+  ({ result }, [bits]) =>
+    splitBits(scalar, result.lanes, bits);
 /** @type {(scalar: string) => (use: Use, lanes: bigint[]) => Lane[]} */
 const unpackNormal = (scalar) => (use, bits) =>
   unpack(scalar)(use, bits).map((x) => max(-1, Number(x) / Number(rangeOf(scalar)[1])));
@@ -169,7 +201,8 @@ const WHOLE = {
   determinant: ({ types }, a) => [determinant(columnsOf(a, types[0].lanes))],
   inverse({ types }, a) {
     const m = columnsOf(a, types[0].lanes);
-    return m.flatMap((_, i) => m.map((_, j) => (Math.abs(determinant(m)) < 1 ? NaN : cofactor(m, j, i) / determinant(m))));
+    if (Math.abs(determinant(m)) < 1) return [NaN];
+    return m.flatMap((column, i) => column.map((_, j) => cofactor(m, j, i) / determinant(m)));
   },
   pack_snorm8: packNormal('i8'),
   pack_unorm8: packNormal('u8'),
@@ -196,7 +229,8 @@ const WHOLE = {
  */
 export function answerOf({ op, isDefined }, [result, ...types], operands) {
   const use = { scalar: types[0].scalar, width: BigInt(widthOf(types[0].scalar)), isDefined, result, types };
-  const lanes = WHOLE[op]?.(use, ...operands) ??
+  const lanes =
+    WHOLE[op]?.(use, ...operands) ??
     operands[0].map((_, i) => LANEWISE[op](use, ...operands.map((operand) => operand[i] ?? operand[0])));
   const largest = result.scalar === 'f16' ? 2 ** 15 : 2 ** 127;
   if (!lanes.every((lane) => Math.abs(Number(lane)) < largest || typeof lane === 'bigint')) return undefined;

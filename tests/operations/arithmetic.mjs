@@ -15,18 +15,25 @@ const [USES, MOST_WORDS, TRIES] = [12, 400, 3000];
 const SEED = process.env.WEFT_OPERANDS ?? '1';
 
 /** @param {Form} form */
-const opcodeOf = ({ op, isDefined, immediate }) => `${op}${isDefined ? '.defined' : ''}${immediate ? ` [${immediate}]` : ''}`;
+const opcodeOf = ({ op, isDefined, immediate }) =>
+  `${op}${isDefined ? '.defined' : ''}${immediate ? ` [${immediate}]` : ''}`;
 
 /** @param {Form} form @param {Type} type @param {Random} random */
 function randomOperand({ op }, { scalar, lanes, columns }, random) {
-  const factor = op === 'convert' && isFloat(scalar) ? 2 ** random.pick(scalar === 'f16' ? [0, 4, 11] : [0, 4, 12, 28, 61]) : 1;
+  const factor =
+    op === 'convert' && isFloat(scalar) ? 2 ** random.pick(scalar === 'f16' ? [0, 4, 11] : [0, 4, 12, 28, 61]) : 1;
   return Array.from({ length: lanes * columns }, () => {
     const lane = randomLane(scalar, random);
     return !isFloat(scalar) ? lane : columns > 1 ? Math.trunc(lane % 4) : lane * factor;
   });
 }
 
-/** Some casts have no operands that every target must keep. @param {Form} form @param {Type[]} shape @param {Random} random */
+/**
+ * Some casts have no operands that every target must keep.
+ * @param {Form} form
+ * @param {Type[]} shape
+ * @param {Random} random
+ */
 function definedOperands(form, shape, random) {
   for (let i = 0; i < TRIES; i++) {
     const operands = shape.slice(1).map((type) => randomOperand(form, type, random));
@@ -36,7 +43,11 @@ function definedOperands(form, shape, random) {
   return undefined;
 }
 
-/** Wide enough for any driver's sine, so it shows a wrong formula and not a lost bit. @param {Type[]} shape @param {Lane[]} lanes */
+/**
+ * Wide enough for any driver's sine, so it shows a wrong formula and not a lost bit.
+ * @param {Type[]} shape
+ * @param {Lane[]} lanes
+ */
 const marginFor = (shape, lanes) =>
   (shape.some(({ scalar }) => scalar === 'f16') ? 0.02 : 0.001) * Math.max(1, ...lanes.map(Math.abs));
 
@@ -64,7 +75,10 @@ export function collectiveShader(form) {
   for (const [result, ...types] of form.shapes) {
     for (const isConstant of form.op === 'subgroup_cluster' ? [true] : [false, true]) {
       const values = types.map((type, k) =>
-        k ? writer.operand(type, [2n], isConstant ? 'constant' : 'buffer') : writer.operand(type, randomOperand(form, type, random)));
+        k
+          ? writer.operand(type, [2n], isConstant ? 'constant' : 'buffer')
+          : writer.operand(type, randomOperand(form, type, random)),
+      );
       writer.keep(result, writer.value(spell(result), `${opcodeOf(form)} ${values}`));
     }
   }

@@ -14,19 +14,36 @@ import { ROOT } from '../../tools/lib/programs.mjs';
  */
 
 const [SINT, UINT] = ['i', 'u'].map((kind) => [8, 16, 32, 64].map((width) => kind + width));
-const [INTEGER, FLOAT] = [[...SINT, ...UINT], ['f16', 'f32', 'f64']];
+const [INTEGER, FLOAT] = [
+  [...SINT, ...UINT],
+  ['f16', 'f32', 'f64'],
+];
 const NUMBER = [...INTEGER, ...FLOAT];
 /** @type {Record<string, string[]>} */
 export const CLASSES = {
-  NONE: ['u32'], BOOL: ['bool'], WORD: ['i32', 'u32'], SINGLE: ['f32'], SHORT: ['f16', 'f32'], FLOAT, INTEGER, NUMBER,
-  SIGNED: [...SINT, ...FLOAT], BITS: [...INTEGER, 'bool'], ANY: [...NUMBER, 'bool'],
+  NONE: ['u32'],
+  BOOL: ['bool'],
+  WORD: ['i32', 'u32'],
+  SINGLE: ['f32'],
+  SHORT: ['f16', 'f32'],
+  FLOAT,
+  INTEGER,
+  NUMBER,
+  SIGNED: [...SINT, ...FLOAT],
+  BITS: [...INTEGER, 'bool'],
+  ANY: [...NUMBER, 'bool'],
 };
 /** @type {Record<string, string[]>} */
 const IMMEDIATES = {
-  PRECISION: ['any', 'coarse', 'fine'], SCAN: ['reduce', 'inclusive', 'exclusive'], DIRECTION: ['x', 'y', 'diagonal'],
+  PRECISION: ['any', 'coarse', 'fine'],
+  SCAN: ['reduce', 'inclusive', 'exclusive'],
+  DIRECTION: ['x', 'y', 'diagonal'],
   REDUCTION: ['add', 'mul', 'min', 'max', 'and', 'or', 'xor'],
 };
-const [LANES, SIDES] = [[1, 2, 3, 4], [2, 3, 4]];
+const [LANES, SIDES] = [
+  [1, 2, 3, 4],
+  [2, 3, 4],
+];
 
 /** @param {string} scalar @returns {Type} */
 export const typeOf = (scalar, lanes = 1, columns = 1) => ({ scalar, lanes, columns });
@@ -44,9 +61,22 @@ function shapesOf(signature, scalar) {
     const [own, bools] = [typeOf(scalar, lanes), typeOf('bool', lanes)];
     /** @type {Record<string, Type>} */
     const types = {
-      T: own, V: own, 3: own, S: typeOf(scalar), B: bools, C: bools, I: typeOf('i32', lanes), U: typeOf('u32', lanes),
-      u: typeOf('u32'), n: typeOf('u32'), i: typeOf('i32'), b: typeOf('bool'),
-      2: typeOf('f32', 2), 4: typeOf('f32', 4), w: typeOf('u32', 4), x: typeOf('i32', 4),
+      T: own,
+      V: own,
+      3: own,
+      S: typeOf(scalar),
+      B: bools,
+      C: bools,
+      I: typeOf('i32', lanes),
+      U: typeOf('u32', lanes),
+      u: typeOf('u32'),
+      n: typeOf('u32'),
+      i: typeOf('i32'),
+      b: typeOf('bool'),
+      2: typeOf('f32', 2),
+      4: typeOf('f32', 4),
+      w: typeOf('u32', 4),
+      x: typeOf('i32', 4),
     };
     return [...signatures].map((letters) => [...letters.replace(':', '')].map((letter) => types[letter]));
   });
@@ -54,36 +84,44 @@ function shapesOf(signature, scalar) {
 
 /** @param {string} op @param {string} detail @param {Type[][]} shapes @param {boolean} hasEdges @returns {Form[]} */
 const formsOf = (op, detail, shapes, hasEdges = false) =>
-  (hasEdges ? [false, true] : [false]).map((isDefined) =>
-    ({ name: `${op}${isDefined ? '-defined' : ''}-${detail}`, op, isDefined, shapes }));
+  (hasEdges ? [false, true] : [false]).map((isDefined) => ({
+    name: `${op}${isDefined ? '-defined' : ''}-${detail}`,
+    op,
+    isDefined,
+    shapes,
+  }));
 
 const table = readFileSync(join(ROOT, 'src/ir/op.h'), 'utf8');
 const rows = [...table.matchAll(/X\(\w+, +"(\w+)", +"(\w:\w*)", +(\w+), +(.*), *(\w+)\)/g)];
 
 /** @param {RegExp} wanted Matches the traits. */
 const formsWith = (wanted) =>
-  rows.filter((row) => wanted.test(row[4])).flatMap(([, op, signature, scalars, traits, kind]) =>
-    (IMMEDIATES[kind] ?? [undefined]).flatMap((immediate) => {
-      const taken = kind === 'REDUCTION' ? rows.filter((row) => row[1] === `subgroup_${immediate}`)[0][3] : scalars;
-      return CLASSES[taken].flatMap((scalar) => {
-        const detail = immediate ? `${immediate}-${scalar}` : scalar;
-        const forms = formsOf(op, detail, shapesOf(signature, scalar), /EDGY_|OP_HAS_EDGES/.test(traits));
-        return forms.map((form) => ({ ...form, immediate }));
-      });
-    }));
+  rows
+    .filter((row) => wanted.test(row[4]))
+    .flatMap(([, op, signature, scalars, traits, kind]) =>
+      (IMMEDIATES[kind] ?? [undefined]).flatMap((immediate) => {
+        const taken = kind === 'REDUCTION' ? rows.filter((row) => row[1] === `subgroup_${immediate}`)[0][3] : scalars;
+        return CLASSES[taken].flatMap((scalar) => {
+          const detail = immediate ? `${immediate}-${scalar}` : scalar;
+          const forms = formsOf(op, detail, shapesOf(signature, scalar), /EDGY_|OP_HAS_EDGES/.test(traits));
+          return forms.map((form) => ({ ...form, immediate }));
+        });
+      }),
+    );
 
 /** @param {string} from @param {string} to */
 function conversions(from, to) {
   const converted = from === to ? [] : LANES.map((lanes) => [typeOf(to, lanes), typeOf(from, lanes)]);
-  const cast = LANES.map((lanes) => [typeOf(to, (lanes * widthOf(from)) / widthOf(to)), typeOf(from, lanes)])
-    .filter(([result]) => LANES.includes(result.lanes) && from !== to && ![from, to].includes('bool'));
+  const cast = LANES.map((lanes) => [typeOf(to, (lanes * widthOf(from)) / widthOf(to)), typeOf(from, lanes)]).filter(
+    ([result]) => LANES.includes(result.lanes) && from !== to && ![from, to].includes('bool'),
+  );
   const hasEdges = FLOAT.includes(from) && INTEGER.includes(to);
   return [...formsOf('convert', `${from}-${to}`, converted, hasEdges), ...formsOf('bitcast', `${from}-${to}`, cast)];
 }
 
 /** @param {string} scalar */
 function matrixForms(scalar) {
-  const [one, all] = [typeOf(scalar), SIDES.flatMap((rows) => SIDES.map((columns) => typeOf(scalar, rows, columns)))];
+  const [one, all] = [typeOf(scalar), SIDES.flatMap((lanes) => SIDES.map((columns) => typeOf(scalar, lanes, columns)))];
   const squares = all.filter(({ lanes, columns }) => lanes === columns);
   return Object.entries({
     scale: [...all, ...SIDES.map((lanes) => typeOf(scalar, lanes))].map((m) => [m, m, one]),

@@ -40,12 +40,24 @@ function layoutOf({ type, isPacked, isRowMajor }) {
 export const memoryUses = CLASSES.NUMBER.flatMap((scalar) => {
   const types = [1, 2, 3, 4].map((lanes) => typeOf(scalar, lanes));
   if (isFloat(scalar)) types.push(typeOf(scalar, 2, 2), typeOf(scalar, 3, 2), typeOf(scalar, 2, 3));
-  return types.flatMap((type) => SPACES.flatMap((space) => [false, true].flatMap((isPacked) =>
-    (type.columns > 1 ? [false, true] : [false]).map((isRowMajor) => {
-      const words = [space, spell(type).replace('<', '-').replace('>', ''), isPacked && 'packed', isRowMajor && 'rows'];
-      return { name: words.filter(Boolean).join('-'), type, space, isPacked, isRowMajor };
-    }))));
-}).filter((use) => (!use.isPacked || use.type.lanes > 1) && (use.space !== 'immediate' || layoutOf(use).size <= PUSH_BYTES));
+  return types.flatMap((type) =>
+    SPACES.flatMap((space) =>
+      [false, true].flatMap((isPacked) =>
+        (type.columns > 1 ? [false, true] : [false]).map((isRowMajor) => {
+          const words = [
+            space,
+            spell(type).replace('<', '-').replace('>', ''),
+            isPacked && 'packed',
+            isRowMajor && 'rows',
+          ];
+          return { name: words.filter(Boolean).join('-'), type, space, isPacked, isRowMajor };
+        }),
+      ),
+    ),
+  );
+}).filter(
+  (use) => (!use.isPacked || use.type.lanes > 1) && (use.space !== 'immediate' || layoutOf(use).size <= PUSH_BYTES),
+);
 
 /** The bytes of a buffer's start, before the run and after it. */
 class Bytes {
@@ -69,12 +81,18 @@ class Bytes {
 
   /** @returns {[bigint, bigint][]} */
   words() {
-    return Array.from({ length: this.before.length / 4 }, (_, i) =>
-      [BigInt(this.before.readUInt32LE(4 * i)), BigInt(this.after.readUInt32LE(4 * i))]);
+    return Array.from({ length: this.before.length / 4 }, (_, i) => [
+      BigInt(this.before.readUInt32LE(4 * i)),
+      BigInt(this.after.readUInt32LE(4 * i)),
+    ]);
   }
 }
 
-/** The address of the struct, which is a copy unless the space has a layout. @param {Writer} writer @param {string} space */
+/**
+ * The address of the struct, which is a copy unless the space has a layout.
+ * @param {Writer} writer
+ * @param {string} space
+ */
 function dataIn(writer, space) {
   const source = writer.value('ptr<storage, $data, read_write>', 'access @buffer, u32(0)');
   const isReadOnly = space === 'uniform' || space === 'immediate';
@@ -92,7 +110,8 @@ export function memoryShader(use) {
   const writer = new Writer('compute', layout);
   const fresh = () => layout.offsets.map(() => randomLane(scalar, random));
   const [first, , second] = [0, layout.list, layout.second].map((start) =>
-    fresh().map((lane, i) => (bytes.set(scalar, start + layout.offsets[i], lane), lane)));
+    fresh().map((lane, i) => (bytes.set(scalar, start + layout.offsets[i], lane), lane)),
+  );
   bytes.set(scalar, layout.neighbour, randomLane(scalar, random));
 
   const { data, source, pointerTo, isReadOnly } = dataIn(writer, space);
@@ -134,8 +153,11 @@ const ATOMICS = {
   compare_exchange: (old, a, b) => (old === a ? b : old),
 };
 
-export const atomicUses = Object.keys(ATOMICS).flatMap((op) => ['i32', 'u32', 'i64', 'u64'].flatMap((scalar) =>
-  ['storage', 'workgroup'].map((space) => ({ name: `atomic_${op}-${space}-${scalar}`, op, scalar, space }))));
+export const atomicUses = Object.keys(ATOMICS).flatMap((op) =>
+  ['i32', 'u32', 'i64', 'u64'].flatMap((scalar) =>
+    ['storage', 'workgroup'].map((space) => ({ name: `atomic_${op}-${space}-${scalar}`, op, scalar, space })),
+  ),
+);
 
 /** @param {(typeof atomicUses)[number]} use */
 export function atomicShader({ name, op, scalar, space }) {

@@ -25,7 +25,12 @@ function formatOf(scalar) {
   return { fraction, bias: 2 ** (widthOf(scalar) - fraction - 2) - 1 };
 }
 
-/** A float's are cut short, not rounded. @param {string} scalar @param {Lane} value Zero or normal. @returns {bigint} */
+/**
+ * A float's are cut short, not rounded.
+ * @param {string} scalar
+ * @param {Lane} value Zero or normal.
+ * @returns {bigint}
+ */
 export function bitsOf(scalar, value) {
   if (!isFloat(scalar)) return BigInt.asUintN(widthOf(scalar), value);
   if (!value) return 0n;
@@ -35,7 +40,11 @@ export function bitsOf(scalar, value) {
   return (BigInt(value < 0) << BigInt(widthOf(scalar) - 1)) | (BigInt(exponent + bias) << BigInt(fraction)) | rest;
 }
 
-/** NaN for a float that a target need not keep: all but +0 and the normal ones. @param {string} scalar @param {bigint} bits */
+/**
+ * NaN for a float that a target need not keep: all but +0 and the normal ones.
+ * @param {string} scalar
+ * @param {bigint} bits
+ */
 export function fromBits(scalar, bits) {
   if (!isFloat(scalar)) return wrap(scalar, bits);
   const { fraction, bias } = formatOf(scalar);
@@ -54,13 +63,21 @@ export const joinBits = (scalar, lanes) =>
 export const splitBits = (scalar, count, bits) =>
   Array.from({ length: count }, (_, i) => fromBits(scalar, bits >> BigInt(i * widthOf(scalar))));
 
-/** Often at an edge. A float is exact in every width. @param {string} scalar @param {import('../generator/random.mjs').Random} random @returns {Lane} */
+/**
+ * Often at an edge. A float is exact in every width.
+ * @param {string} scalar
+ * @param {import('../generator/random.mjs').Random} random
+ * @returns {Lane}
+ */
 export function randomLane(scalar, random) {
   if (isFloat(scalar)) return (random.below(65) - 32) / random.pick([2, 8, 8, 32]);
-  return wrap(scalar, random.weighted([
-    [2, () => BigInt(random.below(5) - 2)],
-    [2, () => BigInt(random.below(widthOf(scalar) + 2))],
-    [2, () => random.pick(rangeOf(scalar))],
-    [3, () => (BigInt(random.below()) << 32n) | BigInt(random.below())],
-  ]));
+  return wrap(
+    scalar,
+    random.weighted([
+      [2, () => BigInt(random.below(5) - 2)],
+      [2, () => BigInt(random.below(widthOf(scalar) + 2))],
+      [2, () => random.pick(rangeOf(scalar))],
+      [3, () => (BigInt(random.below()) << 32n) | BigInt(random.below())],
+    ]),
+  );
 }

@@ -1,11 +1,14 @@
 // Every operation of the IR, on every type that it takes, to every target. Real shaders use few of the combinations.
-import { existsSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, writeFileSync } from 'node:fs';
 import { interpret, runByDawn } from '../corpus/cases.mjs';
 import { slice } from '../corpus/corpora.mjs';
+import { drawsTheSame } from '../corpus/pictures.mjs';
 import { acceptedBy, computeGlslang, spirvVal, to, toOrRefused } from '../corpus/steps.mjs';
 import { runQuickly } from '../corpus/typed.mjs';
-import { compilesAsGlsl } from '../glsl/steps.mjs';
+import { weft } from '../corpus/weft.mjs';
+import { compilesAsGlsl, drawsTheSameAsGlsl } from '../glsl/steps.mjs';
 import { bindAsCase, runByDxc, throughFxc } from '../hlsl/execute.mjs';
+import { drawnThroughFxc } from '../hlsl/routes.mjs';
 import { acceptedBy as compiledBy, onlyForFxc } from '../hlsl/steps.mjs';
 import { checked } from '../msl/check.mjs';
 import { runAsMsl } from '../msl/run.mjs';
@@ -14,72 +17,125 @@ import { collectiveForms, pureForms } from './forms.mjs';
 import { imageShader, imageUses } from './images.mjs';
 import { atomicShader, atomicUses, memoryShader, memoryUses } from './memory.mjs';
 import { varyingShader, varyingUses } from './stages.mjs';
+import { structureShader, structureUses } from './structure.mjs';
 
-/** @typedef {import('../corpus/steps.mjs').Step} Step */
+/**
+ * @typedef {import('../corpus/steps.mjs').Step} Step
+ * @typedef {import('../corpus/corpora.mjs').Input} Input
+ */
 
-/** @type {Map<string, () => string>} */
+/** By name, less the extension. @type {Map<string, () => string>} */
 const texts = new Map();
 
 /** @template {{name: string}} T @param {string} group @param {T[]} items @param {(item: T) => string} textOf */
 const inputsOf = (group, items, textOf) =>
   items.map((item) => {
-    const name = `${group}/${item.name}.ir`;
-    texts.set(name, () => textOf(item));
-    return { name, path: '', group };
+    texts.set(`${group}/${item.name}`, () => textOf(item));
+    return { name: `${group}/${item.name}.ir`, path: '', group };
   });
+
+/** @param {string} name @param {string} file */
+function writeText(name, file) {
+  const text = /** @type {() => string} */ (texts.get(name.split('.')[0]));
+  if (!existsSync(file)) writeFileSync(file, text());
+  return file;
+}
 
 /** @type {Step} */
-const write = async (shaders) =>
-  shaders.map(({ name, source }) => {
-    if (!existsSync(source)) writeFileSync(source, texts.get(name)?.() ?? '');
-    return {};
-  });
+const write = async (shaders) => shaders.map(({ name, source }) => ({ file: writeText(name, source) }));
 
-/** Leaves out what the target refuses, and gives the next step the same file. @param {import('../corpus/weft.mjs').Target} target @returns {Step} */
-const unlessRefused = (target) => async (shaders) =>
-  (await toOrRefused(target)(shaders)).map((outcome) => ({ ...outcome, file: undefined }));
+/** A picture is of SPIR-V, so that is the source here. @type {Step} */
+async function writeSpirv(shaders) {
+  const outcomes = await weft(
+    shaders.map(({ name, source }) => writeText(name, `${source}.ir`)),
+    'spirv',
+  );
+  return outcomes.map(({ file, ...failure }, i) => {
+    if (file) copyFileSync(file, shaders[i].source);
+    return failure;
+  });
+}
+
+/** The next step gets the same file. @type {Step} */
+const unlessMslRefuses = async (shaders) =>
+  (await toOrRefused('msl')(shaders)).map((outcome) => ({ ...outcome, file: undefined }));
 
 const withAnswers = [
   ...inputsOf('arithmetic', pureForms, pureShader),
   ...inputsOf('overrides', pureForms, (form) => pureShader(form, true)),
   ...inputsOf('memory', memoryUses, memoryShader),
   ...inputsOf('atomics', atomicUses, atomicShader),
+  ...inputsOf('structure', structureUses, structureShader),
 ];
+const images = inputsOf('images', imageUses, imageShader);
 const all = [
   // spirv-val takes the scalar layout only when it is told to, as it is before a run.
   ...withAnswers.filter(({ name }) => !name.includes('-packed')),
   ...inputsOf('collective', collectiveForms, collectiveShader),
-  ...inputsOf('images', imageUses, imageShader),
   ...inputsOf('varyings', varyingUses, varyingShader),
+  ...images,
 ];
 
-/** @type {Record<string, Step[]>} */
-const RUNS = {
-  ir: [interpret(), to('ir', '-O'), interpret()],
-  spirv: [toOrRefused('spirv'), interpret(), runQuickly],
-  wgsl: [toOrRefused('wgsl', '--push-constants=0:1'), interpret(), runByDawn],
-  glsl: [toOrRefused('glsl', '--glsl-version=vulkan'), computeGlslang, interpret()],
-  msl: [unlessRefused('msl'), runAsMsl()],
-  dxc: [toOrRefused('hlsl'), runByDxc],
-  fxc: [toOrRefused('hlsl'), onlyForFxc, throughFxc(bindAsCase), interpret()],
-};
-/** @type {Record<string, Step[]>} */
-const JUDGES = {
-  spirv: [toOrRefused('spirv'), spirvVal('vulkan1.3'), to('spirv'), spirvVal('vulkan1.3')],
-  wgsl: [toOrRefused('wgsl'), acceptedBy('dawn')],
-  glsl: [compilesAsGlsl()],
-  'glsl-es': [compilesAsGlsl('320es')],
-  'glsl-vulkan': [compilesAsGlsl('vulkan')],
-  msl: [checked(toOrRefused)],
-  dxc: [toOrRefused('hlsl'), compiledBy('DXC')],
-  fxc: [toOrRefused('hlsl'), onlyForFxc, compiledBy('FXC')],
+/** @param {Input[]} inputs @param {RegExp} pattern */
+const without = (inputs, pattern) => inputs.filter(({ name }) => !pattern.test(name));
+// A picture shows no writes, and a sampler of its own would filter the integers.
+const drawable = without(images, /subpass|store|atomic|multisampled.*storage|(sample|gather|query).*u32/).map(
+  (input) => ({ ...input, name: input.name.replace(/ir$/, 'spv') }),
+);
+
+/** Few real shaders reach the rules that these need, so no slice leaves them out. */
+const RARE = new RegExp(
+  [
+    'arithmetic/(count_ones-i16|reverse_bits-(i8|u64)|extract_bits-i16|insert_bits-u64|mul_high-i16)',
+    'arithmetic/convert-defined-f32-i32',
+    'overrides/div-defined-i32',
+    'indexing-u64',
+    'ballot_own_bit',
+    'view_index-geometry',
+  ].join('|'),
+);
+
+/** @type {Record<string, [inputs: Input[], oneIn: number, ...steps: Step[]]>} */
+const ROWS = {
+  'operations-spirv': [all, 7, write, toOrRefused('spirv'), spirvVal('vulkan1.3'), to('spirv'), spirvVal('vulkan1.3')],
+  'operations-wgsl': [all, 7, write, toOrRefused('wgsl'), acceptedBy('dawn')],
+  'operations-glsl': [all, 23, write, compilesAsGlsl()],
+  'operations-glsl-es': [all, 29, write, compilesAsGlsl('320es')],
+  'operations-glsl-vulkan': [all, 31, write, compilesAsGlsl('vulkan')],
+  'operations-msl': [all, 37, write, checked(toOrRefused)],
+  'operations-dxc': [all, 1, write, toOrRefused('hlsl'), compiledBy('DXC')],
+  'operations-fxc': [all, 1, write, toOrRefused('hlsl'), onlyForFxc, compiledBy('FXC')],
+
+  'run-operations-ir': [withAnswers, 97, write, interpret(), to('ir', '-O'), interpret()],
+  'run-operations-spirv': [withAnswers, 151, write, toOrRefused('spirv'), interpret(), runQuickly],
+  'run-operations-wgsl': [withAnswers, 101, write, toOrRefused('wgsl', '--push-constants=0:1'), interpret(), runByDawn],
+  'run-operations-glsl': [withAnswers, 157, write, toOrRefused('glsl', '-V'), computeGlslang, interpret()],
+  'run-operations-msl': [withAnswers, 103, write, unlessMslRefuses, runAsMsl()],
+  'run-operations-dxc': [withAnswers, 1, write, toOrRefused('hlsl'), runByDxc],
+  'run-operations-fxc': [withAnswers, 1, write, toOrRefused('hlsl'), onlyForFxc, throughFxc(bindAsCase), interpret()],
+
+  // WGSL samples integers only on the first level, with a warning.
+  'draw-operations-wgsl': [
+    without(drawable, /^\w+.sample(?!.*first).*i32/),
+    61,
+    writeSpirv,
+    toOrRefused('wgsl'),
+    drawsTheSame,
+  ],
+  // llvmpipe has no minimum level, and the test binds OpenGL neither storage images nor samples.
+  'draw-operations-glsl': [
+    without(drawable, /min_level|storage|multisampled|buffer/),
+    59,
+    writeSpirv,
+    drawsTheSameAsGlsl('320es', true),
+  ],
+  'draw-operations-fxc': [drawable, 1, writeSpirv, ...drawnThroughFxc],
 };
 
 /** @type {Record<string, import('../corpus/routes.mjs').Route>} */
-export const operationRoutes = {};
-for (const [name, steps] of Object.entries(JUDGES)) {
-  operationRoutes[`operations-${name}`] = { inputs: all, steps: [write, ...steps], set: 'operations' };
-}
-for (const [name, steps] of Object.entries(RUNS)) {
-  operationRoutes[`run-operations-${name}`] = { inputs: withAnswers, steps: [write, ...steps], set: 'operations' };
-}
+export const operationRoutes = Object.fromEntries(
+  Object.entries(ROWS).map(([name, [inputs, oneIn, ...steps]]) => {
+    const chosen = new Set([...slice(inputs, oneIn), ...inputs.filter((input) => RARE.test(input.name))]);
+    return [name, { inputs: [...chosen], steps, set: /[df]xc$/.test(name) ? 'hlsl' : undefined }];
+  }),
+);
