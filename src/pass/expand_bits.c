@@ -113,7 +113,7 @@ static Value float_bits(Builder *b, Value value)
 }
 
 /* A compiler may assume that x != x is false, so this looks at the bits where an integer can hold them. */
-static Value expand_classification(Builder *b, Op op, Value value)
+Value expand_classification(Builder *b, Op op, Value value)
 {
     Type type = type_of(b, value);
     if (type_width(type) < 64)

@@ -43,7 +43,7 @@ static bool lower_instruction(Lowerer *l)
         if (guard_instruction(w))
             return true;
     }
-    return target_lacks(l->lowering, &w->inst) && expand_instruction(l);
+    return target_lacks(l->lowering, &w->inst) && l->lowering->expand(l);
 }
 
 static void start_entry_point(Lowerer *l, EntryPoint *entry)

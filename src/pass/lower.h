@@ -45,6 +45,8 @@ Value combine_lanes(Builder *b, Op op, Value vector);
 /* expand_bits.c. For counts, reversals and fields of bits, packing, and the tests and parts of a float; else NO_VALUE.
  */
 Value expand_bits(Builder *b, const Inst *inst);
+/* For OP_IS_NAN and OP_IS_INF. */
+Value expand_classification(Builder *b, Op op, Value value);
 
 /* expand_math.c. For OP_MUL_HIGH, OP_INVERSE, OP_LDEXP and the inverse hyperbolic functions. */
 Value expand_math(Builder *b, Op op, const Value *operands);

@@ -1,7 +1,7 @@
 /* Runs the workgroups one after another. Within one, each subgroup runs to its next barrier in turn. */
 #include "base/limits.h"
 #include "ir/uses.h"
-#include "pass/passes.h"
+#include "pass/lower.h"
 #include "run/machine.h"
 
 enum { DEFAULT_SUBGROUP_SIZE = 32, LARGEST_SUBGROUP = 64, DEFAULT_STEP_LIMIT = 10000000 };
@@ -73,7 +73,7 @@ static void report_accesses(const Machine *m)
 
 static Machine start_machine(Module *module, const weft_dispatch *dispatch, Arena *arena, Arena *workgroup_arena)
 {
-    Lowering lowering = {.has_defined_edges = true};
+    Lowering lowering = {.has_defined_edges = true, .expand = expand_instruction};
     op_set_add(&lowering.lacks, OP_UNIFORM_LOAD);
     lower_instructions(module, arena, &lowering);
     Machine m = {.module = module,

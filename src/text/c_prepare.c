@@ -97,6 +97,7 @@ static void lower_operations(Module *module, Arena *scratch, const Lowering *own
     CLowering all = {*own, own};
     all.lowering.lower_first = lower_for_c;
     all.lowering.only = &only;
+    all.lowering.expand = expand_instruction;
     lower_instructions(module, scratch, &all.lowering);
 }
 

@@ -45,7 +45,7 @@ void spirv_prepare(Module *module)
         OP_PACK_I8,       OP_PACK_U8,        OP_UNPACK_I8,      OP_UNPACK_U8,    OP_MATRIX_ADD,
         OP_MATRIX_SUB,    OP_INDEX,          OP_SAMPLE_CLAMPED, OP_UNIFORM_LOAD, OP_ATOMIC_TRY_EXCHANGE,
         OP_QUAD_BROADCAST};
-    Lowering lowering = {.splits_buffer_copies = true, .needs_point_size = true};
+    Lowering lowering = {.splits_buffer_copies = true, .needs_point_size = true, .expand = expand_instruction};
     add_operations(&lowering.lacks, lacking, COUNT_OF(lacking));
     /* Vulkan has them in other widths only with maintenance9. */
     static const Op on_words[] = {OP_COUNT_ONES, OP_REVERSE_BITS, OP_EXTRACT_BITS, OP_INSERT_BITS};

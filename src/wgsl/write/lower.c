@@ -69,7 +69,9 @@ static Value lowered_value(Builder *b, Inst *inst)
                    ? build_binary(b, OP_SUB, constant_zero(b->module, inst->type), inst->few[0])
                    : NO_VALUE;
     case OP_IS_NAN:
-    case OP_IS_INF: return expand_bits(b, inst);
+    case OP_IS_INF: return expand_classification(b, inst->op, inst->few[0]);
+    case OP_MUL_HIGH:
+    case OP_INVERSE: return expand_math(b, inst->op, inst->few);
     case OP_ATOMIC_COMPARE_EXCHANGE: return lower_compare_exchange(b, inst);
     default: return op_is_subgroup(inst->op) ? lower_subgroup_operation(b, inst) : NO_VALUE;
     }
