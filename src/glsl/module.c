@@ -65,6 +65,7 @@ static const CDialect glsl_dialect = {
                 [TYPE_F32 / 4] = {"float", "vec", "mat", "", "uintBitsToFloat($0)"},
                 [TYPE_F64 / 4] = {"double", "dvec", "dmat", "lf", "packDouble2x32(uvec2($W))", HAS(WIDE_TYPES)}},
     .rules = glsl_rules,
+    .folds_only_single_bits = true,
     .aggregates = AGGREGATES_CALLED,
     .constant = "const ",
     .kill = "discard",

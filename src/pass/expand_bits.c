@@ -2,11 +2,9 @@
  *
  *     %f = extract_bits %x, 4, 8    =>    %f = shr (shl %x, 20), 24
  */
-#include <math.h>
-
 #include "pass/lower.h"
 
-enum { EXPONENT_MASK = 0x7f800000, EXPONENT_OF_HALF = 126, FRACTION_BITS = 23 };
+enum { EXPONENT_MASK = 0x7f800000, DOUBLE_EXPONENT_MASK = 0x7ff00000, EXPONENT_OF_HALF = 126, FRACTION_BITS = 23 };
 
 static Value shift_by(Builder *b, Op op, Value value, Value count)
 {
@@ -112,16 +110,25 @@ static Value float_bits(Builder *b, Value value)
     return build_bitcast(b, type_with_scalar(type, TYPE_U32), single);
 }
 
-/* A compiler may assume that x != x is false, so this looks at the bits where an integer can hold them. */
+/* The high word of each f64, with its lowest bit set if any bit of the low word is. */
+static Value sticky_high_words(Builder *b, Value value)
+{
+    Value lanes[4];
+    uint32_t count = type_lanes(type_of(b, value));
+    for (uint32_t lane = 0; lane < count; lane++) {
+        Value words = build_bitcast(b, type_vector(TYPE_U32, 2), build_swizzle(b, value, lane, 1));
+        Value has_low_bits = build_with(b, OP_MIN, build_extract(b, words, 0), 1);
+        lanes[lane] = build_binary(b, OP_OR, build_extract(b, words, 1), has_low_bits);
+    }
+    return build_construct(b, type_vector(TYPE_U32, count), lanes, count);
+}
+
+/* A compiler may assume that x != x is false, so this looks at the bits. */
 Value expand_classification(Builder *b, Op op, Value value)
 {
-    Type type = type_of(b, value);
-    if (type_width(type) < 64)
-        return build_with(b, op == OP_IS_NAN ? OP_GT : OP_EQ, build_with(b, OP_AND, float_bits(b, value), INT32_MAX),
-                          EXPONENT_MASK);
-    if (op == OP_IS_NAN)
-        return build_binary(b, OP_NE, value, value);
-    return build_binary(b, OP_EQ, build_unary(b, OP_ABS, value), constant_float(b->module, type, INFINITY));
+    bool is_double = type_width(type_of(b, value)) == 64;
+    Value size = build_with(b, OP_AND, is_double ? sticky_high_words(b, value) : float_bits(b, value), INT32_MAX);
+    return build_with(b, op == OP_IS_NAN ? OP_GT : OP_EQ, size, is_double ? DOUBLE_EXPONENT_MASK : EXPONENT_MASK);
 }
 
 /* A subnormal f32 counts as zero, which any target may make it. */

@@ -7,6 +7,15 @@
 static NOINLINE void put_non_finite(CWriter *w, const Inst *inst, const char *from_bits)
 {
     Printer *p = &w->p;
+    uint32_t width = type_width(inst->type);
+    uint64_t single = float_to_bits(float_from_bits(inst->bits, width), 32);
+    if (w->dialect->folds_only_single_bits && width != 32 &&
+        float_to_bits(float_from_bits(single, 32), width) == inst->bits) {
+        c_print(p, "%t(", inst->type);
+        put_non_finite(w, &(Inst){.type = TYPE_F32, .bits = single}, w->dialect->scalars[TYPE_F32 / 4].from_bits);
+        put(p, ")");
+        return;
+    }
     const char *hole = strchr(from_bits, '$');
     text_bytes(&p->out, from_bits, (size_t)(hole - from_bits));
     if (hole[1] == 'W') {
@@ -14,7 +23,7 @@ static NOINLINE void put_non_finite(CWriter *w, const Inst *inst, const char *fr
         return;
     }
     put_hexadecimal(p, inst->bits);
-    const char *suffix = w->dialect->scalars[(type_width(inst->type) == 64 ? TYPE_U64 : TYPE_U32) / 4].suffix;
+    const char *suffix = w->dialect->scalars[(width == 64 ? TYPE_U64 : TYPE_U32) / 4].suffix;
     c_print(p, "%s%s", suffix ? suffix : "u", hole + 2);
 }
 

@@ -77,6 +77,7 @@ typedef struct CDialect {
     bool spells_out_splats;        /* A constant vector lists every component. */
     bool evaluates_both_sides;     /* Of && and ||. */
     bool has_no_matrix_tables;     /* A constant that holds a matrix cannot be at module scope. */
+    bool folds_only_single_bits;   /* Only an f32 made from its bits counts as a constant. */
     bool initializes_variables;    /* With zeros, where the IR leaves them undefined. */
 
     /* Types other than scalars, vectors, matrices, structs and arrays with declarators. */

@@ -29,7 +29,7 @@ export function bitsOf(type, x) {
   if (type === 'half') {
     const exponent = Math.max(Math.floor(Math.log2(Math.abs(x))), -14);
     const size = (exponent + 14) * 1024 + roundToEven(Math.abs(x) * 2 ** (10 - exponent));
-    return BigInt(Number.isNaN(x) ? 0x7e00 : (size < 0x7c00 ? size : 0x7c00) + (1 / x < 0 ? 0x8000 : 0));
+    return BigInt(Number.isNaN(x) ? 0x7e00 : (size < 0x7c00 ? size : 0x7c00) + (x < 0 || 1 / x < 0 ? 0x8000 : 0));
   }
   scratch.setBigUint64(0, 0n);
   scratch[type === 'float' ? 'setFloat32' : 'setFloat64'](0, x, true);

@@ -136,7 +136,7 @@ const LANEWISE = {
   exponent: (_, x) => exponentOf(x),
   quantize: (_, x) => x,
   is_nan: (_, x) => Number.isNaN(x),
-  is_inf: (_, x) => !Number.isFinite(x),
+  is_inf: (_, x) => Math.abs(x) === Infinity,
 };
 
 /** @type {(a: Lane[], b: Lane[]) => Lane} */

@@ -12,6 +12,7 @@ import { Writer } from './writer.mjs';
  */
 
 const [USES, MOST_WORDS, TRIES] = [12, 400, 3000];
+const TAKES_ANY_FLOAT = /^(is_nan|is_inf|eq|ne|lt|le|gt|ge)$/;
 const SEED = process.env.WEFT_OPERANDS ?? '1';
 
 /** @param {Form} form */
@@ -23,6 +24,7 @@ function randomOperand({ op }, { scalar, lanes, columns }, random) {
   const factor =
     op === 'convert' && isFloat(scalar) ? 2 ** random.pick(scalar === 'f16' ? [0, 4, 11] : [0, 4, 12, 28, 61]) : 1;
   return Array.from({ length: lanes * columns }, () => {
+    if (isFloat(scalar) && TAKES_ANY_FLOAT.test(op) && random.oneIn(3)) return random.pick([NaN, Infinity, -Infinity]);
     const lane = randomLane(scalar, random);
     return !isFloat(scalar) ? lane : columns > 1 ? Math.trunc(lane % 4) : lane * factor;
   });

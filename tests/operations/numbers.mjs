@@ -28,13 +28,15 @@ function formatOf(scalar) {
 /**
  * A float's are cut short, not rounded.
  * @param {string} scalar
- * @param {Lane} value Zero or normal.
+ * @param {Lane} value Not subnormal.
  * @returns {bigint}
  */
 export function bitsOf(scalar, value) {
   if (!isFloat(scalar)) return BigInt.asUintN(widthOf(scalar), value);
-  if (!value) return 0n;
+  if (value === 0) return 0n;
   const { fraction, bias } = formatOf(scalar);
+  // As if they were 1.5 and 1 with the next exponent.
+  if (!Number.isFinite(value)) return bitsOf(scalar, (Math.sign(value) || 1.5) * 2 ** bias) + (1n << BigInt(fraction));
   const exponent = Math.floor(Math.log2(Math.abs(value)));
   const rest = BigInt(Math.floor((Math.abs(value) / 2 ** exponent - 1) * 2 ** fraction));
   return (BigInt(value < 0) << BigInt(widthOf(scalar) - 1)) | (BigInt(exponent + bias) << BigInt(fraction)) | rest;

@@ -89,6 +89,7 @@ const RARE = new RegExp(
     'arithmetic/(count_ones-i16|reverse_bits-(i8|u64)|extract_bits-i16|insert_bits-u64|mul_high-i16)',
     'arithmetic/convert-defined-f32-i32',
     'overrides/div-defined-i32',
+    'overrides/is_inf-f64',
     'indexing-u64',
     'ballot_own_bit',
     'view_index-geometry',
@@ -108,7 +109,15 @@ const ROWS = {
 
   'run-operations-ir': [withAnswers, 97, write, interpret(), to('ir', '-O'), interpret()],
   'run-operations-spirv': [withAnswers, 151, write, toOrRefused('spirv'), interpret(), runQuickly],
-  'run-operations-wgsl': [withAnswers, 101, write, toOrRefused('wgsl', '--push-constants=0:1'), interpret(), runByDawn],
+  // WGSL promises no NaN, and Dawn's `!=` is false with one.
+  'run-operations-wgsl': [
+    without(withAnswers, /\/ne-f/),
+    101,
+    write,
+    toOrRefused('wgsl', '--push-constants=0:1'),
+    interpret(),
+    runByDawn,
+  ],
   'run-operations-glsl': [withAnswers, 157, write, toOrRefused('glsl', '-V'), computeGlslang, interpret()],
   'run-operations-msl': [withAnswers, 103, write, unlessMslRefuses, runAsMsl()],
   'run-operations-dxc': [withAnswers, 1, write, toOrRefused('hlsl'), runByDxc],

@@ -21,6 +21,12 @@ const MODES = {
 const partsOf = ({ scalar, lanes, columns }) =>
   columns > 1 ? [columns, typeOf(scalar, lanes)] : [lanes, typeOf(scalar)];
 
+/** @param {string} scalar @param {Lane} lane */
+function spellLane(scalar, lane) {
+  if (scalar === 'bool') return Boolean(lane);
+  return isFloat(scalar) && !Number.isFinite(lane) ? `bits 0x${bitsOf(scalar, lane).toString(16)}` : lane;
+}
+
 export class Writer {
   /** @type {string[]} */
   globals = [];
@@ -88,7 +94,7 @@ export class Writer {
   operand(type, lanes, origin = 'buffer') {
     const [count, part] = partsOf(type);
     if (origin === 'constant' && type.columns === 1)
-      return `${spell(type)}(${type.scalar === 'bool' ? lanes.map(Boolean) : lanes})`;
+      return `${spell(type)}(${lanes.map((lane) => spellLane(type.scalar, lane))})`;
     if (count === 1 && origin === 'buffer') return this.loadLane(type.scalar, lanes[0]);
     if (count === 1) {
       return this.moduleValue(
