@@ -71,7 +71,8 @@ typedef struct Lowering {
     bool needs_point_size;
     OpSet lacks;         /* To be built from other operations. expand.c says which can be. */
     OpSet only_on_words; /* The same, unless their type is 32 bits wide. */
-    /* expand_instruction, if either set has anything. A build whose targets need none of it leaves it out. */
+    /* expand_instruction, unless `lower_first` takes all of those. A build whose targets need none of it leaves it out.
+     */
     bool (*expand)(Lowerer *l);
 } Lowering;
 

@@ -91,7 +91,8 @@ static bool lower_for_c(Lowerer *l)
 
 static void lower_operations(Module *module, Arena *scratch, const Lowering *own)
 {
-    static const Op wanted[] = {OP_EXIT, OP_KEEP, OP_ACCESS, OP_INDEX, OP_CONSTRUCT, OP_INSERT, OP_SHL, OP_SHR};
+    static const Op wanted[] = {OP_EXIT,   OP_KEEP, OP_ACCESS, OP_INDEX, OP_CONSTRUCT,
+                                OP_INSERT, OP_SHL,  OP_SHR,    OP_EQ,    OP_NE};
     OpSet only = *own->only;
     add_operations(&only, wanted, COUNT_OF(wanted));
     CLowering all = {*own, own};

@@ -1,4 +1,5 @@
-/* What every text language wants of lower_instructions: no `insert`, and vectors built from as few parts as can be. */
+/* What every text language wants of lower_instructions: no `insert`, vectors built from as few parts as can be, and
+ * tests for NaN that a compiler will not assume away. */
 #include "text/lower.h"
 
 /* Where one lane of a vector comes from: a scalar, or a lane of another vector. */
@@ -93,11 +94,47 @@ static NOINLINE bool rebuild(Rewriter *w)
     return true;
 }
 
+/* Whether two values are the same part of the same thing, read twice with no effect between. */
+static bool is_repetition(const Builder *b, Value first, Value second, uint32_t depth)
+{
+    enum { FARTHEST = 8, DEEPEST = 4 };
+    if (first == second || !value_is_code(first) || !value_is_code(second))
+        return first == second;
+    if (second < first || second - first > FARTHEST || depth > DEEPEST)
+        return false;
+    for (Value between = first; between <= second; between++) {
+        Op op = inst_of(b, between)->op;
+        if (!op_has(op, OP_PURE) && op != OP_ACCESS && op != OP_VIEW && op != OP_LOAD)
+            return false;
+    }
+    const Inst *x = inst_of(b, first), *y = inst_of(b, second);
+    return x->op == y->op && x->type == y->type && x->immediate == y->immediate && x->count == y->count &&
+           (x->count == 1 || (x->count == 2 && x->few[1] == y->few[1])) &&
+           is_repetition(b, x->few[0], y->few[0], depth + 1);
+}
+
+/* `x != x` is how many shaders, and FXC's isnan, ask for a NaN. In Dawn, DXC and Metal it is always false. */
+static bool lower_nan_test(Lowerer *l)
+{
+    Rewriter *w = &l->w;
+    Builder *b = &w->b;
+    const Inst *inst = &w->inst;
+    if (w->module->is_webgpu || !type_in(type_of(b, inst->few[0]), CLASS_FLOAT) ||
+        !is_repetition(b, inst->few[0], inst->few[1], 0))
+        return false;
+    Value is_nan = op_set_has(&l->lowering->lacks, OP_IS_NAN) ? expand_classification(b, OP_IS_NAN, inst->few[0])
+                                                              : build_unary(b, OP_IS_NAN, inst->few[0]);
+    rewrite_as(w, inst->op == OP_NE ? is_nan : build_unary(b, OP_NOT, is_nan));
+    return true;
+}
+
 bool lower_for_text(Lowerer *l)
 {
     Inst *inst = &l->w.inst;
     if (inst->op < OP_CONSTRUCT)
         return inst->op == OP_EXIT && inst->count == 2 && use_known_condition(&l->w.b, inst);
+    if ((inst->op == OP_EQ || inst->op == OP_NE) && lower_nan_test(l))
+        return true;
     bool is_guarded = inst->flags & INST_DEFINED && !l->lowering->has_defined_edges;
     return op_has(inst->op, OP_PURE) && !is_guarded && !target_lacks(l->lowering, inst) && rebuild(&l->w);
 }

@@ -3,7 +3,8 @@
 
 #include "pass/lower.h"
 
-/* For the end of a `lower_first`. It changes an exit, a construct or an insert, and folds what is constant. */
+/* For the end of a `lower_first`. It changes an exit, a construct, an insert or `x != x`, and folds what is constant.
+ */
 bool lower_for_text(Lowerer *l);
 
 #endif

@@ -79,9 +79,9 @@ static Value lowered_value(Builder *b, Inst *inst)
 
 OpSet wgsl_lowered_operations(void)
 {
-    static const Op singles[] = {OP_EXIT,  OP_STORE,  OP_BARRIER, OP_CONSTRUCT, OP_EXTRACT, OP_INSERT,
-                                 OP_INDEX, OP_DIV,    OP_REM,     OP_NEG,       OP_SHL,     OP_SHR,
-                                 OP_LDEXP, OP_IS_NAN, OP_IS_INF,  OP_MUL_HIGH,  OP_INVERSE};
+    static const Op singles[] = {OP_EXIT,   OP_STORE,    OP_BARRIER, OP_CONSTRUCT, OP_EXTRACT, OP_INSERT, OP_INDEX,
+                                 OP_DIV,    OP_REM,      OP_NEG,     OP_SHL,       OP_SHR,     OP_LDEXP,  OP_IS_NAN,
+                                 OP_IS_INF, OP_MUL_HIGH, OP_INVERSE, OP_EQ,        OP_NE};
     OpSet set = {0};
     add_operations(&set, singles, COUNT_OF(singles));
     op_set_add_range(&set, OP_SUBGROUP_ELECT, OP_QUAD_SWAP);

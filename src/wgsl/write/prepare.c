@@ -26,6 +26,7 @@ void wgsl_prepare(Module *module)
     OpSet lowered = wgsl_lowered_operations();
     Lowering lowering = {.only = &lowered, .has_defined_edges = true, .lower_first = lower_for_wgsl};
     Arena scratch = arena_open(module->job);
+    op_set_add(&lowering.lacks, OP_IS_NAN); /* For lower_for_text to know. lower_for_wgsl expands it. */
     check_stages(module, &scratch);
     if (!module->is_webgpu)
         fix_array_lengths(module, &scratch, true, "in WGSL an override can size only a workgroup array");
