@@ -3,8 +3,7 @@
 
 #include "pass/lower.h"
 
-/* For the end of a `lower_first`. It changes an exit, a construct, an insert or `x != x`, and folds what is constant.
- */
+/* For the end of a `lower_first`. It changes an exit, a construct, an insert or `x != x`, and folds constants. */
 bool lower_for_text(Lowerer *l);
 
 #endif
