@@ -1,9 +1,10 @@
 /* lower_instructions: guards, expansions, split copies and what an entry point does first. */
 #include "expect.h"
+#include "pass/lower.h"
 
 static void lower(Module *module, Arena *scratch)
 {
-    Lowering lowering = {.splits_buffer_copies = true, .needs_point_size = true};
+    Lowering lowering = {.splits_buffer_copies = true, .needs_point_size = true, .expand = expand_instruction};
     op_set_add(&lowering.lacks, OP_LEADING_ZEROS);
     op_set_add(&lowering.lacks, OP_INDEX);
     op_set_add(&lowering.lacks, OP_DOT);
