@@ -2,6 +2,7 @@
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { output, ROOT, run, shared } from '../../tools/lib/programs.mjs';
+import * as operations from '../operations/shaders.mjs';
 
 export const LARGEST_INPUT = 8192;
 const MOST_SEEDS = 600;
@@ -52,6 +53,15 @@ async function codeObjects(folder) {
   return objects;
 }
 
+/** The rare types and forms that no corpus has. @param {string} folder */
+async function operationShaders(folder) {
+  const [source, compiled] = ['ir', 'spv'].map((name) => join(folder, `operations-${name}`));
+  mkdirSync(source, { recursive: true });
+  operations.all.forEach(({ name }, i) => writeFileSync(join(source, `${i}.ir`), operations.textOf(name)));
+  await run(join(folder, '../../weft'), ['-f', 'spirv', '--out-dir', compiled, source]);
+  return { texts: sample(source, '.ir'), modules: sample(compiled, '.spv') };
+}
+
 /** WGSL is read back only from a text that promises nothing. @param {string} text @param {number} index */
 const withoutPromise = (text, index) => (index % 4 ? text.replace('\nwebgpu\n', '\n') : text);
 
@@ -59,7 +69,7 @@ const withoutPromise = (text, index) => (index % 4 ? text.replace('\nwebgpu\n', 
 async function irTexts(folder) {
   const sources = [shaders('wgsl', '.wgsl', 300), shaders('spirv', '.spv', 300), shaders('dxbc', '.dxbc', 100),
     shaders('rdna', '.bin', 50)].flat();
-  const texts = sample(join(ROOT, 'tests'), '.ir').map(withoutComments);
+  const texts = [...sample(join(ROOT, 'tests'), '.ir'), ...(await operationShaders(folder)).texts].map(withoutComments);
   // Files of one name would meet in the output folder, and some are invalid on purpose.
   const byName = new Map(sources.map((file) => [file.replace(/^.*\/|\.\w+$/g, ''), file]));
   await run(join(folder, '../../weft'), ['-f', 'ir', '--out-dir', join(folder, 'text'), ...byName.values()]);
@@ -73,7 +83,8 @@ export const SEEDS = {
   elf: codeObjects,
   wsl: () => shaders('wsl', '.wsl').map(withoutComments),
   wgsl: () => shaders('wgsl', '.wgsl').map(withoutComments),
-  spirv: () => shaders('spirv', '.spv').map((file) => readFileSync(file)),
+  spirv: async (folder) =>
+    [...shaders('spirv', '.spv'), ...(await operationShaders(folder)).modules].map((file) => readFileSync(file)),
   dxbc: () => shaders('dxbc', '.dxbc').map((file) => readFileSync(file)),
   ir: irTexts,
 };

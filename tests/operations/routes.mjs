@@ -12,32 +12,16 @@ import { drawnThroughFxc } from '../hlsl/routes.mjs';
 import { acceptedBy as compiledBy, onlyForFxc } from '../hlsl/steps.mjs';
 import { checked } from '../msl/check.mjs';
 import { runAsMsl } from '../msl/run.mjs';
-import { collectiveShader, pureShader } from './arithmetic.mjs';
-import { collectiveForms, pureForms } from './forms.mjs';
-import { imageShader, imageUses } from './images.mjs';
-import { atomicShader, atomicUses, memoryShader, memoryUses } from './memory.mjs';
-import { varyingShader, varyingUses } from './stages.mjs';
-import { structureShader, structureUses } from './structure.mjs';
+import { all, images, textOf, withAnswers } from './shaders.mjs';
 
 /**
  * @typedef {import('../corpus/steps.mjs').Step} Step
  * @typedef {import('../corpus/corpora.mjs').Input} Input
  */
 
-/** By name, less the extension. @type {Map<string, () => string>} */
-const texts = new Map();
-
-/** @template {{name: string}} T @param {string} group @param {T[]} items @param {(item: T) => string} textOf */
-const inputsOf = (group, items, textOf) =>
-  items.map((item) => {
-    texts.set(`${group}/${item.name}`, () => textOf(item));
-    return { name: `${group}/${item.name}.ir`, path: '', group };
-  });
-
 /** @param {string} name @param {string} file */
 function writeText(name, file) {
-  const text = /** @type {() => string} */ (texts.get(name.split('.')[0]));
-  if (!existsSync(file)) writeFileSync(file, text());
+  if (!existsSync(file)) writeFileSync(file, textOf(name));
   return file;
 }
 
@@ -59,22 +43,6 @@ async function writeSpirv(shaders) {
 /** The next step gets the same file. @type {Step} */
 const unlessMslRefuses = async (shaders) =>
   (await toOrRefused('msl')(shaders)).map((outcome) => ({ ...outcome, file: undefined }));
-
-const withAnswers = [
-  ...inputsOf('arithmetic', pureForms, pureShader),
-  ...inputsOf('overrides', pureForms, (form) => pureShader(form, true)),
-  ...inputsOf('memory', memoryUses, memoryShader),
-  ...inputsOf('atomics', atomicUses, atomicShader),
-  ...inputsOf('structure', structureUses, structureShader),
-];
-const images = inputsOf('images', imageUses, imageShader);
-const all = [
-  // spirv-val takes the scalar layout only when it is told to, as it is before a run.
-  ...withAnswers.filter(({ name }) => !name.includes('-packed')),
-  ...inputsOf('collective', collectiveForms, collectiveShader),
-  ...inputsOf('varyings', varyingUses, varyingShader),
-  ...images,
-];
 
 /** @param {Input[]} inputs @param {RegExp} pattern */
 const without = (inputs, pattern) => inputs.filter(({ name }) => !pattern.test(name));
