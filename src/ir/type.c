@@ -214,6 +214,8 @@ const char *image_type_fault(const TypeInfo *image)
         return "this image cannot be multisampled";
     if (image->flags & IMAGE_COMBINED && (image->dimension > DIM_CUBE || image->flags & IMAGE_STORAGE))
         return "this image cannot carry a sampler";
+    if (image->flags & IMAGE_STORAGE && (image->dimension == DIM_SUBPASS || image->flags & IMAGE_DEPTH))
+        return "this image cannot be for storage";
     if (image->flags & IMAGE_EXTERNAL &&
         (image->flags != IMAGE_EXTERNAL || image->dimension != DIM_2D || image->element != TYPE_F32))
         return "an external image is a plain 2D one of f32";

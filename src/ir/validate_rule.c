@@ -280,7 +280,7 @@ static Roles image_roles(const Subject *s)
     uint32_t texel = BIT(ROLE_COORDINATE) | (image->flags & IMAGE_ARRAYED ? BIT(ROLE_LAYER) : 0) |
                      (image->flags & IMAGE_MULTISAMPLED ? BIT(ROLE_SAMPLE) : 0);
     uint32_t sampled = texel | (image->flags & IMAGE_COMBINED ? 0 : BIT(ROLE_SAMPLER));
-    uint32_t extras = BIT(ROLE_SAMPLER) | BIT(ROLE_COMPARE) | BIT(ROLE_OFFSET);
+    uint32_t extras = BIT(ROLE_SAMPLER) | BIT(ROLE_OFFSET) | (image->flags & IMAGE_EXTERNAL ? 0 : BIT(ROLE_COMPARE));
     switch (s->inst->op) {
     case OP_SAMPLE: return (Roles){sampled, extras | BIT(ROLE_BIAS) | BIT(ROLE_MIN_LEVEL)};
     case OP_SAMPLE_LEVEL:

@@ -100,6 +100,8 @@ static Value expand_inverse_hyperbolic(Builder *b, Op op, Value x)
 /* In two steps, as the whole power of two may be out of range when the result is not. */
 static Value expand_ldexp(Builder *b, Value value, Value exponent)
 {
+    if (type_width(type_of(b, value)) == 64) /* It has no exp2. */
+        return NO_VALUE;
     Value half = build_with(b, OP_SHR, exponent, 1), steps[2] = {half, build_binary(b, OP_SUB, exponent, half)};
     for (uint32_t i = 0; i < 2; i++)
         value = build_binary(b, OP_MUL, value, build_unary(b, OP_EXP2, build_convert(b, type_of(b, value), steps[i])));

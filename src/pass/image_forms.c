@@ -129,7 +129,7 @@ Value build_image_form(Rewriter *w, ImageOperands *operands)
 {
     Op op = w->inst.op;
     TypeInfo image = *type_info(w->module, type_of(&w->b, operands->image));
-    const char *missing = missing_image_form(op, image.dimension);
+    const char *missing = missing_image_form(op, &image);
     if (missing)
         fail_image_feature(w->module, missing);
     if (op < OP_GATHER && image.element != TYPE_F32)

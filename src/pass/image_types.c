@@ -71,8 +71,6 @@ static void retype_image(Module *module, Global *global, TypeInfo image, const R
                         texel_array(module, global->origin.format));
         return;
     }
-    if (image.dimension == DIM_SUBPASS)
-        image.flags &= (uint8_t)~IMAGE_STORAGE;
     choose_shape(module, &image, use);
     bool is_storage = image.flags & IMAGE_STORAGE;
     image.format = (uint8_t)(is_storage ? choose_format(module, global, &image) : FORMAT_UNKNOWN);

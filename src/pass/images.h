@@ -21,8 +21,11 @@ Value build_texel_address(Rewriter *w, Value buffer, Value index);
 Value build_texel_access(Rewriter *w, const Global *buffer, const ImageOperands *operands);
 
 /* The feature that this needs and WebGPU lacks, whatever the operands, or NULL. */
-static inline const char *missing_image_form(Op op, Dimension dimension)
+static inline const char *missing_image_form(Op op, const TypeInfo *image)
 {
+    Dimension dimension = image->dimension;
+    if (image->flags & IMAGE_EXTERNAL && op != OP_SAMPLE_CLAMPED && op != OP_IMAGE_LOAD && op != OP_IMAGE_SIZE)
+        return "such use of an external texture";
     if (op == OP_GATHER && dimension != DIM_2D && dimension != DIM_CUBE)
         return "gather from 1D or 3D images";
     if (op == OP_IMAGE_LOAD && dimension == DIM_CUBE)

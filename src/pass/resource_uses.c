@@ -12,7 +12,7 @@ static NOINLINE void note_image_use(const Module *module, const Function *functi
     ResourceUse *image = &uses[handle_global(module, function, operands[0])], *sampler = image;
     image->is_operand = true;
     const TypeInfo *info = type_info(module, function->code.items[operands[0]].type);
-    image->needs_more |= missing_image_form(inst->op, info->dimension) != NULL;
+    image->needs_more |= missing_image_form(inst->op, info) != NULL;
     image->roles |= (uint16_t)inst->immediate;
     if (inst->op <= OP_IMAGE_STORE)
         image->access |= inst->op == OP_IMAGE_STORE ? ACCESS_WRITE : ACCESS_READ;

@@ -149,6 +149,7 @@ static void module_rules(void **state)
         {"fn &f (%x: image< <<d2|d3>>, f32 arrayed>) -> void { return }", "cannot have layers"},
         {"fn &f (%x: image< <<d2|cube>>, f32 multisampled>) -> void { return }", "cannot be multisampled"},
         {"fn &f (%x: image< <<cube|subpass>>, f32 combined>) -> void { return }", "cannot carry a sampler"},
+        {"fn &f (%x: image< <<d2|subpass>>, u32 storage, r32uint, read>) -> void { return }", "cannot be for storage"},
         {"fn &f (%x: image<d2, <<f32|u32>> external>) -> void { return }", "a plain 2D one of f32"},
         {"fn &f (%x: image<d2, f32 external <<|depth>> >) -> void { return }", "a plain 2D one of f32"},
         {"fn &f (%x: image<d2, <<u32|f32>> storage, r32uint, read>) -> void { return }", "another scalar type"},

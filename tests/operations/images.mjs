@@ -34,6 +34,7 @@ const KINDS = [
   ['f32 combined', /buffer|subpass/],
   ['i32 combined', /buffer|subpass/],
   ['f32 depth combined', /buffer|subpass/],
+  ['f32 external', /^(?!d2$)/],
   ['f32 storage', /subpass/],
   ['i32 storage', /subpass/],
   ['u32 storage', /subpass/],
@@ -66,7 +67,7 @@ function operationsOn({ dimension, scalar, flags }) {
   const texel = `coordinate ${when(isArrayed, 'layer')} ${when(isMultisampled, 'sample')}`;
   const [sampler, level] = [when(!flags.includes('combined'), 'sampler'), when(hasLevels, 'level')];
   const offset = when(hasLevels && dimension !== 'cube', 'offset');
-  const compare = when(scalar === 'f32' && dimension !== 'd3', 'compare');
+  const compare = when(scalar === 'f32' && dimension !== 'd3' && !flags.includes('external'), 'compare');
   const canGather = hasLevels && /d2|cube/.test(dimension);
   /** @type {[unknown, string, string, string][]} */
   const rows = [

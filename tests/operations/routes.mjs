@@ -47,7 +47,7 @@ const unlessMslRefuses = async (shaders) =>
 /** @param {Input[]} inputs @param {RegExp} pattern */
 const without = (inputs, pattern) => inputs.filter(({ name }) => !pattern.test(name));
 // A picture shows no writes, and a sampler of its own would filter the integers.
-const drawable = without(images, /subpass|store|atomic|multisampled.*storage|(sample|gather|query).*u32/).map(
+const drawable = without(images, /subpass|external|store|atomic|multisampled.*storage|(sample|gather|query).*u32/).map(
   (input) => ({ ...input, name: input.name.replace(/ir$/, 'spv') }),
 );
 
@@ -58,6 +58,8 @@ const RARE = new RegExp(
     'arithmetic/convert-defined-f32-i32',
     'overrides/div-defined-i32',
     'overrides/is_inf-f64',
+    'image_levels-d2-f32-external',
+    'arithmetic/ldexp-f64',
     'indexing-u64',
     'ballot_own_bit',
     'view_index-geometry',
@@ -69,6 +71,9 @@ const ROWS = {
   'operations-spirv': [all, 7, write, toOrRefused('spirv'), spirvVal('vulkan1.3'), to('spirv'), spirvVal('vulkan1.3')],
   'operations-wgsl': [all, 7, write, toOrRefused('wgsl'), acceptedBy('dawn')],
   'operations-glsl': [all, 23, write, compilesAsGlsl()],
+  'operations-glsl-330': [all, 41, write, compilesAsGlsl('330')],
+  // glslang knows EXT_texture_shadow_lod only from 320 es, though it is written for 300 es.
+  'operations-glsl-300es': [without(all, /compare-(bias|level)-(cube|.*arrayed)/), 43, write, compilesAsGlsl('300es')],
   'operations-glsl-es': [all, 29, write, compilesAsGlsl('320es')],
   'operations-glsl-vulkan': [all, 31, write, compilesAsGlsl('vulkan')],
   'operations-msl': [all, 37, write, checked(toOrRefused)],

@@ -106,6 +106,16 @@ static void a_cube_has_no_fetch(void **state)
                        "texel fetch from cubes");
 }
 
+static void a_uniform_load_is_a_barrier_too(void **state)
+{
+    (void)state;
+    assert_unsupported("weft-ir 1 @w: ptr<workgroup, u32, read_write> = global"
+                       " @o: ptr<storage, u32, read_write> = global group 0 binding 0"
+                       " fn &main () -> void { %old: u32 = atomic_add @o, u32(1)  %first: bool = eq %old, u32(0)"
+                       "  if ^a %first { %x: u32 = uniform_load @w  exit ^a } { exit ^a }  return }" COMPUTE,
+                       "cannot prove all invocations reach");
+}
+
 static void constants_stay_in_range(void **state)
 {
     (void)state;
@@ -251,6 +261,7 @@ int main(void)
         cmocka_unit_test(floats_over_overrides_wait_for_run_time),
         cmocka_unit_test(a_vertex_shader_has_no_subgroups),
         cmocka_unit_test(a_cube_has_no_fetch),
+        cmocka_unit_test(a_uniform_load_is_a_barrier_too),
         cmocka_unit_test(constants_stay_in_range),
         cmocka_unit_test(unreachable_code_does_not_spoil_a_barrier),
         cmocka_unit_test(an_implicit_id_may_be_shared),

@@ -81,7 +81,7 @@ static void require_compute_stage(Module *module, Arena *scratch)
 
 void make_barriers_uniform(Module *module, Arena *scratch)
 {
-    if (module->is_webgpu || !module_has(module, OP_BARRIER))
+    if (module->is_webgpu || (!module_has(module, OP_BARRIER) && !module_has(module, OP_UNIFORM_LOAD)))
         return;
     Words live = module_live_functions(module, scratch);
     require_compute_stage(module, scratch);
