@@ -301,7 +301,7 @@ static bool image_allows(const TypeInfo *image, Op op)
 {
     switch (op) {
     case OP_IMAGE_LOAD: return !(image->flags & IMAGE_STORAGE) || image->access & ACCESS_READ;
-    case OP_IMAGE_STORE: return image->access & ACCESS_WRITE && image->dimension != DIM_SUBPASS;
+    case OP_IMAGE_STORE: return image->access & ACCESS_WRITE;
     case OP_SAMPLE_CLAMPED:
         return image->dimension == DIM_2D && image_has_levels(image) && !(image->flags & IMAGE_ARRAYED);
     case OP_IMAGE_SIZE: return image->dimension != DIM_SUBPASS;

@@ -268,8 +268,26 @@ static bool forbid_operations(Checker *c, const OpSet *present)
     return has_any;
 }
 
+/* A library lists no builtins, but its functions may use them, with or without an element for each vertex. */
+static void check_library(const Module *module)
+{
+    array_for (const Global, global, &module->globals) {
+        Builtin builtin = global->varying.builtin;
+        Type type = global_pointer(module, global)->element;
+        if (!builtin || suits_builtin(module, builtin, type))
+            continue;
+        const TypeInfo *list = type_info(module, type);
+        if (builtin > BUILTIN_CULL_DISTANCES || list->kind != KIND_ARRAY ||
+            !suits_builtin(module, builtin, list->element))
+            job_fail(module->job, WEFT_INVALID, module_inst(module, global->value)->offset,
+                     "'%s' is a builtin of the wrong type", builtin_names[builtin]);
+    }
+}
+
 void validate_stages(Module *module)
 {
+    if (!module->entry_points.count)
+        check_library(module);
     Checker c = {module, arena_open(module->job), .number = 0};
     c.listed = NEW_ZEROED(&c.arena, uint32_t, module->globals.count);
     uint32_t counts[SPACE_COUNT] = {0};

@@ -177,8 +177,8 @@ static void module_rules(void **state)
         {"fn &f (%t: image< <<d2|subpass>>, f32 multisampled>) -> void { %x: vec4<f32> = image_load.defined "
          "[coordinate sample] %t, vec2<u32>(0, 0), u32(0) return }",
          "wrong types"},
-        {"fn &f (%t: image< <<d2|subpass>>, f32 storage, unknown, write>, %c: vec2<i32>, %v: vec4<f32>) -> void {"
-         " image_store [coordinate texel] %t, %c, %v return }",
+        {"fn &f (%t: image<d2, f32 <<depth|external>> >, %s: sampler, %c: vec2<f32>) -> void {"
+         " %x: f32 = sample [sampler coordinate compare] %t, %s, %c, f32(0) return }",
          "wrong types"},
         {"$b = struct size 4 align 4 { u32 offset 0 } @b: ptr<storage, array<$b>, read> = global.arrayed group 0 "
          "binding 9"
@@ -205,6 +205,7 @@ static void stage_rules(void **state)
 {
     (void)state;
     static const Rule rules[] = {
+        {INPUT("x", "<<u32|f32>>", "builtin subgroup_size"), "'subgroup_size' is a builtin of the wrong type"},
         {INPUT("x", "u32", "builtin vertex_index") ENTRY("%x: u32 = load @x", "<<vertex|fragment>>") "interface @x",
          "'vertex_index' is a variable of another stage"},
         {INPUT("x", "u32", "builtin vertex_index") ENTRY("<<|%x: u32 = load @x>>", "fragment") "interface @x",
