@@ -45,6 +45,22 @@ static void the_default_version_is_the_lowest(void **state)
     }
 }
 
+/* Version 330 builds ldexp from exp2, which takes no doubles. */
+static void ldexp_of_a_double_is_refused_in_330(void **state)
+{
+    (void)state;
+    static const char text[] = "weft-ir 1 @in: ptr<input, f32, read> = global location 0"
+                               " @out: ptr<output, f32, read_write> = global location 0"
+                               " fn &main () -> void { %x: f32 = load @in  %wide: f64 = convert %x"
+                               "  %power: i32 = convert %x  %scaled: f64 = ldexp %wide, %power"
+                               "  %y: f32 = convert %scaled  store @out, %y  return }"
+                               " entry fragment \"main\" &main interface @in, @out";
+    weft_result result = weft_translate(test_context(), &(weft_source){.data = text, .size = strlen(text)},
+                                        &(weft_target){.language = WEFT_GLSL, .glsl_version = "330"});
+    assert_int_equal(result.status, WEFT_UNSUPPORTED);
+    assert_contains(result.message, "64-bit");
+}
+
 /* Only the last declaration shows that the version has bindings. */
 static void a_late_need_still_gives_bindings(void **state)
 {
@@ -311,6 +327,7 @@ int main(void)
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_default_version_is_the_lowest),
                                        cmocka_unit_test(a_late_need_still_gives_bindings),
                                        cmocka_unit_test(what_a_version_lacks_is_named),
+                                       cmocka_unit_test(ldexp_of_a_double_is_refused_in_330),
                                        test_in_folder(bad_options_are_named),
                                        test_in_folder(pairs_are_reported),
                                        test_in_folder(reserved_names_are_avoided),

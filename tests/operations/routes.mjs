@@ -59,7 +59,6 @@ const RARE = new RegExp(
     'overrides/div-defined-i32',
     'overrides/is_inf-f64',
     'image_levels-d2-f32-external',
-    'arithmetic/ldexp-f64',
     'indexing-u64',
     'ballot_own_bit',
     'view_index-geometry',
